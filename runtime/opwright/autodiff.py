@@ -1,0 +1,213 @@
+"""Reverse-mode differentiation: one backward pass, for graphs and for tapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextvars import ContextVar
+from typing import Any, TypeAlias
+
+from opwright.composites import expand
+from opwright.core_ops import ZEROS_LIKE, add_n, ones_like, zeros_like
+from opwright.dtypes import Resource, dtype_kind, dtype_name
+from opwright.errors import DTypeError, GradientError, ShapeError, attributed, did_you_mean
+from opwright.graph import needed_operations
+from opwright.inference import labelled
+from opwright.operand import Operand
+from opwright.operation import Operation
+from opwright.scope import Scope
+from opwright.shapes import compatible
+from opwright.tensor import Tensor, regroup
+from opwright.tracing import FunctionGraph, as_operand, operators_in
+from opwright.views import BaseInputs
+
+Gradients: TypeAlias = Mapping[str, Operand[Any] | Sequence[Operand[Any] | None] | None]
+"""What a gradient rule returns: by input name, a gradient or, for a list input, a list of them."""
+
+WANTED: ContextVar[Sequence[bool]] = ContextVar("wanted")
+
+
+def gradients(
+    scope: Scope,
+    ys: Operand[Any] | Sequence[Operand[Any]],
+    xs: Operand[Any] | Sequence[Any],
+    *,
+    seeds: Sequence[Any] | None = None,
+) -> list[Operand[Any] | Any]:
+    """Add to a graph the gradient of the sum of `ys` with respect to each of `xs`.
+
+    Args:
+        xs: Operands, or variables.
+        seeds: For each of `ys`, the weights of its elements. The default is ones.
+
+    Returns:
+        One gradient for each of `xs`, or `None` where `ys` do not depend on it.
+    """
+    if scope.env.graph is None:
+        raise GradientError("gradients() works on graphs. In eager mode, use a Tape.")
+    outputs, sources = (
+        [as_operand(scope, operand) for operand in operand_list(group, label)]
+        for group, label in ((ys, "ys"), (xs, "xs"))
+    )
+    ops = needed_operations(y._tensor for y in outputs)
+    return backpropagate(scope.with_sub_scope("gradients"), ops, outputs, sources, seeds)
+
+
+def operand_list(values: Any, label: str) -> list[Operand[Any]]:
+    """One operand or several, where a variable stands for its handle."""
+    several = isinstance(values, Iterable) and not isinstance(values, Operand)
+    items = [
+        item if isinstance(item, Operand) else getattr(item, "handle", item)
+        for item in (values if several else [values])
+    ]
+    for item in items:
+        if not isinstance(item, Operand):
+            raise DTypeError(f"{label} must be operands or variables, not {type(item).__name__}.")
+    return items
+
+
+def is_zero(grad: Operand[Any] | None) -> bool:
+    """Whether a rule's output gradient is only there because nothing used that output."""
+    return grad is None or grad.op.op_type is ZEROS_LIKE
+
+
+def carries_gradient(tensor: Tensor) -> bool:
+    return dtype_kind(tensor.type[0]) in ("float", "complex", "opaque")
+
+
+def backpropagate(
+    scope: Scope,
+    ops: Sequence[Operation],
+    ys: Sequence[Operand[Any]],
+    xs: Sequence[Operand[Any]],
+    seeds: Sequence[Any] | None,
+) -> list[Any]:
+    """Walk `ops`, which are in the order that they ran, backwards from `ys` to `xs`."""
+    if seeds is not None and (not isinstance(seeds, Sequence) or len(seeds) != len(ys)):
+        raise GradientError(f"seeds must be a list with one item for each of the {len(ys)} ys.")
+    reached = {x._tensor for x in xs if carries_gradient(x._tensor)}
+    between = []
+    for op in ops:
+        if op.signature.definition.differentiable and not reached.isdisjoint(op.input_tensors):
+            reached.update(filter(carries_gradient, op.output_tensors))
+            between.append(op)
+
+    terms: dict[Tensor, list[Operand[Any]]] = {}
+
+    def total(tensor: Tensor) -> Operand[Any] | None:
+        if tensor not in terms:
+            return None
+        terms[tensor] = [add_n(scope, terms[tensor])]
+        return terms[tensor][0]
+
+    with operators_in(scope):
+        for y, seed in zip(ys, seeds or [None] * len(ys), strict=True):
+            if y._tensor in reached:
+                terms.setdefault(y._tensor, []).append(_seed(scope, y, seed))
+        for op in reversed(between):
+            if any(tensor in terms for tensor in op.output_tensors):
+                wanted = [tensor in reached for tensor in op.input_tensors]
+                found = _input_gradients(scope, op, list(map(total, op.output_tensors)), wanted)
+                for tensor, grad in zip(op.input_tensors, found, strict=True):
+                    if grad is not None and tensor in reached:
+                        terms.setdefault(tensor, []).append(grad)
+        return [total(x._tensor) for x in xs]
+
+
+def _seed(scope: Scope, y: Operand[Any], seed: Any) -> Operand[Any]:
+    if seed is None:
+        return ones_like(scope, y)
+    operand = as_operand(scope, seed, y.dtype)
+    if y.dtype is not Resource:
+        _require_like(operand, y._tensor, f"the seed for {y!r}")
+    return operand
+
+
+def _input_gradients(
+    scope: Scope, op: Operation, grads: list[Operand[Any] | None], wanted: Sequence[bool]
+) -> Sequence[Operand[Any] | None]:
+    rule = op.op_type.find("gradient")
+    if rule is None and not op.op_type.find("composite"):
+        raise GradientError(
+            f"{op.type} {op.name!r} has no gradient rule. Register one with "
+            f"@opwright.gradient({op.type}), or define the op with `differentiable: false`."
+        )
+    try:
+        if rule is None:
+            return _through_composite(scope, op, grads, wanted)
+        filled = [
+            zeros_like(scope, output) if grad is None and _has_zero(output._tensor) else grad
+            for output, grad in zip(op.outputs, grads, strict=True)
+        ]
+        view = op.op_type.wrapper.Inputs(op) if op.op_type.wrapper else BaseInputs(op)
+        token = WANTED.set(wanted)
+        try:
+            answer = rule(scope, view, *regroup(op.signature.output_layout, filled, list))
+        finally:
+            WANTED.reset(token)
+        return _flatten(op, answer)
+    except Exception as error:
+        raise attributed(error, f"the gradient of {op.type} {op.name!r}") from error
+
+
+def _has_zero(tensor: Tensor) -> bool:
+    return carries_gradient(tensor) and tensor.type[0] is not Resource
+
+
+def wanted_inputs() -> Sequence[bool]:
+    """Inside a gradient rule: for each of `op.inputs`, whether its gradient was asked for.
+
+    Unwanted gradients are never run, so only a rule that differentiates a function needs this.
+    """
+    return WANTED.get()
+
+
+def _through_composite(
+    scope: Scope, op: Operation, grads: Sequence[Operand[Any] | None], wanted: Sequence[bool]
+) -> Sequence[Operand[Any] | None]:
+    # A graph of its own keeps inputs apart that are one tensor, or depend on each other, outside.
+    body = FunctionGraph(scope.env)
+    inputs = [body.scope.placeholder(x.dtype, x.shape) for x in op.inputs]
+    outputs = expand(body.scope, op.signature, inputs)
+    pairs = [(y, grad) for y, grad in zip(outputs, grads, strict=True) if grad is not None]
+    xs = [x for x, is_wanted in zip(inputs, wanted, strict=True) if is_wanted]
+    found = gradients(body.scope, [y for y, _ in pairs], xs, seeds=[grad for _, grad in pairs])
+    if any(each.signature.definition.stateful for each in body.operations()):
+        raise GradientError("its composite has state, so it needs a @gradient of its own.")
+    given = dict(zip(inputs, op.inputs, strict=True))
+    by_input = dict(zip(xs, body.inline(scope, found, given), strict=True))
+    return [by_input.get(x) for x in inputs]
+
+
+def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
+    definition = op.signature.definition
+    if not isinstance(answer, Mapping):
+        raise GradientError(f"a rule must return a dict by input name, not {answer!r}.")
+    names = [arg.name for arg in definition.inputs]
+    for name in answer:
+        if name not in names:
+            raise GradientError(f'there is no input "{name}".{did_you_mean(str(name), names)}')
+    flat: list[Operand[Any] | None] = []
+    groups = regroup(op.signature.layout, op.input_tensors)
+    for arg, group in zip(definition.inputs, groups, strict=True):
+        inputs, given = list(labelled(arg, group)), answer.get(arg.name)
+        if given is None or group is None:
+            given = [None] * len(inputs)
+        elif not definition.is_list(arg):
+            given = [given]
+        elif not isinstance(given, Sequence) or len(given) != len(inputs):
+            raise GradientError(f"{arg.name} needs a list of {len(inputs)} gradients.")
+        for (label, tensor), grad in zip(inputs, given, strict=True):
+            if grad is not None and tensor.type[0] is not Resource and carries_gradient(tensor):
+                _require_like(grad, tensor, f"the gradient for {label}")
+            flat.append(grad)
+    return flat
+
+
+def _require_like(grad: object, tensor: Tensor, label: str) -> None:
+    dtype, shape = tensor.type
+    if not isinstance(grad, Operand):
+        raise DTypeError(f"{label} must be an operand, not {grad!r}.")
+    if grad.dtype is not dtype:
+        raise DTypeError(f"{label} is {dtype_name(grad.dtype)}, but must be {dtype_name(dtype)}.")
+    if not compatible(grad.shape, shape):
+        raise ShapeError(f"{label} has shape {grad.shape}, but must have shape {shape}.")

@@ -1,0 +1,110 @@
+"""The few ops that the core needs itself, so that any op set can be fed and differentiated.
+
+They have TensorFlow's names and signatures. In a gradient of an opaque dtype, `None` is zero.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, NoReturn
+
+import numpy as np
+
+from opwright.dispatch import create_operation
+from opwright.dtypes import Array, DType, String
+from opwright.errors import ArgumentError
+from opwright.operand import Operand
+from opwright.opset import OpSet
+from opwright.registry import gradient, kernel, shape_rule
+from opwright.scope import Scope
+from opwright.shapes import Shape
+from opwright.spec import ArgDef, AttrDef, OpDef
+
+__opwright_plumbing__ = True
+
+CORE = OpSet("opwright", {})
+
+_OUTPUT = (ArgDef("output", "dtype"),)
+_DTYPE, _T = AttrDef("dtype", "type"), AttrDef("T", "type")
+_X, _Y = (ArgDef("x", "T", shape="*s"),), (ArgDef("y", "T", shape="*s"),)
+
+CONST = CORE.define(OpDef("Const", (), _OUTPUT, (AttrDef("value", "tensor"), _DTYPE)))
+PLACEHOLDER = CORE.define(
+    OpDef("Placeholder", (), _OUTPUT, (_DTYPE, AttrDef("shape", "shape", default=None)))
+)
+ONES_LIKE = CORE.define(OpDef("OnesLike", _X, _Y, (_T,), differentiable=False))
+ZEROS_LIKE = CORE.define(OpDef("ZerosLike", _X, _Y, (_T,), differentiable=False))
+ADD_N = CORE.define(
+    OpDef(
+        "AddN",
+        (ArgDef("inputs", "T", count="N", shape="*s"),),
+        (ArgDef("sum", "T", shape="*s"),),
+        (AttrDef("N", "int", minimum=1), _T),
+    )
+)
+
+
+def ones_like(scope: Scope, x: Operand[Any]) -> Operand[Any]:
+    return create_operation(scope, ONES_LIKE, [x]).outputs[0]
+
+
+def zeros_like(scope: Scope, x: Operand[Any]) -> Operand[Any]:
+    return create_operation(scope, ZEROS_LIKE, [x]).outputs[0]
+
+
+def add_n(scope: Scope, terms: Sequence[Operand[Any]]) -> Operand[Any]:
+    return terms[0] if len(terms) == 1 else create_operation(scope, ADD_N, [terms]).outputs[0]
+
+
+@shape_rule(CONST)
+def _const_shape(*, value: Array) -> Shape:
+    return value.shape
+
+
+@kernel(CONST)
+def _const(*, value: Array) -> Array:
+    return value
+
+
+@shape_rule(PLACEHOLDER)
+def _placeholder_shape(*, shape: Shape) -> Shape:
+    return shape
+
+
+@kernel(PLACEHOLDER)
+def _placeholder() -> NoReturn:
+    raise ArgumentError("it has no value. Feed it in a graph; in eager mode, use a constant.")
+
+
+@kernel(ONES_LIKE)
+def ones_like_kernel(x: Array) -> Array:
+    return np.ones(x.shape, x.dtype)
+
+
+@kernel(ZEROS_LIKE)
+def zeros_like_kernel(x: Array, *, T: DType) -> Array:
+    if x.dtype.hasobject:
+        return np.full(x.shape, b"" if T is String else None, object)
+    return np.zeros(x.shape, x.dtype)
+
+
+@kernel(ADD_N)
+def add_n_kernel(inputs: list[Array]) -> Any:
+    first, *rest = inputs
+    if first.dtype.hasobject:
+        return reduce(_add_opaque, rest, first)
+    if not rest:
+        return first
+    total = first + rest[0]
+    for term in rest[1:]:
+        total += term
+    return total
+
+
+_add_opaque = np.frompyfunc(lambda a, b: b if a is None else a if b is None else a + b, 2, 1)
+
+
+@gradient(ADD_N)
+def _add_n_gradient(scope: Scope, inputs: Any, grad: Operand[Any]) -> dict[str, Any]:
+    return {"inputs": [grad] * inputs.attribute_value("N")}

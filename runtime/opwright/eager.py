@@ -1,0 +1,84 @@
+"""Eager mode: each op runs as it is created."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextvars import ContextVar
+from typing import Any
+
+from numpy import ndarray
+
+from opwright.constants import constant_signature
+from opwright.context import Context, State
+from opwright.environment import Environment, Operators
+from opwright.errors import ArgumentError, KernelError, OpwrightError
+from opwright.function import Function
+from opwright.operand import Output
+from opwright.operation import Operation
+from opwright.quiet import quietly
+from opwright.scope import Scope, checked_name
+from opwright.signature import Signature
+from opwright.tensor import Tensor
+
+RECORDINGS: ContextVar[tuple[list[Operation], ...]] = ContextVar("recordings", default=())
+"""One list for each open tape, to which finished operations are appended."""
+
+
+class Eager(Environment):
+    """An environment that computes at once. Its operands can be used with any other `Eager`."""
+
+    graph = None
+
+    def __init__(self, *, operators: Operators = None) -> None:
+        super().__init__(operators=operators)
+        self.functions: dict[str, Function] = {}
+        """What `func` attrs can name."""
+        self._context = Context(State(self.functions), None)
+
+    def __repr__(self) -> str:
+        return "<Eager>"
+
+    def add(
+        self, scope: Scope, signature: Signature, inputs: Sequence[Tensor], name: str | None
+    ) -> Operation:
+        if name is not None:
+            checked_name(name)
+        kernel = signature.kernel or signature.bind(self._own_context)
+        try:
+            result = quietly().run(kernel, *[tensor.value for tensor in inputs])
+        except OpwrightError:
+            raise
+        except Exception as error:
+            raise KernelError(f"{type(error).__name__}: {error}") from error
+        if (
+            type(result) is ndarray
+            and result.dtype is signature.sole_storage
+            and result.shape == signature.output_types[0][1]
+        ):
+            outputs = [Tensor(signature.output_types[0], result)]
+        else:
+            pairs = zip(signature.output_types, signature.conform(result), strict=True)
+            outputs = [Tensor((dtype, array.shape), array) for (dtype, _), array in pairs]
+        op = Operation(
+            scope, scope.requested_name(signature.op_type, name), signature, inputs, outputs
+        )
+        for recording in RECORDINGS.get():
+            recording.append(op)
+        return op
+
+    def _own_context(self) -> Context:
+        return self._context
+
+    def add_constant(self, scope: Scope, tensor: Tensor, name: str | None = None) -> Operation:
+        signature = constant_signature(tensor)
+        name = scope.requested_name(signature.op_type, name and checked_name(name))
+        return Operation(scope, name, signature, (), (tensor,))
+
+    def output_for(self, tensor: Tensor) -> Output[Any]:
+        # Eager tensors forget where they came from, so here each is a constant.
+        return Output(self.add_constant(self.scope, tensor), tensor)
+
+    def adopt_control(self, op: Operation) -> Sequence[Operation]:
+        if op.env.graph is not None:
+            raise ArgumentError(f"the control dependency {op!r} is part of a graph, not eager.")
+        return ()

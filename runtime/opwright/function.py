@@ -1,0 +1,35 @@
+"""Functions: graphs that ops can hold as attrs, and that their kernels can call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from opwright.graph import Graph
+    from opwright.operand import Operand
+    from opwright.operation import Operation
+
+
+class Function:
+    """The part of `graph` that computes `outputs` from the placeholders `inputs`.
+
+    `effects` are operations that run on every call, though no output needs them.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        graph: Graph,
+        inputs: Sequence[Operand[Any]],
+        outputs: Sequence[Operand[Any]],
+        effects: Sequence[Operation] = (),
+    ) -> None:
+        self.name = name
+        self.graph = graph
+        self.inputs = tuple(inputs)
+        self.outputs = tuple(outputs)
+        self.effects = tuple(effects)
+
+    def __repr__(self) -> str:
+        return f"<Function {self.name!r}: {len(self.inputs)} in, {len(self.outputs)} out>"

@@ -1,0 +1,99 @@
+"""Operations: ops applied to inputs and attrs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from types import CodeType, MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from opwright.operand import Output
+from opwright.tensor import Tensor
+
+if TYPE_CHECKING:
+    from opwright.environment import Environment
+    from opwright.opset import OpType
+    from opwright.scope import Scope
+    from opwright.signature import Signature
+
+
+class Operation:
+    """One node of a graph, or one finished step in eager mode. It never changes."""
+
+    __slots__ = (
+        "_scope",
+        "_site",
+        "input_tensors",
+        "name",
+        "output_tensors",
+        "position",
+        "signature",
+    )
+
+    position: int
+    """Only set in a graph: how many operations came before. Inputs always come before."""
+    _site: tuple[CodeType, int]
+
+    def __init__(
+        self,
+        scope: Scope,
+        name: str,
+        signature: Signature,
+        inputs: Sequence[Tensor],
+        outputs: Sequence[Tensor],
+    ) -> None:
+        self._scope = scope
+        self.name = name
+        self.signature = signature
+        self.input_tensors = inputs
+        self.output_tensors = outputs
+
+    @property
+    def env(self) -> Environment:
+        """The `Graph` or `Eager` that it belongs to."""
+        return self._scope.env
+
+    @property
+    def op_type(self) -> OpType:
+        """The op, with its definition and its op set."""
+        return self.signature.op_type
+
+    @property
+    def type(self) -> str:
+        """The op's name, such as `"BiasAdd"`."""
+        return self.signature.op_type.name
+
+    @property
+    def device(self) -> str:
+        return self._scope.device
+
+    @property
+    def control_inputs(self) -> tuple[Operation, ...]:
+        """The operations that run before this one, though it reads nothing from them."""
+        return self._scope.control_inputs
+
+    @property
+    def inputs(self) -> tuple[Output[Any], ...]:
+        """All inputs, with lists flattened and absent ones left out."""
+        return tuple(map(self.env.output_for, self.input_tensors))
+
+    @property
+    def outputs(self) -> tuple[Output[Any], ...]:
+        """All outputs, with lists flattened and absent ones left out."""
+        return tuple([Output(self, tensor) for tensor in self.output_tensors])
+
+    @property
+    def attrs(self) -> Mapping[str, Any]:
+        """Every attr: passed, inferred or default. An optional one that is absent is `None`."""
+        return MappingProxyType(self.signature.attrs)
+
+    @property
+    def created_at(self) -> str | None:
+        """The `file:line` that added it to its graph."""
+        if not hasattr(self, "_site"):
+            return None
+        code, offset = self._site
+        line = next(line for start, end, line in code.co_lines() if start <= offset < end)
+        return f"{code.co_filename}:{line}"
+
+    def __repr__(self) -> str:
+        return f"<Operation {self.name!r} type={self.type}>"

@@ -1,0 +1,184 @@
+"""Plans: the operations that one request needs, as a flat list of kernel calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from numpy import ndarray
+
+from opwright.context import Context, State
+from opwright.core_ops import PLACEHOLDER
+from opwright.dtypes import Array, dtype_name
+from opwright.errors import ArgumentError, MissingKernelError, ShapeError, attributed
+from opwright.function import Function
+from opwright.graph import needed_operations
+from opwright.operation import Operation
+from opwright.shapes import compatible
+from opwright.signature import Kernel, Signature, missing_kernel_advice
+from opwright.tensor import Tensor
+
+
+class _Step(NamedTuple):
+    kernel: Kernel
+    arguments: Callable[[list[Any]], Sequence[Array]]
+    slot: int
+    """Where the first output goes; the others follow it."""
+    storage: object
+    shape: object
+    """A result with this NumPy dtype and shape needs no further look."""
+    dead: tuple[int, ...]
+    """The slots that no later step reads."""
+    op: Operation
+
+
+class Plan:
+    """Computes `fetches` and runs `targets`, given arrays for `feeds`.
+
+    A plan keeps nothing between calls, so any number of threads can share it.
+    """
+
+    def __init__(
+        self,
+        state: State,
+        feeds: Sequence[Tensor],
+        fetches: Sequence[Tensor],
+        targets: Sequence[Operation] = (),
+        prefix: str = "",
+    ) -> None:
+        ops = needed_operations(fetches, targets, feeds)
+        _require_runnable(ops)
+        slots = {tensor: slot for slot, tensor in enumerate(feeds)}
+        self._initial: list[Any] = []
+        first_slots = []
+        for op in ops:
+            first_slots.append(len(feeds) + len(self._initial))
+            for tensor in op.output_tensors:
+                slots.setdefault(tensor, len(feeds) + len(self._initial))
+                self._initial.append(tensor.value)
+        self._fetched = [slots[tensor] for tensor in fetches]
+
+        live = set(self._fetched)
+        self._steps: list[_Step] = []
+        for op, first in zip(reversed(ops), reversed(first_slots), strict=True):
+            outputs = op.output_tensors
+            if outputs and outputs[0].value is not None:
+                continue
+            read = [slots[tensor] for tensor in op.input_tensors]
+            made = [slots[t] for t in op.input_tensors if t.value is None]
+            dead = {*made, *range(first, first + len(outputs))} - live
+            live.update(read)
+            signature = op.signature
+            make_context = cache(partial(Context, state, prefix + op.name))
+            if signature.is_settled:
+                kernel = signature.bind(make_context)
+            else:
+                kernel = _Rechecked(op, make_context)
+            storage, shape = signature.sole_storage, outputs[0].type[1] if outputs else None
+            self._steps.append(_Step(kernel, _getter(read), first, storage, shape, tuple(dead), op))
+        self._steps.reverse()
+
+    def __call__(self, fed: Sequence[Array]) -> list[Array]:
+        values = [*fed, *self._initial]
+        try:
+            for kernel, arguments, slot, storage, shape, dead, op in self._steps:
+                result = kernel(*arguments(values))
+                if type(result) is ndarray and result.dtype is storage and result.shape == shape:
+                    values[slot] = result
+                else:
+                    result = op.signature.conform(result)
+                    values[slot : slot + len(result)] = result
+                result = None
+                for unused in dead:
+                    values[unused] = None
+        except Exception as error:
+            raise failure_of(op, error) from error
+        return [values[slot] for slot in self._fetched]
+
+
+class _Rechecked:
+    """A kernel behind the checks that could not be finished while the graph was built."""
+
+    def __init__(self, op: Operation, make_context: Callable[[], Context]) -> None:
+        self._static = op.signature
+        self._dtypes = [tensor.type[0] for tensor in op.input_tensors]
+        self._make_context = make_context
+
+    def __call__(self, *arrays: Array) -> Any:
+        inputs = [Tensor((t, a.shape), a) for t, a in zip(self._dtypes, arrays, strict=True)]
+        actual: Signature = self._static.settings.signature(self._static.layout, inputs)
+        return (actual.kernel or actual.bind(self._make_context))(*arrays)
+
+
+def _getter(slots: Sequence[int]) -> Callable[[list[Any]], Sequence[Array]]:
+    if len(slots) > 1:
+        return itemgetter(*slots)
+    return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
+
+
+def failure_of(op: Operation, error: Exception) -> Exception:
+    """`error`, with the operation that it came from and the line that created that."""
+    return attributed(error, f"{op.type} {op.name!r}", f"\n  It was created at {op.created_at}.")
+
+
+def _require_runnable(ops: Sequence[Operation]) -> None:
+    if unfed := [op for op in ops if op.op_type is PLACEHOLDER]:
+        lines = [
+            f"\n  Placeholder {op.name!r}: {dtype_name(op.attrs['dtype'])} of shape "
+            f"{op.attrs['shape']}, created at {op.created_at}"
+            for op in unfed[:20]
+        ]
+        raise ArgumentError("this run needs placeholders that were not fed:" + "".join(lines))
+    missing = {op.op_type: op for op in _without_kernels(ops)}
+    if missing:
+        errors = (
+            failure_of(op, MissingKernelError(missing_kernel_advice(op.signature)))
+            for op in missing.values()
+        )
+        raise MissingKernelError("\n".join(map(str, errors)))
+
+
+def _without_kernels(ops: Sequence[Operation]) -> list[Operation]:
+    """Those of `ops`, and of the functions that they call, that cannot run."""
+    missing, pending = [], list(ops)
+    seen: set[object] = set()
+    while pending:
+        op = pending.pop()
+        signature = op.signature
+        if op.op_type not in seen and not signature.expansion and not op.op_type.find("kernel"):
+            missing.append(op)
+        seen.add(op.op_type)
+        for function in signature.functions:
+            if function not in seen:
+                seen.add(function)
+                pending += function_operations(function)
+    return missing[::-1]
+
+
+def function_operations(function: Function) -> list[Operation]:
+    """What a call of `function` runs, in order."""
+    outputs = [operand._tensor for operand in function.outputs]
+    inputs = [operand._tensor for operand in function.inputs]
+    return needed_operations(outputs, function.effects, inputs)
+
+
+def plan_function(function: Function, state: State) -> Callable[[Sequence[Array]], list[Array]]:
+    inputs = [operand._tensor for operand in function.inputs]
+    outputs = [operand._tensor for operand in function.outputs]
+    plan = Plan(state, inputs, outputs, function.effects, f"{function.name}/")
+    shapes = [tensor.type[1] for tensor in inputs]
+
+    def call(arguments: Sequence[Array]) -> list[Array]:
+        if len(arguments) != len(shapes):
+            raise ArgumentError(f"{function!r} was called with {len(arguments)} arguments.")
+        for index, (argument, shape) in enumerate(zip(arguments, shapes, strict=True)):
+            if argument.shape != shape and not compatible(argument.shape, shape):
+                raise ShapeError(
+                    f"argument {index} of {function.name} has shape {argument.shape}, "
+                    f"but must have shape {shape}."
+                )
+        return plan(arguments)
+
+    return call

@@ -1,0 +1,1 @@
+"""Gradient rules, one package per group. Each is imported when one of its rules is needed."""
