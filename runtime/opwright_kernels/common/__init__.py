@@ -1,0 +1,1 @@
+"""Parts that the kernels and rules of several groups share."""

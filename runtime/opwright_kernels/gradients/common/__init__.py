@@ -1,0 +1,1 @@
+"""Parts that the gradient rules of several groups share."""

@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Other people's data, which is tested against but never committed."""
+    path = Path(os.environ.get("OPWRIGHT_SHARED", ROOT.parent / "shared"))
+    if not path.is_dir():
+        pytest.skip(f"{path} is absent; set OPWRIGHT_SHARED to the folder of outside test data")
+    return path
