@@ -1,0 +1,1 @@
+"""TensorFlow's file formats, and TensorFlow as an engine."""
