@@ -1,0 +1,53 @@
+"""Running a chain of elementwise steps on blocks that stay in the processor's cache."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from opwright import Array
+from opwright_kernels.common.precision import is_narrow, working_dtype
+
+BLOCK = 1 << 15
+"""Elements in a block: enough to hide Python's overhead, few enough for the level 2 cache."""
+
+
+def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:
+    """Make a broadcasting kernel of `function(*inputs, out, **attrs)`.
+
+    The function gets arrays of one shape that are never scalars nor 16-bit floats. Its result has
+    the first input's dtype. As `out` may be one of the inputs, it writes there only once it has
+    read them; `out` may also be `None`.
+    """
+
+    @wraps(function)
+    def kernel(*inputs: Array, out: Array | None = None, **attrs: Any) -> Array:
+        first = inputs[0]
+        if first.size <= BLOCK and first.ndim and not is_narrow(first.dtype):
+            for other in inputs[1:]:
+                if other.shape != first.shape:
+                    break
+            else:
+                return function(*inputs, out=out, **attrs)
+        if out is None:
+            out = np.empty(np.broadcast(*inputs).shape, first.dtype)
+        operands = [*inputs, out]
+        modes: Any = [["readonly"]] * len(inputs) + [["writeonly"]]
+        with np.nditer(
+            operands,
+            ["external_loop", "buffered", "zerosize_ok"],
+            modes,
+            [working_dtype(operand.dtype) for operand in operands],
+            casting="unsafe",
+            buffersize=BLOCK,
+        ) as blocks:
+            for *parts, target in blocks:
+                result = function(*parts, out=target, **attrs)
+                if result is not target:
+                    target[...] = result
+        return out
+
+    return kernel

@@ -1,0 +1,88 @@
+"""The one reducer. NumPy's own is slow whenever its innermost loop is short; this avoids that."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from opwright import Array
+from opwright_kernels.common.blocks import BLOCK
+from opwright_kernels.common.precision import widened
+
+_FEW = 1024
+"""Below this many elements, choosing a strategy costs more than it saves."""
+_SHORT = 48
+"""An inner loop of fewer elements spends most of its time starting up."""
+_LONG = 4096
+"""Longer sums are done in stages, which keeps their rounding error low."""
+
+
+def reduce_axes(
+    combine: np.ufunc, x: Array, axes: Sequence[int], keep_dims: bool = False, **initial: Any
+) -> Array:
+    """`combine.reduce` over distinct axes, in the dtype of `x`.
+
+    A ufunc without an identity needs `initial=` if an axis may be empty.
+    """
+    wide = widened(x)
+    if x.size < _FEW or not wide.flags.c_contiguous:
+        result = combine.reduce(wide, tuple(axes), wide.dtype, keepdims=keep_dims, **initial)
+    else:
+        reduced = {axis % x.ndim for axis in axes}
+        kept = [1 if axis in reduced else size for axis, size in enumerate(x.shape)]
+        shape = kept if keep_dims else [n for axis, n in enumerate(kept) if axis not in reduced]
+        result = _reduce_runs(combine, wide, reduced).reshape(shape)
+    return np.asarray(result, x.dtype)
+
+
+def _reduce_runs(combine: np.ufunc, x: Array, reduced: set[int]) -> Array:
+    """Reduce each run of neighbouring axes as one axis. The result is always a new array."""
+    shape, result, outer = x.shape, x, 1
+    long_axes = (axis for axis, size in enumerate(shape) if size > 1)
+    for is_reduced, run in groupby(long_axes, reduced.__contains__):
+        size = math.prod([shape[axis] for axis in run])
+        if is_reduced:
+            result = _reduce_middle(combine, result.reshape(outer, size, -1))
+        else:
+            outer *= size
+    return x.copy() if result is x else result
+
+
+def _reduce_middle(combine: np.ufunc, x: Array) -> Array:
+    outer, size, inner = x.shape
+    result: Array
+    if combine is np.add and x.dtype.kind == "f" and size <= _LONG:
+        ones = np.ones(size, x.dtype)
+        if inner == 1:
+            return np.dot(x[:, :, 0], ones)
+        if size * inner >= _SHORT:
+            result = ones @ x
+            return result
+    if inner > 1 and size > (_LONG if inner >= _SHORT else 4 * _SHORT):
+        return _reduce_folded(combine, x)
+    if (size if inner == 1 else inner) >= _SHORT or outer < _SHORT:
+        result = combine.reduce(x, 1, x.dtype)
+        return result
+    # Only the outer axis is long, so it is moved innermost, a block at a time.
+    result = np.empty((outer, inner), x.dtype)
+    step = max(BLOCK // (size * inner), _SHORT)
+    for start in range(0, outer, step):
+        block = x[start : start + step].transpose(1, 2, 0).copy()
+        result[start : start + step] = combine.reduce(block, 0, x.dtype).T
+    return result
+
+
+def _reduce_folded(combine: np.ufunc, x: Array) -> Array:
+    """Lay rows side by side to make long ones, reduce those, and then the pieces of the result."""
+    outer, size, inner = x.shape
+    fold = math.isqrt(size)
+    whole = size - size % fold
+    pieces = _reduce_middle(combine, x[:, :whole].reshape(outer, -1, fold * inner))
+    pieces = pieces.reshape(outer, fold, inner)
+    rest = pieces[:, : size - whole]
+    combine(rest, x[:, whole:], out=rest)
+    return _reduce_middle(combine, pieces)
