@@ -71,6 +71,18 @@ class Variant(_Scalar):
     """Immutable values that only their ops can read, held in object arrays."""
 
 
+class Sequence(_Scalar):
+    """Runs of values whose length is known only at run time, held in object arrays."""
+
+
+class Map(_Scalar):
+    """Tables from keys to values, held in object arrays."""
+
+
+class Optional(_Scalar):
+    """Values that may turn out to be absent at run time, held in object arrays."""
+
+
 def _quantized(name: str, storage: DType) -> Any:
     return type(name, (), {"dtype": np.dtype(storage), "__module__": __name__})
 

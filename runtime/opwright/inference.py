@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from opwright.attr_values import default_value
-from opwright.dtypes import DType, dtype_name, dtype_named
+from opwright.dtypes import DType, dtype_name, dtype_named, dtype_of_storage
 from opwright.errors import ArgumentError, DTypeError
 from opwright.spec import ArgDef, AttrDef, OpDef, switch_name
 from opwright.spec.definition import counted
@@ -47,6 +47,21 @@ def infer_attrs(definition: OpDef, layout: Layout, inputs: Sequence[Tensor]) -> 
         for attr in definition.attrs
         if attr.name in definition.inferred
     }
+
+
+def borrow_dtypes(definition: OpDef, attrs: dict[str, Any]) -> None:
+    """Fill in each attr that was left out and has a `default_from`."""
+    for attr in definition.attrs:
+        if attr.default_from and attrs[attr.name] is None:
+            source = attrs[attr.default_from]
+            is_tensor = source is not None and not isinstance(source, type)
+            dtype = dtype_of_storage(source.dtype) if is_tensor else source
+            if dtype is not None and (violation := attr.violation(dtype_name(dtype))):
+                raise DTypeError(
+                    f"{attr.name} was left out, so it is {dtype_name(dtype)} like "
+                    f"{attr.default_from}; {violation}."
+                )
+            attrs[attr.name] = dtype
 
 
 def _convert(label: str, dtype: str) -> str:

@@ -13,7 +13,7 @@ from opwright.contracts import Bindings, Claim
 from opwright.dtypes import Array, dtype_name
 from opwright.errors import KernelError, MissingKernelError, OpwrightError, ShapeError
 from opwright.function import Function
-from opwright.inference import infer_attrs, infer_outputs, labelled
+from opwright.inference import borrow_dtypes, infer_attrs, infer_outputs, labelled
 from opwright.quiet import quietly
 from opwright.shapes import Shape, compatible, is_known, merge
 from opwright.spec.definition import counted
@@ -41,6 +41,7 @@ class Signature:
         self.layout = layout
         values = settings.values | infer_attrs(definition, layout, inputs)
         self.attrs: dict[str, Any] = {attr.name: values[attr.name] for attr in definition.attrs}
+        borrow_dtypes(definition, self.attrs)
         self.functions = [
             value
             for attr in definition.attrs

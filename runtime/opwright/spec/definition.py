@@ -54,6 +54,8 @@ class AttrDef:
     minimum: float | None = None
     min_length: int | None = None
     optional: bool = False
+    default_from: str | None = None
+    """For an optional `type` attr, the `type` or `tensor` attr whose dtype it takes if left out."""
 
     @property
     def is_list(self) -> bool:

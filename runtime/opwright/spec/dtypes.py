@@ -39,4 +39,7 @@ DTYPES: dict[str, DTypeInfo] = {
     "string": DTypeInfo("string", "opwright", "String"),
     "resource": DTypeInfo("opaque", "opwright", "Resource"),
     "variant": DTypeInfo("opaque", "opwright", "Variant"),
+    "sequence": DTypeInfo("opaque", "opwright", "Sequence"),
+    "map": DTypeInfo("opaque", "opwright", "Map"),
+    "optional": DTypeInfo("opaque", "opwright", "Optional"),
 }
