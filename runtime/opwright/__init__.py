@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from opwright.autodiff import gradients as gradients
     from opwright.autodiff import is_zero as is_zero
     from opwright.context import Context as Context
+    from opwright.core_ops import CORE as CORE
+    from opwright.core_ops import shared_constant as shared_constant
     from opwright.dispatch import create_operation as create_operation
     from opwright.dtypes import Array as Array
     from opwright.dtypes import DType as DType
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from opwright.eager import Eager as Eager
     from opwright.engine import Engine as Engine
     from opwright.engine import NumPyEngine as NumPyEngine
+    from opwright.environment import op_set_of as op_set_of
     from opwright.errors import ArgumentError as ArgumentError
     from opwright.errors import DTypeError as DTypeError
     from opwright.errors import GradientError as GradientError
@@ -40,6 +43,9 @@ if TYPE_CHECKING:
     from opwright.operation import Operation as Operation
     from opwright.opset import OpSet as OpSet
     from opwright.opset import OpType as OpType
+    from opwright.plan import function_operations as function_operations
+    from opwright.plan import without_kernels as without_kernels
+    from opwright.references import Reference as Reference
     from opwright.registry import composite as composite
     from opwright.registry import gradient as gradient
     from opwright.registry import kernel as kernel
@@ -59,10 +65,12 @@ else:
     _EXPORTS = {
         "autodiff": "Gradients gradients is_zero",
         "context": "Context",
+        "core_ops": "CORE shared_constant",
         "dispatch": "create_operation",
         "dtypes": "Array DType Resource String Variant bfloat16",
         "eager": "Eager",
         "engine": "Engine NumPyEngine",
+        "environment": "op_set_of",
         "errors": "ArgumentError DTypeError GradientError KernelError MissingKernelError"
         " NotFoundError OpwrightError RegistrationError ShapeError",
         "function": "Function",
@@ -70,6 +78,8 @@ else:
         "operand": "DTypeLike Operand OperandLike Output",
         "operation": "Operation",
         "opset": "OpSet OpType",
+        "plan": "function_operations without_kernels",
+        "references": "Reference",
         "registry": "composite gradient kernel operator_rule shape_rule value_rule",
         "scope": "Scope",
         "session": "Session",

@@ -20,6 +20,7 @@ from opwright.registry import gradient, kernel, shape_rule
 from opwright.scope import Scope
 from opwright.shapes import Shape
 from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.tensor import Tensor
 
 __opwright_plumbing__ = True
 
@@ -43,6 +44,12 @@ ADD_N = CORE.define(
         (AttrDef("N", "int", minimum=1), _T),
     )
 )
+
+
+def shared_constant(scope: Scope, array: Array, dtype: DType, name: str) -> Operand[Any]:
+    """A constant that holds `array` itself, not a copy. Nothing may change the array afterwards."""
+    array.setflags(write=False)
+    return scope.env.add_constant(scope, Tensor((dtype, array.shape), array), name).outputs[0]
 
 
 def ones_like(scope: Scope, x: Operand[Any]) -> Operand[Any]:

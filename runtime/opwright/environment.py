@@ -44,7 +44,7 @@ class Environment(ABC):
     """The graph that this environment's tensors belong to."""
 
     def __init__(self, *, operators: Operators = None) -> None:
-        self.operators = operators if operators is None else _op_set(operators)
+        self.operators = operators if operators is None else op_set_of(operators)
         self.scope = Scope(self)
         """The root scope."""
 
@@ -104,17 +104,18 @@ class Environment(ABC):
         return create_operation(scope, op_type, operands).outputs[0]
 
 
-def _op_set(operators: ModuleType | str | OpSet) -> OpSet:
+def op_set_of(operators: ModuleType | str | OpSet) -> OpSet:
+    """The op set of a generated package, which may be given by its name."""
     if isinstance(operators, OpSet):
         return operators
     if isinstance(operators, str):
         try:
             operators = importlib.import_module(operators)
         except ImportError as error:
-            raise NotFoundError(f"the operator op set cannot be imported: {error}") from error
+            raise NotFoundError(f"the op set cannot be imported: {error}") from error
     package = operators.__name__ if isinstance(operators, ModuleType) else None
     if package not in LOADED:
-        raise ArgumentError(f"operators must be a generated package, not {operators!r}.")
+        raise ArgumentError(f"an op set must be a generated package, not {operators!r}.")
     return LOADED[package]
 
 
@@ -129,4 +130,4 @@ def _default_operators() -> OpSet:
             f"Python operators need an op set. {found}Choose one with Graph(operators=...) or "
             "Eager(operators=...)."
         )
-    return _op_set(packages[0])
+    return op_set_of(packages[0])

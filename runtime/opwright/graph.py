@@ -30,6 +30,8 @@ class Graph(Environment):
         self.graph = self
         self.functions: dict[str, Function] = {}
         """The function library: what `func` attrs can name, and all that they hold."""
+        self.reserved_names: set[str] = set()
+        """Names that no new operation gets, though none has them."""
         self._operations: dict[str, Operation] = {}
         self._name_counts: dict[str, int] = {}
         self._prefix_counts: dict[str, int] = {}
@@ -89,7 +91,7 @@ class Graph(Environment):
         operations = self._operations
         wanted = unique = scope.requested_name(signature.op_type, name)
         with self._lock:
-            while unique in operations:
+            while unique in operations or unique in self.reserved_names:
                 count = self._name_counts[wanted] = self._name_counts.get(wanted, 0) + 1
                 unique = f"{wanted}_{count}"
             op = Operation(scope, unique, signature, inputs, outputs)

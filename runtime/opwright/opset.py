@@ -161,6 +161,8 @@ class OpType:
         self.name = definition.name
         self.wrapper: type[Any] | None = None
         """The generated class, if the op has one."""
+        self.why_no_kernel: str | None = None
+        """What to tell a user who runs the op, if registering a kernel is not the way out."""
 
     def __repr__(self) -> str:
         return f"<OpType {self.name} of {self.op_set.package}>"

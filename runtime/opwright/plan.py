@@ -16,6 +16,7 @@ from opwright.errors import ArgumentError, MissingKernelError, ShapeError, attri
 from opwright.function import Function
 from opwright.graph import needed_operations
 from opwright.operation import Operation
+from opwright.references import dereferenced, dereferencing, reference_outputs
 from opwright.shapes import compatible
 from opwright.signature import Kernel, Signature, missing_kernel_advice
 from opwright.tensor import Tensor
@@ -59,6 +60,8 @@ class Plan:
                 slots.setdefault(tensor, len(feeds) + len(self._initial))
                 self._initial.append(tensor.value)
         self._fetched = [slots[tensor] for tensor in fetches]
+        references = {tensor for op in ops for tensor in reference_outputs(op)}
+        self._fetches_reference = not references.isdisjoint(fetches)
 
         live = set(self._fetched)
         self._steps: list[_Step] = []
@@ -76,6 +79,8 @@ class Plan:
                 kernel = signature.bind(make_context)
             else:
                 kernel = _Rechecked(op, make_context)
+            if not references.isdisjoint(op.input_tensors):
+                kernel = dereferencing(kernel, op)
             storage, shape = signature.sole_storage, outputs[0].type[1] if outputs else None
             self._steps.append(_Step(kernel, _getter(read), first, storage, shape, tuple(dead), op))
         self._steps.reverse()
@@ -95,6 +100,8 @@ class Plan:
                     values[unused] = None
         except Exception as error:
             raise failure_of(op, error) from error
+        if self._fetches_reference:
+            return [dereferenced(values[slot]) for slot in self._fetched]
         return [values[slot] for slot in self._fetched]
 
 
@@ -131,7 +138,7 @@ def _require_runnable(ops: Sequence[Operation]) -> None:
             for op in unfed[:20]
         ]
         raise ArgumentError("this run needs placeholders that were not fed:" + "".join(lines))
-    missing = {op.op_type: op for op in _without_kernels(ops)}
+    missing = {op.op_type: op for op in without_kernels(ops)}
     if missing:
         errors = (
             failure_of(op, MissingKernelError(missing_kernel_advice(op.signature)))
@@ -140,7 +147,7 @@ def _require_runnable(ops: Sequence[Operation]) -> None:
         raise MissingKernelError("\n".join(map(str, errors)))
 
 
-def _without_kernels(ops: Sequence[Operation]) -> list[Operation]:
+def without_kernels(ops: Sequence[Operation]) -> list[Operation]:
     """Those of `ops`, and of the functions that they call, that cannot run."""
     missing, pending = [], list(ops)
     seen: set[object] = set()

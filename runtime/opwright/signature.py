@@ -15,6 +15,7 @@ from opwright.errors import KernelError, MissingKernelError, OpwrightError, Shap
 from opwright.function import Function
 from opwright.inference import borrow_dtypes, infer_attrs, infer_outputs, labelled
 from opwright.quiet import quietly
+from opwright.references import Reference
 from opwright.shapes import Shape, compatible, is_known, merge
 from opwright.spec.definition import counted
 from opwright.static import Static, is_complete
@@ -188,11 +189,14 @@ class Signature:
 
     def conform(self, result: Any) -> list[Array]:
         """A kernel's result as flat arrays, held to the types that the signature promises."""
-        arrays = []
+        arrays: list[Any] = []
         for position, value in enumerate(self.flatten_outputs(result)):
             dtype, shape = self.output_types[position]
             storage = self.storages[position]
             if type(value) is not np.ndarray:
+                if type(value) is Reference:
+                    arrays.append(value)
+                    continue
                 value = _boxed(value) if storage.hasobject else np.asarray(value)
             if value.dtype != storage or not compatible(value.shape, shape):
                 raise KernelError(
@@ -210,6 +214,8 @@ class Signature:
 
 
 def missing_kernel_advice(signature: Signature) -> str:
+    if signature.op_type.why_no_kernel:
+        return signature.op_type.why_no_kernel
     op_set, name = signature.op_type.op_set, signature.op_type.name
     place = (
         f"in {op_set.kernels}" if op_set.kernels else "or name a `kernels` package in opset.yaml"
