@@ -99,9 +99,8 @@ class Environment(ABC):
         if rule := op_type.find("operator_rule"):
             result: Operand[Any] = rule(scope, *operands)
             return result
-        if len(operands) != len(op_type.definition.inputs) and operator == "getitem":
-            raise NotFoundError(f"{op_type.name} backs [], so it needs an @operator_rule.")
-        return create_operation(scope, op_type, operands).outputs[0]
+        absent = (None,) * (len(op_type.definition.inputs) - len(operands))
+        return create_operation(scope, op_type, operands + absent).outputs[0]
 
 
 def op_set_of(operators: ModuleType | str | OpSet) -> OpSet:

@@ -14,6 +14,8 @@ def lazy_exports(
     """
     namespace = vars(sys.modules[module_name])
 
+    namespace["__all__"] = list(sources)
+
     def load(name: str) -> object:
         if name not in sources:
             raise AttributeError(f"module {module_name!r} has no attribute {name!r}")

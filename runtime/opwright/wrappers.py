@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Self, overload
 from typing_extensions import TypeVar
 
 from opwright.attr_values import is_given
+from opwright.decorators import also_named, deprecated
 from opwright.dispatch import create_op
 from opwright.errors import DTypeError
 from opwright.operand import OpBacked, Operand, Output, T
@@ -26,7 +27,9 @@ __all__ = [
     "NoOutput",
     "SingleOutput",
     "Wrapper",
+    "also_named",
     "create_op",
+    "deprecated",
 ]
 
 Item = TypeVar("Item", default=Any)

@@ -92,4 +92,6 @@ def evaluate(formula: ast.expr, sizes: Mapping[str, int | None]) -> int | None:
             return sizes.get(name)
     assert isinstance(formula, ast.BinOp)
     left, right = evaluate(formula.left, sizes), evaluate(formula.right, sizes)
-    return None if left is None or right is None else _ARITHMETIC[type(formula.op)](left, right)
+    if left is None or right is None or (right == 0 and isinstance(formula.op, ast.FloorDiv)):
+        return None
+    return _ARITHMETIC[type(formula.op)](left, right)

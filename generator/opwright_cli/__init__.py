@@ -1,0 +1,47 @@
+"""The `opwright` command. Each subcommand is the `command` of a module, imported when needed."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+from opwright.errors import OpwrightError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = (module.name for module in pkgutil.iter_modules(__path__))
+        return sorted(name.rstrip("_") for name in modules if not name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name
+        command: click.Command = importlib.import_module(f"{__name__}.{module}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (OpwrightError, OSError) as error:
+            click.echo(describe_failure(error), err=True)
+            ctx.exit(1)
+
+
+def describe_failure(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="opwright")
+def main() -> None:
+    """Typed op wrappers, docs and tests from YAML definitions.
+
+    Exit status: 0 if all is well, 1 if the input has faults, 2 if the command line is wrong.
+    """

@@ -1,0 +1,3 @@
+from opwright_cli import main
+
+main(prog_name="opwright")

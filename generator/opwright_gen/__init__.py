@@ -1,0 +1,1 @@
+"""The generator: definitions -> checked model -> names -> views -> files."""

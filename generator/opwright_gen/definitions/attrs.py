@@ -1,0 +1,186 @@
+"""Builds attrs. Their values are read by the type that they declare, never by YAML's guess."""
+
+from __future__ import annotations
+
+import math
+import re
+import struct
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from opwright.errors import did_you_mean
+from opwright.spec import UNSET, TensorLiteral
+from opwright.spec.dtypes import DTYPES
+
+from opwright_gen.definitions.kinds import (
+    LATER,
+    Fields,
+    Kind,
+    expected,
+    read_bool,
+    read_float,
+    read_int,
+    read_items,
+    read_text,
+    record,
+)
+from opwright_gen.definitions.nodes import Fault, Node
+from opwright_gen.model import Attr
+from opwright_gen.problems import Report
+
+DTypeSets = Mapping[str, tuple[str, ...]]
+
+_MAX_RANK = 64
+_USUAL_NAMES = {"float": "float32", "double": "float64", "half": "float16", "int": "int32"}
+
+
+def dtype_hint(word: str, others: list[str]) -> str:
+    return did_you_mean(_USUAL_NAMES.get(word, word), [*DTYPES, *others])
+
+
+def read_dtypes(node: Node, label: str, sets: DTypeSets, report: Report) -> tuple[str, ...]:
+    """The dtypes that a name or a list of names stands for. A name is a dtype or a set."""
+    dtypes: list[str] = []
+    for item in node.value if type(node.value) is list else [node]:
+        word = read_text(item, label, report)
+        if word not in sets and word not in DTYPES:
+            hint = dtype_hint(word, list(sets))
+            raise Fault(item, f"{item} in {label} is neither a dtype nor a named set.{hint}")
+        dtypes += sets.get(word, [word])
+    return tuple(dict.fromkeys(dtypes))
+
+
+def _read_dtype(node: Node, label: str, report: Report) -> str:
+    word = read_text(node, label, report)
+    if word not in DTYPES:
+        raise expected(node, label, "a dtype", dtype_hint(word, []))
+    return word
+
+
+def _read_shape(node: Node, label: str, report: Report) -> tuple[int | None, ...] | None:
+    if node.is_null:
+        return None
+    if type(node.value) is not list or len(node.value) > _MAX_RANK:
+        raise expected(node, label, "a shape such as [null, 3], or null for an unknown rank")
+    sizes = [-1 if size.is_null else read_int(size, "a size", report) for size in node.value]
+    if not all(-1 <= size < 2**63 for size in sizes):
+        raise Fault(node, f"{label} has a size that is negative or does not fit in 64 bits.")
+    return tuple(None if size == -1 else size for size in sizes)
+
+
+_TENSOR = record(
+    "a tensor",
+    {
+        "dtype": (Kind(_read_dtype, {}), "Its dtype."),
+        "shape": (Kind(_read_shape, {}), "Its shape, if not that of the nesting of `values`."),
+        "values": (LATER, "Its elements."),
+    },
+    required=("dtype", "values"),
+)
+
+
+def _read_tensor(node: Node, label: str, report: Report) -> TensorLiteral:
+    fields = _TENSOR.read(node, label, report)
+    if "dtype" not in fields or "values" not in fields:
+        raise Fault(node, f"{label} must be a tensor such as {{dtype: int32, values: [1, 2]}}.")
+    nesting: list[int] = []
+    leaves = [fields["values"]]
+    while leaves and type(leaves[0].value) is list and len(nesting) < _MAX_RANK:
+        rows = [read_items(leaf, "a row") for leaf in leaves]
+        if len(set(map(len, rows))) > 1:
+            raise Fault(fields["values"], f"the rows of {label} differ in length.")
+        nesting.append(len(rows[0]))
+        leaves = [item for row in rows for item in row]
+    shape = fields.get("shape", tuple(nesting))
+    if None in shape or math.prod(shape) != len(leaves):
+        raise Fault(node, f"{label} has {len(leaves)} values, which do not fill its shape.")
+    values = tuple(_read_element(leaf, fields["dtype"], report) for leaf in leaves)
+    return TensorLiteral(fields["dtype"], shape, values)
+
+
+def _read_element(node: Node, dtype: str, report: Report) -> Any:
+    kind = DTYPES[dtype].kind
+    try:
+        if kind == "complex":
+            return complex(node.value)
+        value = _READERS[kind](node, "it", report)
+        if kind == "int":
+            bits = int(re.sub(r"\D", "", dtype))
+            lowest = 0 if "uint" in dtype else -(2 ** (bits - 1))
+            if not lowest <= value < lowest + 2**bits:
+                raise OverflowError
+        elif code := {"float16": "<e", "float32": "<f"}.get(dtype):
+            struct.pack(code, value)
+    except (KeyError, OverflowError, TypeError, ValueError):
+        raise Fault(node, f"{node} is not a value of dtype {dtype}.") from None
+    return value
+
+
+_READERS: dict[str, Callable[[Node, str, Report], Any]] = {
+    "int": read_int,
+    "float": read_float,
+    "bool": read_bool,
+    "string": read_text,
+    "type": _read_dtype,
+    "shape": _read_shape,
+    "tensor": _read_tensor,
+    "func": read_text,
+}
+
+
+def build_attr(fields: Fields, sets: DTypeSets, report: Report) -> Attr:
+    """The attr, without any limit or default that is faulty."""
+    name, kind = fields["name"], fields["type"].removeprefix("list[").removesuffix("]")
+    is_list = kind != fields["type"]
+    read = _READERS[kind]
+
+    def allowed(node: Node) -> tuple[Any, ...]:
+        label = f"the allowed values of {name}"
+        if kind == "type":
+            values = read_dtypes(node, label, sets, report)
+        elif kind in ("int", "float", "string"):
+            items = node.value if type(node.value) is list else read_items(node, "allowed")
+            values = tuple(dict.fromkeys(read(item, f"one of {label}", report) for item in items))
+        else:
+            raise Fault(node, f"{name} is of type {fields['type']}, which cannot have `allowed`.")
+        if not node.value:
+            raise Fault(node, f"{name} allows no value at all. To allow any, drop `allowed`.")
+        return values
+
+    def minimum(node: Node) -> Any:
+        if kind not in ("int", "float"):
+            advice = " For a list's length, use `min_length`." if is_list else ""
+            raise Fault(node, f"{name} holds no numbers, so it cannot have a minimum.{advice}")
+        return read(node, f"the minimum of {name}", report)
+
+    def default(node: Node) -> Any:
+        label = f"the default of {name}"
+        is_allowed_text = node.value in (values.get("allowed") or ())
+        if node.is_null and fields["type"] != "shape" and not is_allowed_text:
+            quoting = "For text, add quotes. " if kind == "string" else ""
+            raise Fault(node, f"{label} is null. {quoting}For no value, use `optional: true`.")
+        if is_list:
+            return tuple(
+                read(item, f"an item of {label}", report) for item in read_items(node, label)
+            )
+        return read(node, label, report)
+
+    values = dict(fields)
+    for key, reader in (("allowed", allowed), ("minimum", minimum), ("default", default)):
+        node = values.pop(key, None)
+        if node is not None and (key == "default" or not node.is_null):
+            try:
+                values[key] = reader(node)
+            except Fault as fault:
+                report.error(fault.node.position, str(fault))
+    if "min_length" in values and (not is_list or values["min_length"] < 0):
+        problem = "is negative" if is_list else "is only for lists"
+        report.error(fields.at("min_length"), f"the min_length of {name} {problem}.")
+        del values["min_length"]
+    if "default" in values:
+        values.pop("optional", None)
+    attr = Attr(**values, position=fields.at("name"))
+    if attr.default is not UNSET and (violation := attr.violation(attr.default)):
+        shown = attr.show(attr.default)
+        report.error(fields.at("default"), f"{name} defaults to {shown}; {violation}.")
+    return attr

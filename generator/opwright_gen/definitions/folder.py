@@ -1,0 +1,118 @@
+"""Finds and reads the files of a definitions folder, and its `opset.yaml`."""
+
+from __future__ import annotations
+
+import keyword
+import os
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from opwright.errors import NotFoundError, OpwrightError
+from opwright.spec.dtypes import DTYPES
+
+from opwright_gen.definitions.attrs import read_dtypes
+from opwright_gen.definitions.kinds import Fields, Kind, expected
+from opwright_gen.definitions.language import NAME, OPSET_FILE
+from opwright_gen.definitions.nodes import Fault, Node, parse
+from opwright_gen.model import OpSet
+from opwright_gen.problems import Position, Report, Source
+
+MAX_FILE_SIZE = 64 * 2**20
+_SUFFIXES = (".yaml", ".yml")
+_NEEDED_PACKAGES = {"numpy", "opwright", "typing_extensions", *sys.stdlib_module_names}
+
+
+class Folder(NamedTuple):
+    """The bytes of a definitions folder."""
+
+    path: Path
+    opset: Source
+    files: list[Source]
+
+
+def definition_paths(folder: Path) -> list[Path]:
+    """Every YAML file, in a fixed order. Names that start with a dot are editors' and tools'."""
+    paths, visited = [], set()
+    for parent, children, names in os.walk(folder, onerror=_raise, followlinks=True):
+        visited.add(os.path.realpath(parent))
+        children[:] = sorted(
+            child
+            for child in children
+            if child[0] != "." and os.path.realpath(f"{parent}/{child}") not in visited
+        )
+        paths += [Path(parent, n) for n in names if n[0] != "." and n.lower().endswith(_SUFFIXES)]
+    return sorted(paths)
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def read_folder(path: Path) -> Folder:
+    if not path.is_dir():
+        raise NotFoundError(f"{path} is not a folder of definitions. `opwright init` makes one.")
+    sources = list(map(_read, definition_paths(path)))
+    for source in sources:
+        if source.path.parent == path and source.path.stem.lower() == "opset":
+            return Folder(path, source, [other for other in sources if other is not source])
+    raise NotFoundError(f'{path / "opset.yaml"} is missing. It needs one line: "package: my_ops".')
+
+
+def _read(path: Path) -> Source:
+    with path.open("rb") as file:
+        data = file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_SIZE) + 1)
+    if len(data) > MAX_FILE_SIZE:
+        limit = f"{MAX_FILE_SIZE >> 20} MB"
+        raise OpwrightError(f"{path}:1:1: the file is larger than the limit of {limit}; split it.")
+    return Source(path, data)
+
+
+def read_documents(source: Source, kind: Kind, report: Report) -> list[Fields]:
+    documents = []
+    for root in parse(source, report) or ():
+        try:
+            documents.append(kind.read(root, "the file", report))
+        except Fault as fault:
+            report.error(fault.node.position, str(fault))
+    return documents
+
+
+def read_header(folder: Folder, report: Report) -> OpSet:
+    """The op set as `opset.yaml` describes it, with no ops yet."""
+    errors_before = report.error_count
+    documents = read_documents(folder.opset, OPSET_FILE, report)
+    if len(documents) != 1 and report.error_count == errors_before:
+        report.error(Position(folder.opset, 1, 1), 'this must be one mapping, with a "package".')
+    values: dict[str, Any] = {"package": "", **(documents[0] if documents else {})}
+    for key in ("package", "kernels"):
+        parts = values.get(key, "").split(".")
+        if parts[0] in _NEEDED_PACKAGES or any(map(keyword.iskeyword, parts)):
+            problem = f'{key} cannot be "{values[key]}": Python or the runtime needs that name.'
+            report.error(documents[0].at(key), problem)
+    values.setdefault("title", values["package"])
+    values["out"] = folder.path / values.get("out", "../generated")
+    if ".." not in folder.path.parts and not folder.path.is_symlink():
+        values["out"] = Path(os.path.normpath(values["out"]))
+    values["types"] = _read_sets(values["types"], report) if "types" in values else {}
+    return OpSet(folder=folder.path, **values)
+
+
+def _read_sets(node: Node, report: Report) -> dict[str, tuple[str, ...]]:
+    sets: dict[str, tuple[str, ...]] = {}
+    if type(node.value) is not dict:
+        if not node.is_null:
+            report.error(node.position, str(expected(node, "types", "a mapping of named lists")))
+        return sets
+    for name, members in node.value.items():
+        try:
+            if NAME.read(members.key, "a set's name", report) in DTYPES:
+                raise Fault(members.key, f"{name} is a dtype, so no set can have that name.")
+            sets[name] = tuple(DTYPES)  # if the set is faulty, its users need not be reported
+            earlier = {other: dtypes for other, dtypes in sets.items() if other != name}
+            if not members.value:
+                raise Fault(members, f"the set {name} is empty.")
+            sets[name] = read_dtypes(members, f"the set {name}", earlier, report)
+        except Fault as fault:
+            report.error(fault.node.position, str(fault))
+    return sets

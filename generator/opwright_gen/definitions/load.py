@@ -1,0 +1,93 @@
+"""Loads a whole op set, and checks what no single op can."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from opwright.errors import did_you_mean
+from opwright.spec.dtypes import DTYPES
+from opwright.spec.operators import OPERATORS
+
+from opwright_gen.definitions.folder import Folder, read_documents, read_folder, read_header
+from opwright_gen.definitions.language import OPS_FILE
+from opwright_gen.definitions.ops import build_op
+from opwright_gen.model import Group, Op, OpSet
+from opwright_gen.names import check_names
+from opwright_gen.problems import Position, Report
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Nodes, models and views hold no cycles, and searching them for some doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def load(folder: Path | str | Folder) -> OpSet:
+    """The op set that a folder defines. A `DefinitionError` lists every fault in it."""
+    if not isinstance(folder, Folder):
+        folder = read_folder(Path(folder))
+    report = Report()
+    header = read_header(folder, report)
+    ops: dict[str, Op] = {}
+    descriptions: dict[Group, list[str]] = {}
+    origins: dict[Group, Position] = {}
+    with collector_paused():
+        for source in folder.files:
+            for document in read_documents(source, OPS_FILE, report):
+                group = tuple(document["group"].split(".")) if "group" in document else ()
+                origins.setdefault(group, document.at("group"))
+                if "description" in document:
+                    descriptions.setdefault(group, []).append(document["description"])
+                for fields in document.get("ops", ()):
+                    _add(ops, build_op(fields, group, header.types, report), report)
+        for op in ops.values():
+            for alias in op.aliases:
+                origins.setdefault(alias.group, alias.position)
+        for group, position in list(origins.items()):
+            for length in range(len(group)):
+                origins.setdefault(group[:length], position)
+        check_names(list(ops.values()), origins, report)
+    _check_operators([op for op in ops.values() if op.operator], report)
+    _check_replacements(ops, report)
+    return replace(
+        header,
+        groups={
+            group: "\n\n".join(descriptions.get(group, ())) for group in sorted({(), *origins})
+        },
+        ops=tuple(ops[name] for name in sorted(ops)),
+        warnings=tuple(report.finish()),
+    )
+
+
+def _add(ops: dict[str, Op], op: Op, report: Report) -> None:
+    if op.name and (first := ops.setdefault(op.name, op)) is not op:
+        report.error(op.position, f"{op.name} is defined twice; first at {first.position}.")
+
+
+def _check_operators(ops: Sequence[Op], report: Report) -> None:
+    for name, operator in OPERATORS.items():
+        for first, second in combinations([op for op in ops if op.operator == name][:64], 2):
+            both = (each for each in DTYPES if first.first_takes(each) and second.first_takes(each))
+            if dtype := next(both, None):
+                problem = f"{second.name} and {first.name} both back {operator.symbol} for {dtype}."
+                report.error(second.position, f"{problem} {first.name} is at {first.position}.")
+
+
+def _check_replacements(ops: dict[str, Op], report: Report) -> None:
+    # Only a warning, as the replacement may belong to another op set.
+    for op in ops.values():
+        name = op.deprecated.replacement if op.deprecated else None
+        if name and name.isidentifier() and name not in ops:
+            problem = f'{op.name}: its replacement, "{name}", is not in this op set.'
+            report.warning(op.position, problem + did_you_mean(name, ops))

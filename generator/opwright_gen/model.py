@@ -1,0 +1,100 @@
+"""A checked op set. It adds to the runtime's definitions what only people and names need."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from opwright.spec import ArgDef, AttrDef, OpDef
+
+from opwright_gen.problems import Position, Problem
+
+Group = tuple[str, ...]
+"""The parts of a group's dotted name. The root has none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arg(ArgDef):
+    """An input or output whose type, count and shape contract all make sense in its op."""
+
+    doc: str = ""
+    python_name: str | None = None
+    position: Position = field(compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attr(AttrDef):
+    """An attr whose default, if it has one, is of its type and within its limits."""
+
+    doc: str = ""
+    python_name: str | None = None
+    position: Position = field(compare=False)
+
+
+class Deprecation(NamedTuple):
+    message: str = ""
+    replacement: str | None = None
+    since: str | None = None
+
+    def notice(self, name: str) -> str:
+        """What callers of `name` are told."""
+        since = f" since {self.since}" if self.since else ""
+        instead = f"Use {self.replacement} instead." if self.replacement else ""
+        return " ".join(filter(None, [f"{name} is deprecated{since}.", self.message, instead]))
+
+
+@dataclass(frozen=True)
+class Alias:
+    group: Group
+    name: str
+    deprecated: Deprecation | None
+    position: Position = field(compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Op(OpDef):
+    """An op. Each optional output has its bool attr, and `operator` is a key of `OPERATORS`."""
+
+    inputs: tuple[Arg, ...] = ()
+    outputs: tuple[Arg, ...] = ()
+    attrs: tuple[Attr, ...] = ()
+    group: Group = ()
+    summary: str = ""
+    description: str = ""
+    deprecated: Deprecation | None = None
+    since: str | None = None
+    hidden: bool = False
+    python_name: str | None = None
+    class_name: str | None = None
+    aliases: tuple[Alias, ...] = ()
+    operator: str | None = None
+    traits: tuple[str, ...] = ()
+    position: Position = field(compare=False)
+
+    @property
+    def required_attrs(self) -> list[Attr]:
+        return [attr for attr in self.attrs if attr.name not in self.inferred and attr.required]
+
+    @property
+    def optional_attrs(self) -> list[Attr]:
+        return [a for a in self.attrs if a.name not in self.inferred and not a.required]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpSet:
+    """All of a folder's definitions. Ops are sorted by name, and no two Python names collide."""
+
+    folder: Path
+    package: str
+    title: str
+    out: Path
+    description: str = ""
+    version: str | None = None
+    kernels: str | None = None
+    types: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    groups: Mapping[Group, str] = field(default_factory=dict)
+    """Each group's description, in sorted order: the root, and every parent of a group too."""
+    ops: tuple[Op, ...] = ()
+    warnings: tuple[Problem, ...] = ()

@@ -1,0 +1,55 @@
+"""Renders the generated package. Templates loop and branch; the views have decided the rest."""
+
+from __future__ import annotations
+
+import traceback
+from pathlib import Path
+
+import jinja2
+from opwright.errors import OpwrightError
+
+from opwright_gen.files import marker
+from opwright_gen.model import OpSet
+from opwright_gen.source import docstring, lay_out
+from opwright_gen.views.package import InitView, PackageView
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render_package(op_set: OpSet, templates: Path | None = None) -> dict[str, bytes]:
+    """Each file's contents, by its path in the package. `templates` come before the built-in."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*filter(None, [templates]), TEMPLATES]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"code": lay_out, "docstring": docstring}
+    files: dict[str, bytes] = {}
+
+    def render(path: str, template: str, **views: object) -> None:
+        try:
+            text = environment.get_template(f"{template}.jinja").render(views)
+        except Exception as error:
+            if templates is None:
+                raise
+            raise OpwrightError(f"{_place(error, templates)}: {error}") from error
+        files[path] = f"# {marker('generate', path)}\n{text}".encode()
+
+    package = PackageView(op_set)
+    for module in package.modules():
+        render(module.path, "module.py", module=module, py=module.py)
+        if "__init__.py" not in files:  # the root comes first
+            init = InitView(package, module)
+            render("__init__.py", "init.py", init=init, py=init.py)
+    render("_opset.py", "opset.py", package=package)
+    render("py.typed", "py.typed")
+    return files
+
+
+def _place(error: Exception, templates: Path) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f"{f.filename}:{f.lineno}" for f in frames if f.filename.endswith(".jinja")]
+    return places[-1] if places else str(templates)

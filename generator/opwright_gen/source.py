@@ -1,0 +1,84 @@
+"""Python source text: literals, docstrings and line breaks. An author's text only ever gets into
+generated code through `literal` or `docstring`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+WIDTH = 100
+
+
+class Brackets(NamedTuple):
+    """A call, signature or collection: on one line if it fits, else with a line for each item."""
+
+    opening: str
+    items: Sequence[Code]
+    closing: str = ")"
+
+    def __str__(self) -> str:
+        return f"{self.opening}{', '.join(map(str, self.items))}{self.closing}"
+
+
+Code = str | Brackets
+
+
+def tuple_of(items: Sequence[Code], prefix: str = "") -> Brackets:
+    return Brackets(f"{prefix}(", items, ",)" if len(items) == 1 else ")")
+
+
+def lay_out(code: Code, indent: int = 0, width: int = WIDTH) -> str:
+    """The code, for a line that is indented already."""
+    flat = str(code)
+    if indent + len(flat) < width or isinstance(code, str) or not code.items:
+        return flat
+    margin = "\n" + " " * indent
+    items = "".join([f"{margin}    {lay_out(item, indent + 4)}," for item in code.items])
+    return f"{code.opening}{items}{margin}{code.closing.lstrip(',')}"
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("\\", "\\\\")
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def literal(value: object) -> str:
+    """Source for `None`, a bool, a finite number, a string or a tuple of those."""
+    if isinstance(value, str):
+        return '"' + _escaped(value).replace('"', '\\"').replace("\n", "\\n") + '"'
+    if isinstance(value, tuple):
+        return str(tuple_of(list(map(literal, value))))
+    return repr(value)
+
+
+def docstring(text: str, indent: int = 0) -> str:
+    """A docstring that holds `text`, for a line that is indented already."""
+    flat, prefix = text.replace("\n", ""), ""
+    if not flat.isprintable() or '"""' in text or text.endswith(('"', "\\")):
+        text = re.sub(r'"(?="|\Z)', r'\\"', _escaped(text))
+    elif "\\" in text:
+        prefix = "r"
+    if "\n" not in text:
+        return f'{prefix}"""{text}"""'
+    margin = " " * indent
+    first, *rest = [line.rstrip(" ") for line in text.split("\n")]
+    body = "\n".join([first, *[margin + line if line else "" for line in rest]])
+    return f'{prefix}"""{body}\n{margin}"""'
+
+
+def in_import_order(names: Iterable[str]) -> list[str]:
+    """Sorted as isort does: constants, classes, then the rest, with numbers by value."""
+
+    def key(name: str) -> tuple[object, ...]:
+        word = name.partition(" ")[0]
+        rank = 0 if len(word) > 1 and word.isupper() else 1 if word[0].isupper() else 2
+        return rank, natural_key(word.lower()), natural_key(word), name
+
+    return sorted(names, key=key)
+
+
+def natural_key(text: str) -> str:
+    return re.sub(r"(?<!\d)[1-9]\d*", lambda number: f"1{number[0]:0>130}", text)

@@ -1,0 +1,1 @@
+"""What templates need, already decided. The generated code and its docs share these views."""
