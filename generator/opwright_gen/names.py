@@ -45,16 +45,17 @@ def _escape(name: str, taken: frozenset[str]) -> str:
     return f"{name}_" if name in taken else name
 
 
-def _bare(op: Op) -> str:
-    return op.name.lstrip("_").replace(">", "")
+def bare_name(op_name: str) -> str:
+    """An op's name without the marks that make it internal or put it in a namespace."""
+    return op_name.lstrip("_").replace(">", "")
 
 
 def class_name(op: Op) -> str:
-    return _escape(op.class_name or _bare(op), _MODULE)
+    return _escape(op.class_name or bare_name(op.name), _MODULE)
 
 
 def method_name(op: Op) -> str:
-    return _escape(op.python_name or snake_case(_bare(op)), _FACADE)
+    return _escape(op.python_name or snake_case(bare_name(op.name)), _FACADE)
 
 
 def facade_name(group: Group) -> str:

@@ -179,6 +179,8 @@ def build_attr(fields: Fields, sets: DTypeSets, report: Report) -> Attr:
         del values["min_length"]
     if "default" in values:
         values.pop("optional", None)
+    elif "default_from" in values:
+        values["optional"] = True
     attr = Attr(**values, position=fields.at("name"))
     if attr.default is not UNSET and (violation := attr.violation(attr.default)):
         shown = attr.show(attr.default)

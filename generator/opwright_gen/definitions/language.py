@@ -47,6 +47,7 @@ _ATTR = record(
     | {
         "type": (one_of([*ATTR_KINDS, *(f"list[{kind}]" for kind in ATTR_KINDS)]), "Its type."),
         "default": (LATER, "Its value when it is left out."),
+        "default_from": (NAME, "A `type` or `tensor` attr whose dtype it takes when left out."),
         "allowed": (LATER, "The values that it or its items may have. Dtype sets can be named."),
         "minimum": (LATER, "The least value that it or its items may have."),
         "min_length": (INT, "The least number of items."),

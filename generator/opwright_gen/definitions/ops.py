@@ -32,6 +32,9 @@ def build_op(fields: Fields, group: Group, sets: DTypeSets, report: Report) -> O
     for part in (*inputs, *outputs):
         if part["type"] not in unread and part.get("count", "") not in unread:
             _check_references(part, by_name, report)
+    for part in attr_fields:
+        if "default_from" in part and part["default_from"] not in unread:
+            _check_default_from(part, by_name, report)
     _check_contracts(inputs, outputs, by_name, report)
 
     values: dict[str, Any] = {"name": "", **fields}
@@ -68,6 +71,19 @@ def _check_references(arg: Fields, attrs: dict[str, Attr], report: Report) -> No
             report.error(arg.at("count"), f'the count of {name}, "{count}", is no int attr.{hint}')
         elif attr and attr.is_list:
             report.error(arg.at("count"), f"{name} needs no count: {written} gives its length.")
+
+
+def _check_default_from(attr: Fields, attrs: dict[str, Attr], report: Report) -> None:
+    name, source = attr["name"], attr["default_from"]
+    sources = [
+        a.name for a in attrs.values() if a.type in ("type", "tensor") and not a.default_from
+    ]
+    if attr["type"] != "type" or "default" in attr:
+        problem = f"{name} can have default_from only if it is a type attr with no default."
+        report.error(attr.at("default_from"), problem)
+    elif source not in sources:
+        problem = f'"{source}" must be a type or tensor attr with no default_from of its own.'
+        report.error(attr.at("default_from"), problem + did_you_mean(source, sources))
 
 
 def _check_contracts(

@@ -43,6 +43,8 @@ def _attr(attr: Attr, py: Symbols) -> Brackets:
         items.append(f"minimum={_value(attr.minimum, py)}")
     if attr.min_length is not None:
         items.append(f"min_length={attr.min_length}")
+    if attr.default_from:
+        items.append(f'default_from="{attr.default_from}"')
     return Brackets(f"{py['AttrDef']}(", items + ["optional=True"] * attr.optional)
 
 

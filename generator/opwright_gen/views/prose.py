@@ -29,6 +29,8 @@ def _shown_item(attr: Attr, item: object) -> str:
 
 
 def default_sentence(attr: Attr) -> str:
+    if attr.default_from:
+        return f"Defaults to the dtype of `{attr.default_from}`."
     if attr.default is UNSET:
         return "Absent by default." if attr.optional else ""
     return f"Defaults to {shown(attr, attr.default)}."
