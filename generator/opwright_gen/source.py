@@ -69,13 +69,13 @@ def docstring(text: str, indent: int = 0) -> str:
     return f'{prefix}"""{body}\n{margin}"""'
 
 
-def in_import_order(names: Iterable[str]) -> list[str]:
-    """Sorted as isort does: constants, classes, then the rest, with numbers by value."""
+def in_import_order(names: Iterable[str], *, ignore_case: bool = True) -> list[str]:
+    """Sorted as linters want: constants, classes, then the rest, with numbers by value."""
 
     def key(name: str) -> tuple[object, ...]:
         word = name.partition(" ")[0]
         rank = 0 if len(word) > 1 and word.isupper() else 1 if word[0].isupper() else 2
-        return rank, natural_key(word.lower()), natural_key(word), name
+        return rank, natural_key(word.lower() if ignore_case else word), natural_key(word), name
 
     return sorted(names, key=key)
 

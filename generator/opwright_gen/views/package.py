@@ -56,7 +56,7 @@ class ModuleView:
             Assignment(end.class_alias, class_name(end.op)) for end in ends if end.class_alias
         ]
         own = [*map(class_name, ops), *(alias.name for alias in self.class_aliases), self.facade]
-        self.exports = in_import_order(own)
+        self.exports = in_import_order(own, ignore_case=False)
 
         names = {op.name: OpNames(op) for op in (*ops, *(end.op for end in ends))}
         members = {

@@ -11,8 +11,23 @@ from opwright_gen.names import Members
 from opwright_gen.source import literal
 
 
+_WIDTH = 82
+"""What is left of a line in the most deeply indented docstring."""
+
+
+def _wrapped(text: str, used: int = 0) -> str:
+    """One long line as several, of which the first has `used` columns less. Others stay as is."""
+    if used + len(text) <= _WIDTH or "\n" in text:
+        return text
+    lines = []
+    while used + len(text) > _WIDTH and (end := text.rfind(" ", 1, max(0, _WIDTH - used + 1))) > 0:
+        lines.append(text[:end])
+        text, used = text[end + 1 :], 0
+    return "\n".join([*lines, text])
+
+
 def summary(op: Op) -> str:
-    return op.summary or f"The {op.name} op."
+    return _wrapped(op.summary, -12) or f"The {op.name} op."
 
 
 def shown(attr: Attr, value: object) -> str:
@@ -36,31 +51,32 @@ def default_sentence(attr: Attr) -> str:
     return f"Defaults to {shown(attr, attr.default)}."
 
 
-def _then(text: str, sentence: str) -> str:
-    if not (text and sentence):
-        return text or sentence
-    return f"{text}\n\n{sentence}" if "\n" in text else f"{text} {sentence}"
-
-
-def describe(part: Arg | Attr, role: str) -> str:
-    return part.doc or f"The `{part.name}` {role}."
+def describe(part: Arg | Attr, role: str, ending: str = "") -> str:
+    """The part's doc, then a sentence of ours, which is never broken over lines."""
+    text = _wrapped(part.doc, len(part.name)) or f"The `{part.name}` {role}."
+    if not ending:
+        return text
+    if "\n" in part.doc:
+        return f"{text}\n\n{ending}"
+    last_line = (part.name + text).rpartition("\n")[2]
+    return text + (" " if len(last_line) + len(ending) < _WIDTH else "\n") + ending
 
 
 def describe_setting(attr: Attr) -> str:
     """An attr that a caller passes. The text ends with the default."""
-    return _then(describe(attr, "attr"), default_sentence(attr))
+    return describe(attr, "attr", default_sentence(attr))
 
 
 def describe_tensor(arg: Arg, role: str) -> str:
     contract = "" if arg.shape is None else f"Shape `{arg.shape}`." if arg.shape else "A scalar."
-    return _then(describe(arg, role), contract)
+    return describe(arg, role, contract)
 
 
 def overview(op: Op) -> str:
     """All that is said of the op as a whole."""
     notice = op.deprecated.notice(op.name) if op.deprecated else ""
     since = f"Added in {op.since}." if op.since else ""
-    return "\n\n".join(filter(None, [summary(op), notice, op.description, since]))
+    return "\n\n".join(filter(None, [summary(op), _wrapped(notice), op.description, since]))
 
 
 def arguments(parameters: Members, has_attrs: bool) -> list[tuple[str, str]]:

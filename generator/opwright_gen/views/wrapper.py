@@ -131,7 +131,7 @@ class WrapperView:
     @property
     def setters(self) -> list[Setter]:
         members = self.names.setters
-        return [self._setter(n, a, self._py["Self"]) for n, a in members if isinstance(a, Attr)]
+        return [self._setter(n, a, None) for n, a in members if isinstance(a, Attr)]
 
     @property
     def shortcuts(self) -> list[Setter]:
@@ -139,11 +139,12 @@ class WrapperView:
         result = f"{self.reference}.Attrs{default}"
         return [self._setter(n, a, result) for n, a in self.names.shortcuts if isinstance(a, Attr)]
 
-    def _setter(self, name: str, attr: Attr, result: str) -> Setter:
+    def _setter(self, name: str, attr: Attr, result: str | None) -> Setter:
         if attr is self._chosen:
             result = f"{self.reference}.Attrs[{self._types.variable(attr.name)}]"
         annotation = self._types.attr_parameter(attr)
-        return Setter(name, annotation, result, prose.describe_setting(attr), attr.name)
+        doc = prose.describe_setting(attr)
+        return Setter(name, annotation, result or self._py["Self"], doc, attr.name)
 
     @property
     def create(self) -> Method:
