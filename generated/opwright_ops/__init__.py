@@ -12,6 +12,11 @@ from ._opset import op_class as op_class
 from ._opset import op_names as op_names
 
 if TYPE_CHECKING:
+    from . import bitwise as bitwise
+    from . import math as math
     from ._root import Ops as Ops
 else:
-    __getattr__, __dir__ = lazy_exports(__name__, {"Ops": "._root:Ops"})
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        {"Ops": "._root:Ops", "bitwise": ".bitwise", "math": ".math"},
+    )

@@ -3,9 +3,14 @@
 
 from __future__ import annotations
 
-from typing import final
+from functools import cached_property
+from typing import TYPE_CHECKING, final
 
 from opwright.wrappers import Facade
+
+if TYPE_CHECKING:
+    from .bitwise import BitwiseOps
+    from .math import MathOps
 
 __all__ = ["Ops"]
 
@@ -16,3 +21,17 @@ __opwright_plumbing__ = True
 @final
 class Ops(Facade):
     """The ops, bound to a scope."""
+
+    @cached_property
+    def bitwise(self) -> BitwiseOps:
+        """The bitwise ops."""
+        from .bitwise import BitwiseOps
+
+        return BitwiseOps(self._scope)
+
+    @cached_property
+    def math(self) -> MathOps:
+        """The math ops."""
+        from .math import MathOps
+
+        return MathOps(self._scope)

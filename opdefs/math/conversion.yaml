@@ -7,14 +7,14 @@ shared:
     outputs: [*output]
     attrs:
       - {name: T, type: type, allowed: complex, default: complex64, doc: Dtype of the input.}
-      - {name: Tout, type: type, allowed: [float32, float64], default: float32, doc: Dtype of the result. It must be float64 for complex128.}
+      - {name: Tout, type: type, allowed: [float32, float64], default: float32, doc: Dtype of the result. Only float64 keeps all the precision of complex128.}
 ops:
   - name: Cast
     summary: Converts each element to another dtype.
     description: |
       Floats become integers by rounding toward zero; the result for NaN or a value out of range is
-      unspecified. Integers wrap around. A complex number loses its imaginary part, and any number
-      but zero is true. Strings are not converted. Gradients pass between float and complex dtypes.
+      unspecified. Integers wrap around. A complex number loses its imaginary part. Any number
+      but zero is then true. Strings are not converted. Gradients pass between float and complex dtypes.
 
       >>> ops.math.cast([1.9, -1.9], np.int32).numpy()
       array([ 1, -1], dtype=int32)
@@ -36,7 +36,7 @@ ops:
     outputs: [{name: out, type: Tout, shape: "*shape", doc: The complex numbers.}]
     attrs:
       - {name: T, type: type, allowed: [float32, float64], default: float32, doc: Dtype of the parts.}
-      - {name: Tout, type: type, allowed: complex, default: complex64, doc: Dtype of the result. It must be complex128 for float64.}
+      - {name: Tout, type: type, allowed: complex, default: complex64, doc: Dtype of the result. Only complex128 keeps all the precision of float64.}
 
   - {name: Real, <<: *part, summary: Takes the real part of complex numbers.}
   - {name: Imag, <<: *part, summary: Takes the imaginary part of complex numbers.}

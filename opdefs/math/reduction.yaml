@@ -111,7 +111,7 @@ ops:
     aliases: [argmax]
     summary: Finds the position of the greatest element along an axis.
     description: |
-      The first of equal elements wins, and NaN counts as the greatest.
+      The first of equal elements wins, and NaN is passed over.
 
       >>> ops.math.arg_max([[1, 9, 9], [7, 2, 3]], 1).numpy()
       array([1, 0])
@@ -125,7 +125,7 @@ ops:
     aliases: [argmin]
     summary: Finds the position of the least element along an axis.
     description: |
-      The first of equal elements wins, and NaN counts as the least.
+      The first of equal elements wins, and NaN is passed over.
 
       >>> ops.math.arg_min([[1, 9, 1], [7, 2, 3]], 1).numpy()
       array([0, 1])

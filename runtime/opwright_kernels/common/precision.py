@@ -41,6 +41,11 @@ def finite_range(dtype: np.dtype[Any]) -> tuple[Any, Any]:
     return ml_dtypes.finfo(dtype).min, ml_dtypes.finfo(dtype).max
 
 
+def extremes(dtype: np.dtype[Any]) -> tuple[Any, Any]:
+    """What nothing of a real dtype lies below, and above: for floats, the infinities."""
+    return finite_range(dtype) if dtype.kind in "iu" else (-np.inf, np.inf)
+
+
 def in_float32(function: F) -> F:
     """Let a kernel see float32 when its first input is a 16-bit float.
 

@@ -7,21 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from opwright import ArgumentError, Array
+from opwright import Array
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.precision import is_narrow, widened, working_dtype
 
 _WIDE_ROW = 512
 """From this many elements, one call for each row beats indexing each element."""
-
-
-def require_in_range(indices: Array, size: int, name: str = "indices") -> None:
-    """Refuse an index outside `[0, size)`, which NumPy would wrap or report without a name."""
-    if indices.size and (indices.min() < 0 or indices.max() >= size):
-        place = np.argwhere((indices < 0) | (indices >= size))[0].tolist()
-        raise ArgumentError(
-            f"{name}{place or ''} is {indices[tuple(place)]}, but must be in [0, {size})."
-        )
 
 
 def scatter(combine: np.ufunc | None, target: Array, rows: Array, updates: Array) -> None:

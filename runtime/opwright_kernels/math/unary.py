@@ -1,0 +1,91 @@
+"""Elementary functions of one tensor, and the ops that compute their gradients."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from opwright import Array, kernel
+from opwright_kernels.common.blocks import blockwise
+from opwright_kernels.math.elementwise import transparent_kernel
+
+transparent_kernel("Abs")(np.absolute)
+transparent_kernel("Neg")(np.negative)
+transparent_kernel("Sign")(np.sign)
+transparent_kernel("Square")(np.square)
+transparent_kernel("Ceil")(np.ceil)
+transparent_kernel("Floor")(np.floor)
+kernel("Sqrt")(np.sqrt)
+kernel("Exp")(np.exp)
+kernel("Expm1")(np.expm1)
+kernel("Log")(np.log)
+kernel("Log1p")(np.log1p)
+kernel("Sin")(np.sin)
+kernel("Cos")(np.cos)
+kernel("Tan")(np.tan)
+kernel("Asin")(np.arcsin)
+kernel("Acos")(np.arccos)
+kernel("Atan")(np.arctan)
+kernel("Sinh")(np.sinh)
+kernel("Cosh")(np.cosh)
+kernel("Tanh")(np.tanh)
+kernel("Asinh")(np.arcsinh)
+kernel("Acosh")(np.arccosh)
+kernel("Atanh")(np.arctanh)
+
+
+@transparent_kernel("Rint", "Round")
+def round_to_even(x: Array, *, out: Array | None = None) -> Any:
+    return x if x.dtype.kind == "i" else np.rint(x, out=out)
+
+
+@kernel("Rsqrt")
+@blockwise
+def rsqrt(x: Array, *, out: Array | None) -> Any:
+    root = np.sqrt(x, out=out)
+    return np.reciprocal(root, out=root)
+
+
+@kernel("Sigmoid")
+@blockwise
+def sigmoid(x: Array, *, out: Array | None) -> Any:
+    # Not (1 + tanh(x / 2)) / 2, which is faster but loses all digits of a small result.
+    result = np.negative(x, out=out)
+    np.exp(result, out=result)
+    result += 1
+    return np.reciprocal(result, out=result)
+
+
+@kernel("SigmoidGrad")
+@blockwise
+def sigmoid_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
+    slope = 1 - y
+    slope *= y
+    return np.multiply(slope, dy, out=out)
+
+
+@kernel("TanhGrad")
+@blockwise
+def tanh_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
+    return np.multiply(1 - np.square(y), dy, out=out)
+
+
+@kernel("ReciprocalGrad")
+@blockwise
+def reciprocal_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
+    y = y.conj()
+    return np.multiply(-dy * y, y, out=out)
+
+
+@kernel("SqrtGrad")
+@blockwise
+def sqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
+    return np.divide(0.5 * dy, y.conj(), out=out)
+
+
+@kernel("RsqrtGrad")
+@blockwise
+def rsqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
+    y = y.conj()
+    return np.multiply(-0.5 * dy * y, np.square(y), out=out)
