@@ -13,10 +13,24 @@ from ._opset import op_names as op_names
 
 if TYPE_CHECKING:
     from . import bitwise as bitwise
+    from . import linalg as linalg
     from . import math as math
+    from . import quantization as quantization
+    from . import random as random
+    from . import signal as signal
+    from . import strings as strings
     from ._root import Ops as Ops
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
-        {"Ops": "._root:Ops", "bitwise": ".bitwise", "math": ".math"},
+        {
+            "Ops": "._root:Ops",
+            "bitwise": ".bitwise",
+            "linalg": ".linalg",
+            "math": ".math",
+            "quantization": ".quantization",
+            "random": ".random",
+            "signal": ".signal",
+            "strings": ".strings",
+        },
     )

@@ -10,7 +10,12 @@ from opwright.wrappers import Facade
 
 if TYPE_CHECKING:
     from .bitwise import BitwiseOps
+    from .linalg import LinalgOps
     from .math import MathOps
+    from .quantization import QuantizationOps
+    from .random import RandomOps
+    from .signal import SignalOps
+    from .strings import StringsOps
 
 __all__ = ["Ops"]
 
@@ -30,8 +35,43 @@ class Ops(Facade):
         return BitwiseOps(self._scope)
 
     @cached_property
+    def linalg(self) -> LinalgOps:
+        """The linalg ops."""
+        from .linalg import LinalgOps
+
+        return LinalgOps(self._scope)
+
+    @cached_property
     def math(self) -> MathOps:
         """The math ops."""
         from .math import MathOps
 
         return MathOps(self._scope)
+
+    @cached_property
+    def quantization(self) -> QuantizationOps:
+        """The quantization ops."""
+        from .quantization import QuantizationOps
+
+        return QuantizationOps(self._scope)
+
+    @cached_property
+    def random(self) -> RandomOps:
+        """The random ops."""
+        from .random import RandomOps
+
+        return RandomOps(self._scope)
+
+    @cached_property
+    def signal(self) -> SignalOps:
+        """The signal ops."""
+        from .signal import SignalOps
+
+        return SignalOps(self._scope)
+
+    @cached_property
+    def strings(self) -> StringsOps:
+        """The strings ops."""
+        from .strings import StringsOps
+
+        return StringsOps(self._scope)

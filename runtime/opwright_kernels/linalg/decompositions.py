@@ -1,0 +1,129 @@
+"""Factorizations and the matrix square root, on LAPACK."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import numpy as np
+from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
+from opwright.shapes import Size
+
+from opwright_kernels.common.precision import in_float32
+from opwright_kernels.linalg.products import conjugate_transpose
+
+NOT_INVERTIBLE = "holds a singular matrix, but each must be invertible."
+OMITTED = (0,)
+"""The shape of vectors that were not asked for."""
+
+
+def _shorter(m: Size, n: Size) -> Size:
+    return None if m is None or n is None else min(m, n)
+
+
+def _without_nonfinite(x: Array) -> tuple[Array, Array]:
+    """`x` with an identity for each matrix that could make LAPACK loop, and which those are."""
+    spoilt = np.asarray(~np.isfinite(x).all(axis=(-2, -1)))
+    if spoilt.any():
+        x = np.where(spoilt[..., None, None], np.eye(*x.shape[-2:], dtype=x.dtype), x)
+    return x, spoilt
+
+
+@kernel("Cholesky")
+@in_float32
+def cholesky(x: Array) -> Array:
+    try:
+        return np.linalg.cholesky(x)
+    except np.linalg.LinAlgError:
+        if x.ndim == 2:
+            return np.tril(np.full_like(x, np.nan))
+    return np.stack([cholesky(part) for part in x])
+
+
+@kernel("Lu")
+@in_float32
+def lu(x: Array, *, output_idx_type: DType) -> tuple[Array, Array]:
+    if not x.size:
+        return x, np.zeros(x.shape[:-1], output_idx_type)
+    import scipy.linalg
+
+    places, lower, upper = scipy.linalg.lu(x, p_indices=True, check_finite=False)
+    if not upper.diagonal(0, -2, -1).all():
+        raise ArgumentError(f"input {NOT_INVERTIBLE}")
+    np.einsum("...ii->...i", lower)[...] = 0
+    order = np.argsort(places.reshape(x.shape[:-1]))
+    return lower + upper, order.astype(output_idx_type)
+
+
+@shape_rule("Qr")
+def qr_shape(x: Static, *, full_matrices: bool) -> tuple[Shape, Shape]:
+    if x.shape is None:
+        return None, None
+    *batch, m, n = x.shape
+    k = m if full_matrices else _shorter(m, n)
+    return (*batch, m, k), (*batch, k, n)
+
+
+@kernel("Qr")
+@in_float32
+def qr(x: Array, *, full_matrices: bool) -> Any:
+    return np.linalg.qr(x, "complete" if full_matrices else "reduced")
+
+
+@shape_rule("Svd")
+def svd_shape(x: Static, *, compute_uv: bool, full_matrices: bool) -> tuple[Shape, Shape, Shape]:
+    if x.shape is None:
+        return (None, None, None) if compute_uv else (None, OMITTED, OMITTED)
+    *batch, m, n = x.shape
+    k = _shorter(m, n)
+    u, v = ((*batch, side, side if full_matrices else k) for side in (m, n))
+    return ((*batch, k), u, v) if compute_uv else ((*batch, k), OMITTED, OMITTED)
+
+
+@kernel("Svd")
+@in_float32
+def svd(x: Array, *, compute_uv: bool, full_matrices: bool) -> tuple[Array, Array, Array]:
+    x, spoilt = _without_nonfinite(x)
+    if compute_uv:
+        u, s, v_h = np.linalg.svd(x, full_matrices)
+        u[spoilt] = v_h[spoilt] = np.nan
+        v = conjugate_transpose(v_h)
+    else:
+        s = np.linalg.svdvals(x)
+        u = v = np.empty(OMITTED, x.dtype)
+    s[spoilt] = np.nan
+    return s.astype(x.dtype, copy=False), u, v
+
+
+@shape_rule("SelfAdjointEigV2")
+def eigh_shape(x: Static, *, compute_v: bool) -> tuple[Shape, Shape]:
+    return None, x.shape if compute_v else OMITTED
+
+
+@kernel("SelfAdjointEigV2")
+@in_float32
+def eigh(x: Array, *, compute_v: bool) -> tuple[Array, Array]:
+    if not (np.isfinite(x).all() or np.isfinite(np.tril(x)).all()):
+        raise ArgumentError("input holds an infinity or a NaN, but must be finite.")
+    e, v = np.linalg.eigh(x) if compute_v else (np.linalg.eigvalsh(x), np.empty(OMITTED, x.dtype))
+    return e.astype(x.dtype, copy=False), v
+
+
+@kernel("MatrixSquareRoot")
+@in_float32
+def square_root(x: Array) -> Array:
+    if not x.size:
+        return x
+    import scipy.linalg
+
+    x, spoilt = _without_nonfinite(x)
+    with warnings.catch_warnings(action="ignore", category=scipy.linalg.LinAlgWarning):
+        root: Array = scipy.linalg.sqrtm(x)
+    if root.dtype.kind != x.dtype.kind:
+        # One matrix with a negative eigenvalue makes SciPy's whole answer complex.
+        noise = np.sqrt(np.finfo(x.dtype).eps) * abs(root).max(axis=(-2, -1))
+        spoilt = spoilt | (abs(root.imag).max(axis=(-2, -1)) > noise)
+        root = root.real
+    root = root.astype(x.dtype)
+    root[spoilt] = np.nan
+    return root

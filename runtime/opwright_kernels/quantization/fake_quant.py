@@ -1,0 +1,89 @@
+"""Rounding to the levels of a quantized range, and the straight-through gradient of that."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from opwright import ArgumentError, Array, Static, kernel, shape_rule
+
+from opwright_kernels.common.reduction import reduce_axes
+from opwright_kernels.common.selection import zero_unless
+
+_WITH_VARS = ("FakeQuantWithMinMaxVars", "FakeQuantWithMinMaxVarsPerChannel")
+
+
+class Levels(NamedTuple):
+    """A range, shifted so that zero is a level. Each field is a scalar, or one for each channel."""
+
+    low: Array
+    high: Array
+    step: Array
+    per_unit: Array
+    """The inverse of `step`, or zero for the range from zero to zero."""
+    below_zero: Array
+    """The number of levels that are negative."""
+
+    @classmethod
+    def of(cls, low: Any, high: Any, num_bits: int, narrow_range: bool) -> Levels:
+        low, high = np.asarray(low, np.float32), np.asarray(high, np.float32)
+        first, last = np.float32(narrow_range), np.float32(2**num_bits - 1)
+        unset = (low == 0) & (high == 0)
+        step = (high - low) / (last - first)
+        zero_point = np.where(
+            unset, first, np.floor(np.clip(first - low / step, first, last) + 0.5)
+        )
+        per_unit = np.where(unset, 0, (last - first) / (high - low))
+        ends = ((end - zero_point) * step for end in (first, last))
+        return cls(next(ends), next(ends), step, per_unit, zero_point - first)
+
+    def quantize(self, x: Array) -> Array:
+        result: Array = np.maximum(x, self.low, out=np.empty(x.shape, x.dtype))
+        np.minimum(result, self.high, out=result)
+        result -= self.low
+        result *= self.per_unit
+        result += 0.5 - self.below_zero
+        np.floor(result, out=result)
+        result *= self.step
+        return result
+
+    def outside(self, x: Array) -> tuple[Array, Array]:
+        """Where `x` is below the range, and above it. A range not yet set lets gradients pass."""
+        unset = self.per_unit == 0
+        return x < np.where(unset, -np.inf, self.low), x > np.where(unset, np.inf, self.high)
+
+
+@shape_rule(*_WITH_VARS, *(f"{name}Gradient" for name in _WITH_VARS))
+def check_bits(*inputs: Static, num_bits: int) -> None:
+    if not 2 <= num_bits <= 16:
+        raise ArgumentError(f"num_bits is {num_bits}; allowed are 2 to 16.")
+
+
+@shape_rule("FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxArgsGradient")
+def check_range(*inputs: Static, min: float, max: float, num_bits: int) -> None:
+    check_bits(num_bits=num_bits)
+    if not min < max:
+        raise ArgumentError(f"min is {min}, but must be less than max, which is {max}.")
+
+
+@kernel("FakeQuantWithMinMaxArgs", *_WITH_VARS)
+def fake_quant(x: Array, min: Any, max: Any, *, num_bits: int, narrow_range: bool) -> Array:
+    return Levels.of(min, max, num_bits, narrow_range).quantize(x)
+
+
+@kernel("FakeQuantWithMinMaxArgsGradient")
+def fixed_range_gradient(
+    gradients: Array, x: Array, *, min: float, max: float, num_bits: int, narrow_range: bool
+) -> Array:
+    below, above = Levels.of(min, max, num_bits, narrow_range).outside(x)
+    return zero_unless(~(below | above), gradients)
+
+
+@kernel(*(f"{name}Gradient" for name in _WITH_VARS))
+def trained_range_gradient(
+    gradients: Array, x: Array, min: Array, max: Array, *, num_bits: int, narrow_range: bool
+) -> tuple[Array, ...]:
+    below, above = Levels.of(min, max, num_bits, narrow_range).outside(x)
+    axes = range(x.ndim - min.ndim)
+    ends = [reduce_axes(np.add, zero_unless(side, gradients), axes) for side in (below, above)]
+    return zero_unless(~(below | above), gradients), *ends

@@ -1,0 +1,126 @@
+"""Measuring, cutting, joining and splitting strings."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain, repeat
+from operator import getitem
+from typing import Any
+
+import numpy as np
+from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright.shapes import broadcast, merge, normalize_axis
+
+from opwright_kernels.strings.elements import collect, each, items, to_bytes, to_text
+
+
+@kernel("StringLength")
+def length(x: Array, *, unit: str) -> Array:
+    return each(len, x if unit == "BYTE" else each(to_text, x), np.int32)
+
+
+@shape_rule("StringLower", "StringUpper")
+def check_encoding(x: Static, *, encoding: str) -> None:
+    if encoding not in ("", "utf-8"):
+        raise ArgumentError(f'encoding is "{encoding}"; allowed are "" and "utf-8".')
+
+
+def _change_case(method: str, x: Array, *, encoding: str) -> Array:
+    if not encoding:
+        return each(getattr(bytes, method), x)
+    return collect(map(to_bytes, map(getattr(str, method), map(to_text, items(x)))), x.shape)
+
+
+kernel("StringLower")(partial(_change_case, "lower"))
+kernel("StringUpper")(partial(_change_case, "upper"))
+
+
+@kernel("StringStrip")
+def strip(x: Array) -> Array:
+    return each(bytes.strip, x)
+
+
+@shape_rule("Substr")
+def substr_shape(x: Static, pos: Static, size: Static) -> Shape:
+    return broadcast(x.shape, merge(pos.shape, size.shape))
+
+
+@kernel("Substr")
+def substr(x: Array, pos: Array, size: Array, *, unit: str) -> Array:
+    texts = x if unit == "BYTE" else each(to_text, x)
+    texts, lengths, pos, size = np.broadcast_arrays(texts, each(len, texts, np.int64), pos, size)
+    outside = (pos > lengths) | (pos < -lengths)
+    if outside.any():
+        first = outside.argmax()
+        raise ArgumentError(
+            f"pos is {pos.flat[first]}, but {texts.flat[first]!r:.80} has length "
+            f"{lengths.flat[first]}."
+        )
+    start = np.where(pos < 0, pos + lengths, pos)
+    stop = start + np.where(size < 0, lengths, np.minimum(size, lengths))
+    pieces: Any = map(getitem, items(texts), map(slice, items(start), items(stop)))
+    return collect(pieces if unit == "BYTE" else map(to_bytes, pieces), texts.shape)
+
+
+@shape_rule("StringJoin")
+def join_shape(inputs: list[Static]) -> Shape:
+    shape: Shape = None
+    for x in inputs:
+        if x.shape:
+            shape = merge(shape, x.shape)
+    # An input of unknown rank may be a scalar, so it decides nothing.
+    return () if all(x.shape == () for x in inputs) else shape
+
+
+@kernel("StringJoin")
+def join(inputs: list[Array], *, separator: str) -> Any:
+    if not inputs:
+        return b""
+    arrays = np.broadcast_arrays(*inputs)
+    rows = zip(*map(items, arrays), strict=True)
+    return collect(map(to_bytes(separator).join, rows), arrays[0].shape)
+
+
+def _joined_axes(indices: Array, rank: int) -> list[int]:
+    axes = [normalize_axis(axis, rank, "reduction_indices") for axis in items(indices)]
+    if len(set(axes)) < len(axes):
+        raise ArgumentError(f"reduction_indices is {indices.tolist()}, which repeats an axis.")
+    return axes
+
+
+def _joined_shape(shape: Sequence[Any], axes: list[int], keep_dims: bool) -> tuple[Any, ...]:
+    return tuple(1 if i in axes else n for i, n in enumerate(shape) if keep_dims or i not in axes)
+
+
+@shape_rule("ReduceJoin")
+def reduce_join_shape(x: Static, indices: Static, *, keep_dims: bool) -> Shape:
+    if (indices.rank or 0) > 1:
+        raise ShapeError(f"reduction_indices has shape {indices.shape}, but at most one axis fits.")
+    if x.shape is None:
+        return None
+    if indices.value is None:
+        return (None,) * len(x.shape) if keep_dims else None
+    return _joined_shape(x.shape, _joined_axes(indices.value, len(x.shape)), keep_dims)
+
+
+@kernel("ReduceJoin")
+def reduce_join(x: Array, indices: Array, *, keep_dims: bool, separator: str) -> Array:
+    axes = _joined_axes(indices, x.ndim)
+    shape = _joined_shape(x.shape, axes, keep_dims)
+    ordered = np.moveaxis(x, axes, [-1 - place for place in range(len(axes))])
+    rows = ordered.reshape(math.prod(shape), math.prod(x.shape[axis] for axis in axes))
+    return collect(map(to_bytes(separator).join, rows.tolist()), shape)
+
+
+@kernel("StringSplitV2")
+def split(x: Array, sep: Array, *, maxsplit: int) -> tuple[Array, Array, Array]:
+    rows = list(map(bytes.split, items(x), repeat(sep.item() or None), repeat(maxsplit or -1)))
+    counts = collect(map(len, rows), x.shape, np.int64)
+    total = int(counts.sum())
+    indices = np.empty((total, 2), np.int64)
+    indices[:, 0] = np.repeat(np.arange(len(rows)), counts)
+    indices[:, 1] = np.arange(total) - np.repeat(counts.cumsum() - counts, counts)
+    shape = np.array([len(rows), counts.max(initial=0)], np.int64)
+    return indices, collect(chain.from_iterable(rows), (total,)), shape
