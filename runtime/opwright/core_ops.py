@@ -89,11 +89,16 @@ def ones_like_kernel(x: Array) -> Array:
     return np.ones(x.shape, x.dtype)
 
 
+def zeros(shape: Sequence[int], dtype: DType) -> Array:
+    """An array of the dtype's zero, which for strings is the empty one."""
+    if np.dtype(dtype).hasobject:
+        return np.full(shape, b"" if dtype is String else None, object)
+    return np.zeros(shape, dtype)
+
+
 @kernel(ZEROS_LIKE)
 def zeros_like_kernel(x: Array, *, T: DType) -> Array:
-    if x.dtype.hasobject:
-        return np.full(x.shape, b"" if T is String else None, object)
-    return np.zeros(x.shape, x.dtype)
+    return zeros(x.shape, T)
 
 
 @kernel(ADD_N)
