@@ -12,12 +12,14 @@ from ._opset import op_class as op_class
 from ._opset import op_names as op_names
 
 if TYPE_CHECKING:
+    from . import array as array
     from . import bitwise as bitwise
     from . import linalg as linalg
     from . import math as math
     from . import quantization as quantization
     from . import random as random
     from . import signal as signal
+    from . import sparse as sparse
     from . import strings as strings
     from ._root import Ops as Ops
 else:
@@ -25,12 +27,14 @@ else:
         __name__,
         {
             "Ops": "._root:Ops",
+            "array": ".array",
             "bitwise": ".bitwise",
             "linalg": ".linalg",
             "math": ".math",
             "quantization": ".quantization",
             "random": ".random",
             "signal": ".signal",
+            "sparse": ".sparse",
             "strings": ".strings",
         },
     )

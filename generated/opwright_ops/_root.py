@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, final
 from opwright.wrappers import Facade
 
 if TYPE_CHECKING:
+    from .array import ArrayOps
     from .bitwise import BitwiseOps
     from .linalg import LinalgOps
     from .math import MathOps
     from .quantization import QuantizationOps
     from .random import RandomOps
     from .signal import SignalOps
+    from .sparse import SparseOps
     from .strings import StringsOps
 
 __all__ = ["Ops"]
@@ -26,6 +28,13 @@ __opwright_plumbing__ = True
 @final
 class Ops(Facade):
     """The ops, bound to a scope."""
+
+    @cached_property
+    def array(self) -> ArrayOps:
+        """The array ops."""
+        from .array import ArrayOps
+
+        return ArrayOps(self._scope)
 
     @cached_property
     def bitwise(self) -> BitwiseOps:
@@ -68,6 +77,13 @@ class Ops(Facade):
         from .signal import SignalOps
 
         return SignalOps(self._scope)
+
+    @cached_property
+    def sparse(self) -> SparseOps:
+        """The sparse ops."""
+        from .sparse import SparseOps
+
+        return SparseOps(self._scope)
 
     @cached_property
     def strings(self) -> StringsOps:

@@ -1,4 +1,4 @@
-"""Range checks for index tensors. NumPy would wrap a negative index; ops refuse it."""
+"""Checking and converting index tensors. NumPy would wrap a negative index; ops refuse it."""
 
 from __future__ import annotations
 
@@ -57,6 +57,33 @@ def flat_positions(points: Array, sizes: Sequence[int], name: str = "indices") -
         positions *= sizes[axis]
         positions += points[..., axis]
     return positions
+
+
+def points_at(positions: Array, sizes: Sequence[int]) -> Array:
+    """The inverse of `flat_positions`, for positions that are known to be in range."""
+    points = np.empty((*positions.shape, len(sizes)), positions.dtype)
+    for axis in range(len(sizes) - 1, 0, -1):
+        # Division by a scalar is vectorised; `divmod` and `%` are not.
+        rest = positions // sizes[axis]
+        np.subtract(positions, rest * sizes[axis], out=points[..., axis])
+        positions = rest
+    if len(sizes):
+        points[..., 0] = positions
+    return points
+
+
+def stable_order(keys: Array, limit: int) -> Array:
+    """The stable `argsort` of a vector of integers from 0 to `limit - 1`."""
+    bits = len(keys).bit_length()
+    if limit << bits > 1 << 63:
+        return np.argsort(keys, kind="stable")
+    # With its position in the low bits of each key, NumPy's much faster plain sort will do.
+    packed = keys.astype(np.int32 if limit << bits <= 1 << 31 else np.int64)
+    packed <<= bits
+    packed |= np.arange(len(keys), dtype=packed.dtype)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed.astype(np.intp, copy=False)
 
 
 def _first(mask: Array) -> tuple[int, ...]:

@@ -1,0 +1,77 @@
+"""Ops that write or combine slices into a tensor by indices."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
+from opwright.core_ops import zeros
+from opwright.shapes import compatible
+from opwright_kernels.array.gathering import addressed_shape, as_rows
+from opwright_kernels.common.parameters import sizes_in
+from opwright_kernels.common.segments import scatter
+
+_COMBINERS: dict[str, np.ufunc | None] = {
+    "TensorScatterUpdate": None,
+    "TensorScatterAdd": np.add,
+    "TensorScatterSub": np.subtract,
+    "TensorScatterMax": np.maximum,
+    "TensorScatterMin": np.minimum,
+}
+
+
+def _scattered_shape(shape: Shape, indices: Static, updates: Static, policy: str) -> Shape:
+    wanted = addressed_shape(shape, indices, policy)
+    if not compatible(updates.shape, wanted):
+        raise ShapeError(
+            f"updates has shape {updates.shape}, but must have shape {wanted} for indices of "
+            f"shape {indices.shape} into the shape {shape}."
+        )
+    return shape
+
+
+def _scatter_into(
+    target: Array, combine: np.ufunc | None, indices: Array, updates: Array, policy: str
+) -> Array:
+    table, rows, kept = as_rows(target, indices, policy)
+    updates = updates if kept is None else updates[kept]
+    scatter(combine, table, rows.ravel(), updates.reshape(rows.size, *table.shape[1:]))
+    return target
+
+
+@shape_rule("ScatterNd")
+def scatter_nd_shape(
+    indices: Static, updates: Static, shape: Static, *, bad_indices_policy: str
+) -> Shape:
+    return _scattered_shape(sizes_in(shape, "shape"), indices, updates, bad_indices_policy)
+
+
+@kernel("ScatterNd")
+def scatter_nd(
+    indices: Array, updates: Array, shape: Array, *, bad_indices_policy: str, T: DType
+) -> Array:
+    return _scatter_into(zeros(shape.tolist(), T), np.add, indices, updates, bad_indices_policy)
+
+
+@shape_rule(*_COMBINERS)
+def tensor_scatter_shape(
+    tensor: Static, indices: Static, updates: Static, *, bad_indices_policy: str
+) -> Shape:
+    return _scattered_shape(tensor.shape, indices, updates, bad_indices_policy)
+
+
+def tensor_scatter(
+    combine: np.ufunc | None,
+    tensor: Array,
+    indices: Array,
+    updates: Array,
+    *,
+    bad_indices_policy: str,
+) -> Array:
+    return _scatter_into(tensor.copy(), combine, indices, updates, bad_indices_policy)
+
+
+for _op, _combine in _COMBINERS.items():
+    kernel(_op)(partial(tensor_scatter, _combine))
