@@ -1,0 +1,77 @@
+"""Gradients of the ops that read and write diagonals."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from opwright import Gradients, Scope, gradient
+from opwright.core_ops import zeros_like
+from opwright_ops.linalg import (
+    MatrixBandPart,
+    MatrixDiag,
+    MatrixDiagPart,
+    MatrixDiagPartV3,
+    MatrixDiagV3,
+    MatrixSetDiag,
+    MatrixSetDiagV3,
+)
+
+from opwright_kernels.gradients.linalg.matrices import Matrix, total
+
+
+@gradient(MatrixBandPart)
+def band_part_gradient(scope: Scope, inputs: MatrixBandPart.Inputs[Any], grad: Matrix) -> Gradients:
+    return {"input": MatrixBandPart.create(scope, grad, inputs.num_lower, inputs.num_upper)}
+
+
+@gradient(MatrixDiag)
+def diag_gradient(scope: Scope, inputs: MatrixDiag.Inputs[Any], grad: Matrix) -> Gradients:
+    return {"diagonal": MatrixDiagPart.create(scope, grad)}
+
+
+@gradient(MatrixDiagPart)
+def diag_part_gradient(scope: Scope, inputs: MatrixDiagPart.Inputs[Any], grad: Matrix) -> Gradients:
+    return {"input": MatrixSetDiag.create(scope, zeros_like(scope, inputs.input), grad)}
+
+
+@gradient(MatrixSetDiag)
+def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs[Any], grad: Matrix) -> Gradients:
+    return {
+        "input": MatrixSetDiag.create(scope, grad, zeros_like(scope, inputs.diagonal)),
+        "diagonal": MatrixDiagPart.create(scope, grad),
+    }
+
+
+@gradient(MatrixDiagV3)
+def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs[Any], grad: Matrix) -> Gradients:
+    k, align = inputs.k, inputs.align
+    outside = MatrixSetDiagV3.create(
+        scope, grad, zeros_like(scope, inputs.diagonal), k, align=align
+    )
+    return {
+        "diagonal": MatrixDiagPartV3.create(scope, grad, k, 0, align=align),
+        "padding_value": total(scope, outside),
+    }
+
+
+@gradient(MatrixDiagPartV3)
+def diag_part_v3_gradient(
+    scope: Scope, inputs: MatrixDiagPartV3.Inputs[Any], grad: Matrix
+) -> Gradients:
+    k, align, zeros = inputs.k, inputs.align, zeros_like(scope, inputs.input)
+    is_padding = MatrixDiagPartV3.create(scope, zeros, k, 1, align=align)
+    return {
+        "input": MatrixSetDiagV3.create(scope, zeros, grad, k, align=align),
+        "padding_value": total(scope, grad * is_padding),
+    }
+
+
+@gradient(MatrixSetDiagV3)
+def set_diag_v3_gradient(
+    scope: Scope, inputs: MatrixSetDiagV3.Inputs[Any], grad: Matrix
+) -> Gradients:
+    k, align, zeros = inputs.k, inputs.align, zeros_like(scope, inputs.diagonal)
+    return {
+        "input": MatrixSetDiagV3.create(scope, grad, zeros, k, align=align),
+        "diagonal": MatrixDiagPartV3.create(scope, grad, k, 0, align=align),
+    }

@@ -1,0 +1,93 @@
+"""Matrix notation for gradient rules. Everything works on stacks of unknown rank."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from opwright import Operand, Scope
+from opwright.dtypes import dtype_kind
+from opwright_ops.array import ExpandDims, Reshape, Shape
+from opwright_ops.linalg import (
+    BatchMatMulV2,
+    Einsum,
+    MatrixBandPart,
+    MatrixDiagPart,
+    MatrixSetDiag,
+    MatrixTriangularSolve,
+)
+from opwright_ops.math import Cast, Conj, Real, Sum
+
+Matrix: TypeAlias = Operand[Any]
+
+
+def is_complex(x: Matrix) -> bool:
+    return dtype_kind(x.dtype) == "complex"
+
+
+def conj(scope: Scope, x: Matrix) -> Matrix:
+    return Conj.create(scope, x) if is_complex(x) else x
+
+
+def converted(scope: Scope, x: Matrix, dtype: type[Any]) -> Matrix:
+    return x if x.dtype is dtype else Cast.create(scope, x, dtype)
+
+
+def real_part(scope: Scope, x: Matrix) -> Matrix:
+    """`x` with any imaginary part set to zero."""
+    if not is_complex(x):
+        return x
+    return converted(scope, Real.create(scope, x, Tout=np.finfo(x.dtype).dtype), x.dtype)
+
+
+def size(scope: Scope, x: Matrix, axis: int) -> Operand[np.int32]:
+    """The size of one axis, as a constant where it is known."""
+    known = None if x.shape is None else x.shape[axis]
+    return Shape.create(scope, x)[axis] if known is None else scope.constant(known, np.int32)
+
+
+def total(scope: Scope, x: Matrix) -> Matrix:
+    return Sum.create(scope, Reshape.create(scope, x, [-1]), 0)
+
+
+def adjoint(scope: Scope, x: Matrix) -> Matrix:
+    return conj(scope, Einsum.create(scope, [x], "...ij->...ji"))
+
+
+def adjoint_times(scope: Scope, x: Matrix, y: Matrix) -> Matrix:
+    return BatchMatMulV2.create(scope, x, y, adj_x=True)
+
+
+def times_adjoint(scope: Scope, x: Matrix, y: Matrix) -> Matrix:
+    return BatchMatMulV2.create(scope, x, y, adj_y=True)
+
+
+def over_adjoint(scope: Scope, x: Matrix, upper_factor: Matrix) -> Matrix:
+    """`x` times the inverse of the adjoint of an upper triangle."""
+    solved = MatrixTriangularSolve.create(scope, upper_factor, adjoint(scope, x), lower=False)
+    return adjoint(scope, solved)
+
+
+def lower(scope: Scope, x: Matrix) -> Matrix:
+    return MatrixBandPart.create(scope, x, -1, 0)
+
+
+def upper(scope: Scope, x: Matrix) -> Matrix:
+    return MatrixBandPart.create(scope, x, 0, -1)
+
+
+def lower_half(scope: Scope, x: Matrix) -> Matrix:
+    """The lower triangle with its diagonal halved: added to its adjoint, it is Hermitian."""
+    return MatrixSetDiag.create(scope, lower(scope, x), MatrixDiagPart.create(scope, x) * 0.5)
+
+
+def plus_adjoint(scope: Scope, x: Matrix) -> Matrix:
+    return x + adjoint(scope, x)
+
+
+def as_row(scope: Scope, vector: Matrix) -> Matrix:
+    return ExpandDims.create(scope, vector, -2)
+
+
+def as_column(scope: Scope, vector: Matrix) -> Matrix:
+    return ExpandDims.create(scope, vector, -1)

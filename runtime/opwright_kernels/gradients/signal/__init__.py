@@ -1,0 +1,5 @@
+"""Gradients of the signal group."""
+
+from opwright_kernels.gradients.signal import fourier
+
+__all__ = ["fourier"]
