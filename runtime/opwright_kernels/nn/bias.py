@@ -1,0 +1,47 @@
+"""Adding a bias to each channel, and its gradient."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright.shapes import Size
+from opwright_kernels.common.channels import channel_axis, channel_sums, per_channel
+
+
+def _channels(tensor: Static, name: str, data_format: str) -> Size:
+    if tensor.rank is not None and tensor.rank < 2:
+        raise ShapeError(f"{name} has shape {tensor.shape}, but its rank must be at least 2.")
+    return tensor.size(channel_axis(data_format))
+
+
+@shape_rule("BiasAdd")
+def bias_add_shape(value: Static, bias: Static, *, data_format: str) -> Shape:
+    channels, length = _channels(value, "value", data_format), bias.size(0)
+    if value.shape is None or length is None:
+        return value.shape
+    if channels not in (length, None):
+        raise ShapeError(
+            f"bias has shape {bias.shape}, but must have shape ({channels},): one element for each "
+            f"channel of value, which has shape {value.shape} in {data_format}."
+        )
+    sizes = list(value.shape)
+    sizes[channel_axis(data_format)] = length
+    return tuple(sizes)
+
+
+@kernel("BiasAdd", "BiasAddV1")
+def bias_add(
+    value: Array, bias: Array, *, data_format: str = "NHWC", out: Array | None = None
+) -> Array:
+    return per_channel(np.add, value, bias, channel_axis(data_format), out)
+
+
+@shape_rule("BiasAddGrad")
+def bias_add_grad_shape(out_backprop: Static, *, data_format: str) -> Shape:
+    return (_channels(out_backprop, "out_backprop", data_format),)
+
+
+@kernel("BiasAddGrad")
+def bias_add_grad(out_backprop: Array, *, data_format: str) -> Array:
+    return channel_sums(out_backprop, channel_axis(data_format))

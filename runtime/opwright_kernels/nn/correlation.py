@@ -1,0 +1,149 @@
+"""The arithmetic of convolutions and their gradients, at any rank.
+
+Images are `(batch, *spatial, channels)` and filters `(*taps, channels of a group, outputs)`. Work
+goes a tile at a time, so scratch memory is bounded and stays in the processor's cache.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from opwright import Array
+from opwright_kernels.common.windows import (
+    ALL,
+    Axis,
+    Window,
+    copy_runs,
+    patches,
+    places_of,
+    tap_reaches,
+    tiles,
+)
+from opwright_kernels.nn import depthwise
+
+_TILE = 1 << 18
+"""The elements in a tile of patches, unless that would leave fewer than `_LEAST_ROWS` patches."""
+_LEAST_ROWS = 784
+"""BLAS repacks the filter for each product, which takes this many rows to pay off."""
+_FEW_CHANNELS = 4
+"""With no more than these, whole planes are quicker to move than the channels of each pixel."""
+
+
+def correlate(x: Array, filter: Array, window: Window) -> Array:
+    """The dot product of each of the filter's outputs with each patch of its group's channels."""
+    *_, depth, outputs = filter.shape
+    shape = (len(x), *places_of(window), outputs)
+    if not x.size or 0 in shape:
+        return np.zeros(shape, x.dtype)
+    groups = x.shape[-1] // depth
+    if groups > 1 and depth == 1:
+        return depthwise.correlate(_repeated(x, outputs // groups), filter[..., 0, :], window)
+    if groups > 1:
+        pairs = zip(np.split(x, groups, -1), np.split(filter, groups, -1), strict=True)
+        return np.concatenate([correlate(part, own, window) for part, own in pairs], -1)
+    matrix, result = filter.reshape(-1, outputs), np.empty(shape, x.dtype)
+    for tile, rows in _patch_rows(x, window):
+        np.matmul(rows, matrix, out=result[tile].reshape(-1, outputs))
+    return result
+
+
+def filter_gradient(x: Array, grad: Array, window: Window, depth: int) -> Array:
+    """The gradient of `correlate` for a filter that reads `depth` channels."""
+    groups, outputs = x.shape[-1] // depth, grad.shape[-1]
+    shape = (*[axis.taps for axis in window], depth, outputs)
+    if not x.size or not grad.size:
+        return np.zeros(shape, x.dtype)
+    if groups > 1 and depth == 1:
+        repeated = _repeated(x, outputs // groups)
+        return depthwise.filter_gradient(repeated, grad, window).reshape(shape)
+    if groups > 1:
+        pairs = zip(np.split(x, groups, -1), np.split(grad, groups, -1), strict=True)
+        return np.concatenate([filter_gradient(*pair, window, depth) for pair in pairs], -1)
+    terms = (rows.T @ grad[tile].reshape(-1, outputs) for tile, rows in _patch_rows(x, window))
+    total: Array = next(terms)
+    for term in terms:
+        total += term
+    return total.reshape(shape)
+
+
+def input_gradient(grad: Array, filter: Array, window: Window, channels: int) -> Array:
+    """The gradient of `correlate` for an input with so many channels."""
+    *taps, depth, _ = filter.shape
+    shape = (len(grad), *[axis.size for axis in window], channels)
+    if not grad.size or 0 in shape:
+        return np.zeros(shape, grad.dtype)
+    if channels == depth <= _FEW_CHANNELS:
+        return _scattered(grad, filter, window, shape)
+    # The gradient is itself a correlation, with each group's inputs and outputs exchanged.
+    exchanged = filter.reshape(*taps, depth, channels // depth, -1).swapaxes(-1, -3)
+    exchanged = exchanged.reshape(*taps, -1, channels)
+    result = np.zeros(shape, grad.dtype) if any(axis.stride > 1 for axis in window) else None
+    for phases in product(*map(_phases, window)):
+        positions, own_taps, backwards = zip(*phases, strict=True)
+        part = correlate(grad, exchanged[own_taps], backwards)
+        if result is None:
+            return part
+        result[(ALL, *positions)] = part
+    assert result is not None
+    return result
+
+
+def _phases(axis: Axis) -> Iterator[tuple[slice, slice, Axis]]:
+    """Input positions a stride apart, the taps that read them, and those taps' path backwards.
+
+    Taking each such phase separately avoids multiplying by the zeros between strided outputs.
+    """
+    shared = math.gcd(axis.stride, axis.dilation)
+    tap_step = axis.stride // shared
+    for last in range(max(axis.taps - tap_step, 0), axis.taps):
+        skipped, first = divmod(axis.start + last * axis.dilation, axis.stride)
+        if places := len(range(first, axis.size, axis.stride)):
+            taps = last // tap_step + 1
+            backwards = Axis(axis.places, taps, 1, axis.dilation // shared, -skipped, places)
+            yield slice(first, None, axis.stride), slice(last, None, -tap_step), backwards
+
+
+def _scattered(grad: Array, filter: Array, window: Window, shape: tuple[int, ...]) -> Array:
+    """The input's gradient, by adding each tap's share to planes of one channel each."""
+    result = np.moveaxis(np.zeros((shape[-1], *shape[:-1]), grad.dtype), 0, -1)
+    matrix = filter.reshape(-1, filter.shape[-1])
+    for images, rows, part in tiles(len(grad), window, _tile_rows(len(matrix))):
+        tile, target = grad[images, rows], result[images]
+        shares = matrix @ tile.reshape(-1, tile.shape[-1]).T
+        shares = np.moveaxis(shares.reshape(filter.shape[:-1] + tile.shape[:-1]), len(window), -1)
+        for tap, places, read in tap_reaches(part):
+            target[read] += shares[tap][places]
+    return np.ascontiguousarray(result)
+
+
+def _repeated(x: Array, times: int) -> Array:
+    return x if times == 1 else x.repeat(times, -1)
+
+
+def _tile_rows(width: int) -> int:
+    return max(_TILE // width, _LEAST_ROWS)
+
+
+def _patch_rows(x: Array, window: Window) -> Iterator[tuple[tuple[slice, slice], Array]]:
+    """Each tile of the output, with a matrix of its flattened patches. The next overwrites it."""
+    channels, rank = x.shape[-1], len(window)
+    if all(axis == (axis.size, 1, 1, axis.dilation, 0, axis.size) for axis in window):
+        yield (ALL, ALL), x.reshape(-1, channels)
+        return
+    width, across = channels * math.prod([axis.taps for axis in window]), window[-1]
+    run = channels * (across.taps if across.dilation == 1 else 1)
+    by_planes = channels <= _FEW_CHANNELS and run < min(across.places, 12)
+    scratch = np.empty(0, x.dtype)
+    for images, rows, part in tiles(len(x), window, _tile_rows(width)):
+        view = patches(x[images], part)
+        if scratch.size < view.size:
+            scratch = np.empty(view.size, x.dtype)
+        flat = scratch[: view.size]
+        if by_planes:
+            view = view.transpose(*range(rank + 1, view.ndim), *range(rank + 1))
+        copy_runs(flat.reshape(view.shape), view)
+        yield (images, rows), flat.reshape(width, -1).T if by_planes else flat.reshape(-1, width)
