@@ -14,8 +14,10 @@ from ._opset import op_names as op_names
 if TYPE_CHECKING:
     from . import array as array
     from . import bitwise as bitwise
+    from . import image as image
     from . import linalg as linalg
     from . import math as math
+    from . import nn as nn
     from . import quantization as quantization
     from . import random as random
     from . import signal as signal
@@ -29,8 +31,10 @@ else:
             "Ops": "._root:Ops",
             "array": ".array",
             "bitwise": ".bitwise",
+            "image": ".image",
             "linalg": ".linalg",
             "math": ".math",
+            "nn": ".nn",
             "quantization": ".quantization",
             "random": ".random",
             "signal": ".signal",

@@ -11,8 +11,10 @@ from opwright.wrappers import Facade
 if TYPE_CHECKING:
     from .array import ArrayOps
     from .bitwise import BitwiseOps
+    from .image import ImageOps
     from .linalg import LinalgOps
     from .math import MathOps
+    from .nn import NnOps
     from .quantization import QuantizationOps
     from .random import RandomOps
     from .signal import SignalOps
@@ -44,6 +46,13 @@ class Ops(Facade):
         return BitwiseOps(self._scope)
 
     @cached_property
+    def image(self) -> ImageOps:
+        """The image ops."""
+        from .image import ImageOps
+
+        return ImageOps(self._scope)
+
+    @cached_property
     def linalg(self) -> LinalgOps:
         """The linalg ops."""
         from .linalg import LinalgOps
@@ -56,6 +65,13 @@ class Ops(Facade):
         from .math import MathOps
 
         return MathOps(self._scope)
+
+    @cached_property
+    def nn(self) -> NnOps:
+        """The nn ops."""
+        from .nn import NnOps
+
+        return NnOps(self._scope)
 
     @cached_property
     def quantization(self) -> QuantizationOps:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.reduction import reduce_axes
 
 _ROW = 5000

@@ -14,7 +14,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
-
 from opwright import ArgumentError, Array, ShapeError
 from opwright.shapes import Size
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, kernel
+
 from opwright_kernels.common.precision import in_float32, working_dtype
 from opwright_kernels.common.reduction import reduce_axes
 from opwright_kernels.common.selection import select, zero_unless

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes
+
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.sizes import sizes_in, sizes_of
 from opwright_kernels.image.sampling import round_half_up

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, Shape, Static, kernel, shape_rule
 from opwright.shapes import element_count
+
 from opwright_kernels.common.sizes import sizes_of
 from opwright_kernels.common.windows import (
     Slide,

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes
+
 from opwright_kernels.common.precision import widened, working_dtype
 from opwright_kernels.common.sizes import sizes_in, sizes_of
 from opwright_kernels.common.windows import copy_runs

@@ -10,7 +10,6 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-
 from opwright import Array
 
 _CUBIC_STEPS = 1024

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
+
 from opwright_kernels.common.precision import widened
 
 _BLOCK = 128

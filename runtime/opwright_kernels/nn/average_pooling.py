@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, Shape, Static, kernel, shape_rule
+
 from opwright_kernels.common.precision import in_float32, widened
 from opwright_kernels.common.sizes import require_shape, sizes_in, sizes_of
 from opwright_kernels.common.windows import ALL, Axis, Window

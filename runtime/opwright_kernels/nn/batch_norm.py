@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes, merge
+
 from opwright_kernels.common.channels import channel_axis, channel_sums, per_channel
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.sizes import require_shape, sizes_of

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Size
+
 from opwright_kernels.common.channels import channel_axis, channel_sums, per_channel
 
 

@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Size, Sizes
+
 from opwright_kernels.common.precision import in_float32, widened
 from opwright_kernels.common.sizes import require_shape, sizes_in, sizes_of
 from opwright_kernels.common.windows import Slide, Window, require_steps, slides, window_over

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.windows import (
     ALL,
     Axis,

@@ -10,8 +10,8 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.windows import Window, patches, places_of, tiles
 
 _TILE = 1 << 16

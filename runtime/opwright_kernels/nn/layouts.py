@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import compatible
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import broadcast
+
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.common.reduction import reduce_axes

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-
 from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
 from opwright.shapes import Sizes, element_count
+
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.sizes import require_shape, sizes_of

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.precision import finite_range
 from opwright_kernels.common.segments import reduce_segments
 from opwright_kernels.common.windows import Index, Window, tap_reaches
@@ -36,7 +36,7 @@ def winning_taps(
         values, best = candidates(tap, read), rows[places]
         wins = values == maxima[places]
         if has_nan:
-            wins |= values != values
+            wins |= np.isnan(values)
         np.maximum(best, wins.view(np.uint8) * rows.dtype.type(row), out=best)
     return np.array([(0,) * len(window)] + [tap for tap, _, _ in reaches]), rows
 

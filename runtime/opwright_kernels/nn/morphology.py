@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes
+
 from opwright_kernels.common.precision import finite_range, widened
 from opwright_kernels.common.sizes import require_shape, sizes_of
 from opwright_kernels.common.windows import (

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-
 from opwright import ArgumentError, Array, ShapeError
 from opwright.shapes import Sizes
+
 from opwright_kernels.common.reduction import reduce_axes
 from opwright_kernels.common.windows import (
     ALL,

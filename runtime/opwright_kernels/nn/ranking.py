@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
+
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.reduction import reduce_axes
 
@@ -60,8 +60,8 @@ def _among_largest(rows: Array, count: int) -> Array:
     # Some rows tie at the boundary, and the earliest of the tied elements must win.
     crowded = np.flatnonzero(mask.sum(1) > count)
     rows, least = rows[crowded], least[crowded]
-    tied = (rows == least) | ((rows != rows) & (least != least))
-    above = mask[crowded] & ~tied & (least == least)
+    tied = (rows == least) | (np.isnan(rows) & np.isnan(least))
+    above = mask[crowded] & ~tied & ~np.isnan(least)
     room = count - above.sum(1, keepdims=True)
     mask[crowded] = above | (tied & (tied.cumsum(1) <= room))
     return mask

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import ArgumentError, Array, Static, kernel, shape_rule
+
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.common.windows import Axis
 from opwright_kernels.nn.pooling import reduce_along
