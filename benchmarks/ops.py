@@ -39,11 +39,13 @@ def main() -> int:
     from op_speed import WORKLOADS
     from op_speed.measure import HEADER, Mismatch, group_of, measure
     from opwright import OpwrightError
+    from opwright_ops import op_names
 
     chosen = [
         op
-        for op in WORKLOADS
-        if not (args.ops or args.group) or op in args.ops or group_of(op) in args.group
+        for op in op_names()
+        if op in WORKLOADS
+        and (not (args.ops or args.group) or op in args.ops or group_of(op) in args.group)
     ]
     if unknown := set(args.ops + args.group) - {*chosen, *map(group_of, chosen)}:
         print(f"No workload for {', '.join(sorted(unknown))}.", file=sys.stderr)

@@ -1013,7 +1013,7 @@ class Einsum(SingleOutput[_T]):
 class LogMatrixDeterminant(MultiOutput[Operand[_T]]):
     """Computes the sign and the logarithm of the magnitude of each matrix's determinant.
 
-    The determinant is `sign * exp(log_abs_determinant)`.
+    The determinant is `sign * exp(log_abs_determinant)`. The gradient needs invertible matrices.
 
     >>> sign, log = ops.linalg.slogdet([[0.0, 1.0], [1.0, 0.0]])
     >>> float(sign), float(log)
@@ -1506,8 +1506,7 @@ class MatrixBandPart(SingleOutput[_T]):
 class MatrixDeterminant(SingleOutput[_T]):
     """Computes the determinant of each matrix.
 
-    Determinants of large matrices overflow easily, which `LogMatrixDeterminant` avoids. The
-    gradient needs invertible matrices.
+    Determinants of large matrices overflow easily, which `LogMatrixDeterminant` avoids.
 
     >>> ops.linalg.det([[2.0, 1.0], [0.0, 4.0]]).numpy()
     array(8., dtype=float32)
@@ -3401,7 +3400,7 @@ class LinalgOps(Facade):
     ) -> LogMatrixDeterminant[_Set5T]:
         """Computes the sign and the logarithm of the magnitude of each matrix's determinant.
 
-        The determinant is `sign * exp(log_abs_determinant)`.
+        The determinant is `sign * exp(log_abs_determinant)`. The gradient needs invertible matrices.
 
         >>> sign, log = ops.linalg.slogdet([[0.0, 1.0], [1.0, 0.0]])
         >>> float(sign), float(log)
@@ -3542,8 +3541,7 @@ class LinalgOps(Facade):
     ) -> MatrixDeterminant[_Set5T]:
         """Computes the determinant of each matrix.
 
-        Determinants of large matrices overflow easily, which `LogMatrixDeterminant` avoids. The
-        gradient needs invertible matrices.
+        Determinants of large matrices overflow easily, which `LogMatrixDeterminant` avoids.
 
         >>> ops.linalg.det([[2.0, 1.0], [0.0, 4.0]]).numpy()
         array(8., dtype=float32)

@@ -9,8 +9,7 @@ ops:
   - name: MatrixDeterminant
     summary: Computes the determinant of each matrix.
     description: |
-      Determinants of large matrices overflow easily, which `LogMatrixDeterminant` avoids. The
-      gradient needs invertible matrices.
+      Determinants of large matrices overflow easily, which `LogMatrixDeterminant` avoids.
 
       >>> ops.linalg.det([[2.0, 1.0], [0.0, 4.0]]).numpy()
       array(8., dtype=float32)
@@ -23,7 +22,7 @@ ops:
   - name: LogMatrixDeterminant
     summary: Computes the sign and the logarithm of the magnitude of each matrix's determinant.
     description: |
-      The determinant is `sign * exp(log_abs_determinant)`.
+      The determinant is `sign * exp(log_abs_determinant)`. The gradient needs invertible matrices.
 
       >>> sign, log = ops.linalg.slogdet([[0.0, 1.0], [1.0, 0.0]])
       >>> float(sign), float(log)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright.core_ops import zeros_like
-from opwright_ops.array import ConcatV2, Pack, Unpack
+from opwright_ops.array import ConcatV2, Pack, StopGradient, Unpack
 from opwright_ops.linalg import (
     LogMatrixDeterminant,
     MatrixDeterminant,
@@ -19,7 +19,7 @@ from opwright_ops.linalg import (
     MatrixTriangularSolve,
     TridiagonalSolve,
 )
-from opwright_ops.math import Sum
+from opwright_ops.math import Equal, EuclideanNorm, SelectV2, Sum
 
 from opwright_kernels.gradients.linalg.matrices import (
     Matrix,
@@ -40,14 +40,27 @@ from opwright_kernels.gradients.linalg.products import unbroadcast_batch
 
 
 def _scaled_inverse(scope: Scope, scale: Matrix, x: Matrix) -> Matrix:
-    return as_column(scope, as_column(scope, scale)) * MatrixInverse.create(scope, x, adjoint=True)
+    # Not `adjoint=True`: factoring `x` itself makes a tiny pivot cancel against its determinant's.
+    inverse = adjoint(scope, MatrixInverse.create(scope, x))
+    return as_column(scope, as_column(scope, scale)) * inverse
+
+
+def _shifted(scope: Scope, matrix: Matrix, shift: Matrix) -> Matrix:
+    return MatrixSetDiag.create(scope, matrix, MatrixDiagPart.create(scope, matrix) + shift)
 
 
 @gradient(MatrixDeterminant)
 def determinant_gradient(
     scope: Scope, inputs: MatrixDeterminant.Inputs[Any], grad: Matrix
 ) -> Gradients:
-    return {"input": _scaled_inverse(scope, grad * conj(scope, inputs.outputs[0]), inputs.input)}
+    """The cofactors. A singular matrix has them too, so it is moved by a rounding error first."""
+    limits = np.finfo(grad.dtype)
+    norm = StopGradient.create(scope, EuclideanNorm.create(scope, inputs.input, [-2, -1]))
+    nudge = norm * float(4 * limits.eps) + float(limits.tiny)
+    shift = SelectV2.create(scope, Equal.create(scope, inputs.outputs[0], 0), nudge, 0)
+    x = _shifted(scope, inputs.input, as_column(scope, shift))
+    determinant = MatrixDeterminant.create(scope, x)
+    return {"input": _scaled_inverse(scope, grad * conj(scope, determinant), x)}
 
 
 @gradient(LogMatrixDeterminant)
@@ -110,8 +123,10 @@ def least_squares_gradient(
         # Gram matrix is shifted, so that no branch is needed when the sizes are unknown.
         is_tall = converted(scope, size(scope, a, -2) >= size(scope, a, -1), a.dtype)
         shift = converted(scope, weight, a.dtype)
-        z = _shifted_solve(scope, a_h @ a, shift + (1 - is_tall), grad * is_tall)
-        y = _shifted_solve(scope, a @ a_h, shift + is_tall, b * (1 - is_tall))
+        z = MatrixSolve.create(
+            scope, _shifted(scope, a_h @ a, shift + (1 - is_tall)), grad * is_tall
+        )
+        y = MatrixSolve.create(scope, _shifted(scope, a @ a_h, shift + is_tall), b * (1 - is_tall))
         slope = total(scope, conj(scope, z) * x) + total(scope, conj(scope, of_b) * y)
         of_weight = converted(scope, -slope, np.float64)
     else:
@@ -124,11 +139,6 @@ def least_squares_gradient(
         "rhs": of_b,
         "l2_regularizer": of_weight,
     }
-
-
-def _shifted_solve(scope: Scope, matrix: Matrix, shift: Matrix, rhs: Matrix) -> Matrix:
-    shifted = MatrixSetDiag.create(scope, matrix, MatrixDiagPart.create(scope, matrix) + shift)
-    return MatrixSolve.create(scope, shifted, rhs)
 
 
 @gradient(TridiagonalSolve)
