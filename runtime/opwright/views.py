@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Mapping
+from typing import Any, ClassVar, TypeVar, cast
 
 from opwright.attr_values import checked_value, comparable, default_value, is_given
 from opwright.errors import DTypeError, NotFoundError, OpwrightError, attributed, did_you_mean
@@ -15,6 +15,7 @@ from opwright.spec import AttrDef
 from opwright.tensor import regroup
 
 V = TypeVar("V")
+"""A result that takes its type from the generated field that returns it, with no cast there."""
 
 
 def operation_of(op: object, op_type: OpType | None, user: str) -> Operation:
@@ -36,9 +37,6 @@ class BaseAttrs:
     __slots__ = ("_unused", "_values")
 
     _TYPE: ClassVar[OpType]
-    # Generic, so that a generated field can return it as its own type without a cast.
-    _get: Callable[[str], V]  # pyright: ignore[reportGeneralTypeIssues]
-    _with: Callable[[str, object], V]  # pyright: ignore[reportGeneralTypeIssues]
 
     def __init__(self) -> None:
         self._values: dict[str, Any] = {}
@@ -48,12 +46,13 @@ class BaseAttrs:
         self._unused = None
         return self._values
 
-    def _get(self, name: str) -> Any:  # type: ignore[no-redef]
+    def _get(self, name: str) -> V:  # type: ignore[type-var]
         values = self._use()
         attr = self._TYPE.definition.attr_by_name[name]
-        return values[name] if name in values else default_value(attr)
+        value: V = values[name] if name in values else default_value(attr)
+        return value
 
-    def _with(self, name: str, value: object) -> Any:  # type: ignore[no-redef]
+    def _with(self, name: str, value: object) -> V:  # type: ignore[type-var]
         attr = self._TYPE.definition.attr_by_name[name]
         values = {key: kept for key, kept in self._use().items() if key != name}
         try:
@@ -63,7 +62,7 @@ class BaseAttrs:
             raise attributed(error, self._TYPE.name) from None
         changed = type(self)()
         changed._values, changed._unused = values, name
-        return changed
+        return cast(V, changed)
 
     def __del__(self) -> None:
         if name := getattr(self, "_unused", None):
@@ -98,17 +97,17 @@ class BaseInputs(OpBacked):
     __slots__ = ()
 
     _TYPE: ClassVar[OpType | None] = None
-    _input: Callable[[int], V]  # pyright: ignore[reportGeneralTypeIssues]
-    _attr: Callable[[str], V]  # pyright: ignore[reportGeneralTypeIssues]
 
     def __init__(self, op: Operation | OpBacked) -> None:
         self._op = operation_of(op, self._TYPE, type(self).__qualname__)
 
-    def _input(self, index: int) -> Any:  # type: ignore[no-redef]
-        return regroup(self._op.signature.layout, self._op.inputs)[index]
+    def _input(self, index: int) -> V:  # type: ignore[type-var]
+        group: V = regroup(self._op.signature.layout, self._op.inputs)[index]
+        return group
 
-    def _attr(self, name: str) -> Any:  # type: ignore[no-redef]
-        return self._op.signature.attrs[name]
+    def _attr(self, name: str) -> V:  # type: ignore[type-var]
+        value: V = self._op.signature.attrs[name]
+        return value
 
     @property
     def outputs(self) -> tuple[Operand[Any], ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Generic, Self, overload
 
 from typing_extensions import TypeVar
@@ -44,7 +44,6 @@ class Wrapper(OpBacked):
     """The op's name in its definition."""
     _TYPE: ClassVar[OpType]
     _IS_OPERAND: ClassVar[bool] = False
-    _output: Callable[[int], V]  # pyright: ignore[reportGeneralTypeIssues]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -60,8 +59,9 @@ class Wrapper(OpBacked):
     def _outputs(self) -> list[Any]:
         return regroup(self._op.signature.output_layout, self._op.outputs)
 
-    def _output(self, index: int) -> Any:  # type: ignore[no-redef]
-        return self._outputs()[index]
+    def _output(self, index: int) -> V:  # type: ignore[type-var]
+        group: V = self._outputs()[index]
+        return group
 
     @classmethod
     def _merged_attrs(cls, attrs: BaseAttrs, keywords: Sequence[Any]) -> dict[str, Any]:
