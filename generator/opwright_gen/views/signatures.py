@@ -54,7 +54,7 @@ class Signatures:
         self.implementation = forms[0]
         if self.overloads:
             anything = {attr.name: self._optional(attr, py["Any"]) for attr in types.defaulted}
-            keywords = self._keyword_parameters(anything, self._attrs_type(py["Any"]))
+            keywords = self._keyword_parameters(anything, self._attrs_type())
             result = types.result(wrapper, types.defaulted, known=False)
             self.implementation = Signature(
                 [*self._positional(lenient=True), "*", *keywords], result
@@ -92,8 +92,8 @@ class Signatures:
             parameters.append(f"{name}: {annotation}")
         return parameters
 
-    def _attrs_type(self, dtype: str) -> str:
-        generic = f"[{dtype}]" if self.has_generic_attrs else ""
+    def _attrs_type(self, dtype: str | None = None) -> str:
+        generic = f"[{dtype or self._py['Any']}]" if self.has_generic_attrs else ""
         return f"{self._wrapper}.Attrs{generic} | None = None"
 
     def _keyword_parameters(self, special: Mapping[str, str], attrs_type: str) -> list[str]:
@@ -109,11 +109,11 @@ class Signatures:
         types, wrapper, defaulted = self._types, self._wrapper, self._types.defaulted
         keywords = self._keyword_parameters
         if not defaulted:
-            yield keywords({}, self._attrs_type("")), types.result(wrapper)
+            yield keywords({}, self._attrs_type()), types.result(wrapper)
             return
         absent = {attr.name: "None = None" for attr in defaulted}
         given = {attr.name: types.attr_parameter(attr) for attr in defaulted}
-        yield keywords(given, self._attrs_type(self._py["Any"])), types.result(wrapper)
+        yield keywords(given, self._attrs_type()), types.result(wrapper)
         if self.has_generic_attrs:
             default = self._py.dtype(defaulted[0].default)
             yield keywords(absent, self._attrs_type(default)), types.result(wrapper, defaulted)
@@ -123,4 +123,4 @@ class Signatures:
             yield keywords(absent, "None = None"), types.result(wrapper, defaulted)
             mixed = {attr.name: self._optional(attr) for attr in defaulted}
             unknown = types.result(wrapper, defaulted, known=False)
-            yield keywords(mixed, self._attrs_type("")), unknown
+            yield keywords(mixed, self._attrs_type()), unknown
