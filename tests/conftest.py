@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.project import Project
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -13,3 +15,13 @@ def shared():
     if not path.is_dir():
         pytest.skip(f"{path} is absent; set OPWRIGHT_SHARED to the folder of outside test data")
     return path
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An op set of the test's own, in a temporary folder. Its package can be imported."""
+    project = Project(tmp_path)
+    project.out.mkdir()
+    monkeypatch.syspath_prepend(project.out)
+    yield project
+    project.forget()

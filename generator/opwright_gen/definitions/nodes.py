@@ -14,6 +14,7 @@ MAX_DEPTH = 64
 MAX_ALIAS_GROWTH = 10_000_000
 """How much aliases may add to one file, in characters; a node counts as `_NODE_WEIGHT`."""
 _NODE_WEIGHT = 10
+_TOO_DEEP = f"this is nested deeper than the limit of {MAX_DEPTH} levels."
 _NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 
 
@@ -74,6 +75,8 @@ def parse(source: Source, report: Report) -> list[Node] | None:
 
 
 def _explain(error: yaml.MarkedYAMLError, position: Position) -> str:
+    if "nesting depth" in str(error.problem):  # the scanner reads ahead, and has its own limit
+        return _TOO_DEEP
     message = f"not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != position.line:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
@@ -103,7 +106,7 @@ def _build(events: Iterator[Any], source: Source, report: Report) -> list[Node]:
             if event.tag:
                 raise _tagged(node, event.tag)
             if len(stack) == MAX_DEPTH:
-                raise Fault(node, f"this is nested deeper than the limit of {MAX_DEPTH} levels.")
+                raise Fault(node, _TOO_DEEP)
             if event.anchor:
                 anchors[event.anchor] = None
             stack.append((items, node, event.anchor, weight))

@@ -1,0 +1,124 @@
+"""The generator writes only what changed, and only what is its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import ROOT
+from tests.project import run_cli
+
+
+@pytest.fixture
+def two_groups(project):
+    project.write("a.yaml", "group: a\nops: [{name: First}]")
+    project.write("b.yaml", "group: b.c\nops: [{name: Second, summary: One.}]")
+    project.build()
+    return project
+
+
+def test_the_bundled_wrappers_are_up_to_date():
+    assert run_cli("generate", ROOT / "opdefs", "--check").exit_code == 0
+
+
+def test_output_does_not_depend_on_hashing_or_file_layout(project):
+    ops = [
+        f"{{name: Op{n}, attrs: [{{name: T, type: type, allowed: [int8, bool]}}]}}"
+        for n in range(9)
+    ]
+    outputs = []
+    for seed, order in (("1", ops), ("2", ops[::-1])):
+        for index, op in enumerate(order):
+            project.write(f"{index}.yaml", f"ops: [{op}]")
+        command = [sys.executable, "-m", "opwright_cli", "generate", project.opdefs]
+        subprocess.run(command, check=True, env=os.environ | {"PYTHONHASHSEED": seed})
+        outputs.append(project.files())
+    assert outputs[0] == outputs[1]
+
+
+def test_only_changed_files_are_written(two_groups):
+    for path in two_groups.package.rglob("*.py"):
+        os.utime(path, (1, 1))
+    two_groups.write("b.yaml", "group: b.c\nops: [{name: Second, summary: Two.}]")
+    assert two_groups.build().op_class("Second").__doc__ == "Two."
+    assert [p.name for p in two_groups.package.rglob("*.py") if p.stat().st_mtime > 1] == ["c.py"]
+
+
+def test_files_of_removed_ops_go_but_a_users_stay(two_groups):
+    (two_groups.package / "copy.py").write_bytes((two_groups.package / "a.py").read_bytes())
+    (two_groups.opdefs / "a.yaml").unlink()
+    (two_groups.opdefs / "b.yaml").unlink()
+    assert two_groups.build().op_names() == ()
+    assert set(two_groups.files()) == {
+        "__init__.py",
+        "_opset.py",
+        "_root.py",
+        "py.typed",
+        "copy.py",
+    }
+    assert not (two_groups.package / "b").exists()
+
+
+def test_a_file_that_it_did_not_write_is_never_replaced(two_groups):
+    (two_groups.package / "d.py").write_text("mine = 1\n")
+    before = two_groups.files()
+    two_groups.write("d.yaml", "group: d\nops: [{name: Third}]")
+    result = two_groups.run("generate")
+    assert result.exit_code == 1
+    assert "d.py was not written by `opwright generate`" in result.stderr
+    assert two_groups.files() == before
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda p: p.write_text(p.read_text() + "x = 1")])
+def test_check_sees_damage_and_generate_repairs_it(two_groups, damage):
+    good = two_groups.files()
+    assert two_groups.run("generate", "--check").exit_code == 0
+    damage(two_groups.package / "a.py")
+    damaged = two_groups.files()
+    result = two_groups.run("generate", "--check")
+    assert (result.exit_code, two_groups.files()) == (1, damaged)
+    assert "a.py is stale" in result.stderr
+    two_groups.build()
+    assert two_groups.files() == good
+
+
+def test_a_checkout_with_windows_line_ends_is_not_stale(two_groups):
+    path = two_groups.package / "a.py"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert two_groups.run("generate", "--check").exit_code == 0
+
+
+def test_a_full_disk_leaves_the_package_as_it_was(two_groups, monkeypatch):
+    before, write, written = two_groups.files(), Path.write_bytes, []
+    two_groups.write("d.yaml", "group: d\nops: [{name: Third}]")
+
+    def fill_up(path, data):
+        written.append(write(path, data[:10]))
+        if len(written) == 2:
+            raise OSError(28, "No space left on device", str(path))
+
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    result = two_groups.run("generate")
+    assert "No space left on device" in result.stderr
+    assert (result.exit_code, two_groups.files()) == (1, before)
+
+
+def test_groups_are_imported_on_first_use(two_groups):
+    from opwright import Graph
+
+    ops = two_groups.build().Ops.create(Graph().scope)
+    ops.a.first()
+    assert f"{two_groups.name}.a" in sys.modules
+    assert f"{two_groups.name}.b" not in sys.modules
+
+
+def test_a_template_can_be_overridden(project, tmp_path):
+    (tmp_path / "py.typed.jinja").write_text("# ours\n")
+    assert project.run("generate", "--templates", tmp_path).exit_code == 0
+    assert project.files()["py.typed"].endswith(b"# ours\n")
+    (tmp_path / "py.typed.jinja").write_text("\n{{ nothing }}\n")
+    result = project.run("generate", "--templates", tmp_path)
+    assert result.exit_code == 1
+    assert "py.typed.jinja:2: 'nothing' is undefined" in result.stderr

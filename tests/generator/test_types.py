@@ -1,0 +1,93 @@
+"""mypy and pyright infer output dtypes, and flag exactly the lines that are marked as mistakes."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.conftest import ROOT
+
+ROOTS = [str(ROOT / name) for name in ("generated", "runtime")]
+PROGRAM = """\
+from typing import Any, Literal, assert_type
+
+import numpy as np
+from numpy.typing import NDArray
+from opwright_ops import Ops
+from opwright_ops.array import BroadcastGradientArgs, ConcatV2, Shape, Split
+from opwright_ops.math import AddN, AddV2, Cast, Less, Tanh
+from opwright_ops.nn import AvgPoolGrad, BiasAdd, TopKV2
+
+import opwright
+from opwright import Graph, Operand, Session
+
+graph = Graph()
+scope = graph.scope
+ops = Ops.create(scope)
+x = scope.placeholder(np.float32)
+wide = scope.placeholder(np.float64)
+ints = scope.constant(np.ones(2, np.int64))
+text = scope.placeholder(opwright.String)
+
+assert_type(x, Operand[np.float32])
+assert_type(BiasAdd.create(scope, x, [1, 2]), BiasAdd[np.float32])
+assert_type(ops.nn.bias_add(x, x, data_format="NCHW").output, Operand[np.float32])
+assert_type(AddV2.create(scope, 1, wide).z, Operand[np.float64])
+assert_type(Tanh.create(scope, np.ones(2, np.float16)).y, Operand[np.float16])
+assert_type(Less.create(scope, x, 0).z, Operand[np.bool_])
+assert_type(Cast.create(scope, x, opwright.bfloat16).y, Operand[opwright.bfloat16])
+assert_type(BroadcastGradientArgs.create(scope, ints, ints).r1, Operand[np.int64])
+assert_type(Split.create(scope, 0, x, 2)[0], Operand[np.float32])
+assert_type(ConcatV2.create(scope, [x, x], 0).output, Operand[np.float32])
+assert_type(x @ x + 1 < x, Operand[np.bool_])
+assert_type(Session(graph).run(Tanh.create(scope, x)), NDArray[np.float32])
+assert_type(Shape.create(scope, x).output, Operand[np.int32])
+assert_type(TopKV2.create(scope, x, 1, sorted=False).indices, Operand[np.int32])
+assert_type(TopKV2.create(scope, x, 1, attrs=TopKV2.sorted(False)).indices, Operand[np.int32])
+assert_type(TopKV2.create(scope, x, 1, index_type=np.int64).indices, Operand[np.int64])
+chosen = TopKV2.Attrs().index_type(np.int64).sorted(False)
+assert_type(TopKV2.create(scope, x, 1, attrs=chosen).indices, Operand[np.int64])
+assert_type(AvgPoolGrad.Inputs(x.op).ksize, tuple[int, ...])
+assert_type(AvgPoolGrad.Inputs(x.op).grad, Operand[Any])
+assert_type(BiasAdd.Attrs().data_format_, Literal["NHWC", "NCHW"])
+
+AddV2.create(scope, x, wide)  # mistake: mixed dtypes
+ops.math.add_v2(x, np.ones(2, np.float64))  # mistake: mixed dtypes, one of them an array's
+total = x + wide  # mistake: mixed dtypes in an operator
+Tanh.create(scope, ints)  # mistake: a dtype outside `allowed`
+Tanh.create(scope, text)  # mistake: a dtype outside `allowed`
+Shape.create(scope, x, out_type=np.float32)  # mistake: a dtype attr outside `allowed`
+BiasAdd.create(scope, x, x, data_format="NWHC")  # mistake: a wrong enum string
+BiasAdd.Attrs().data_format("NWHC")  # mistake: a wrong enum string
+BiasAdd.create(scope, x, x, dataformat="NHWC")  # mistake: a misspelt attr
+AvgPoolGrad.create(scope, [1], x, [1], [1])  # mistake: a missing attr
+AddN.create(scope, x)  # mistake: a tensor for a list
+BiasAdd.create(scope, x, x, attrs=AvgPoolGrad.Attrs())  # mistake: another op's attrs
+"""
+
+
+def mypy_lines(path):
+    (path.parent / "mypy.ini").write_text(f"[mypy]\nmypy_path = {','.join(ROOTS)}\n")
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "-O", "json"]
+    command += ["--cache-dir", ROOT / ".mypy_cache" / "tests", path.name]
+    output = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, check=False)
+    found = map(json.loads, output.stdout.splitlines())
+    return {each["line"]: each["message"] for each in found if each["severity"] == "error"}
+
+
+def pyright_lines(path):
+    (path.parent / "pyrightconfig.json").write_text(json.dumps({"extraPaths": ROOTS}))
+    command = [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable]
+    output = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, check=False)
+    found = json.loads(output.stdout)["generalDiagnostics"]
+    return {each["range"]["start"]["line"] + 1: each["message"] for each in found}
+
+
+@pytest.mark.parametrize("checker", [mypy_lines, pyright_lines])
+def test_a_type_checker_flags_the_mistakes_and_nothing_else(tmp_path, checker):
+    path = tmp_path / "program.py"
+    path.write_text(PROGRAM)
+    flagged = checker(path)
+    for number, line in enumerate(PROGRAM.splitlines(), 1):
+        assert (number in flagged) == ("# mistake" in line), f"{line}\n{flagged.get(number)}"
