@@ -1,6 +1,7 @@
 """The few ops that the core needs itself, so that any op set can be fed and differentiated.
 
-They have TensorFlow's names and signatures. In a gradient of an opaque dtype, `None` is zero.
+They have TensorFlow's names and signatures. An opaque value takes part in gradients through its
+`+` and its `zeros_like()`; if it lacks the latter, its zero is `None`.
 """
 
 from __future__ import annotations
@@ -98,7 +99,12 @@ def zeros(shape: Sequence[int], dtype: DType) -> Array:
 
 @kernel(ZEROS_LIKE)
 def zeros_like_kernel(x: Array, *, T: DType) -> Array:
+    if x.dtype.hasobject and T is not String:
+        return np.asarray(_opaque_zero(x, out=np.empty(x.shape, object)))
     return zeros(x.shape, T)
+
+
+_opaque_zero = np.frompyfunc(lambda x: x.zeros_like() if hasattr(x, "zeros_like") else None, 1, 1)
 
 
 @kernel(ADD_N)

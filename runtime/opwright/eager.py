@@ -33,7 +33,7 @@ class Eager(Environment):
         super().__init__(operators=operators)
         self.functions: dict[str, Function] = {}
         """What `func` attrs can name."""
-        self._context = Context(State(self.functions), None)
+        self._context = Context(State(self.functions, keeps_plans=False), None)
 
     def __repr__(self) -> str:
         return "<Eager>"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextvars import ContextVar
 from functools import cache
 from types import ModuleType
@@ -47,6 +47,8 @@ class Environment(ABC):
         self.operators = operators if operators is None else op_set_of(operators)
         self.scope = Scope(self)
         """The root scope."""
+        self.traces: dict[Hashable, Any] = {}
+        """For tracing helpers: functions that capture operands from here, and so end with it."""
 
     @abstractmethod
     def add(

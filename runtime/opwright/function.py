@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -30,6 +30,13 @@ class Function:
         self.inputs = tuple(inputs)
         self.outputs = tuple(outputs)
         self.effects = tuple(effects)
+        self.variants: dict[Hashable, Function] = {}
+        """For kernels: functions derived from this one, which live as long as it does."""
+        self.last_plan: tuple[object, Callable[..., Any]] | None = None
+
+    def with_outputs(self, outputs: Sequence[Operand[Any]]) -> Function:
+        """The same function, giving other operands of its graph. It shares the name and state."""
+        return Function(self.name, self.graph, self.inputs, outputs, self.effects)
 
     def __repr__(self) -> str:
         return f"<Function {self.name!r}: {len(self.inputs)} in, {len(self.outputs)} out>"

@@ -40,6 +40,10 @@ class Graph(Environment):
     def __repr__(self) -> str:
         return f"<Graph of {len(self._operations)} operations>"
 
+    def __contains__(self, name: str) -> bool:
+        """Whether an operation has this name."""
+        return name in self._operations
+
     def operations(self) -> Iterator[Operation]:
         """All operations, in the order of their creation."""
         return iter(list(self._operations.values()))

@@ -72,9 +72,10 @@ class Plan:
             read = [slots[tensor] for tensor in op.input_tensors]
             made = [slots[t] for t in op.input_tensors if t.value is None]
             dead = {*made, *range(first, first + len(outputs))} - live
+            unused = {k: t.type for k, t in enumerate(outputs) if first + k in dead}
             live.update(read)
             signature = op.signature
-            make_context = cache(partial(Context, state, prefix + op.name))
+            make_context = cache(partial(Context, state, prefix + op.name, unused))
             if signature.is_settled:
                 kernel = signature.bind(make_context)
             else:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from opwright.attr_values import comparable
-from opwright.dtypes import Array, DType
+from opwright.dtypes import Array, DType, Resource
 from opwright.errors import OpwrightError, ShapeError
 from opwright.shapes import Shape, Size, element_count, is_known
 from opwright.spec import UNSET
-from opwright.tensor import Tensor
+from opwright.tensor import Tensor, TensorType
 
 if TYPE_CHECKING:
     from opwright.operation import Operation
@@ -64,6 +64,15 @@ class Static:
         shape: Any = self.shape
         return np.full(shape, None) if known is None else known.astype(object)
 
+    @property
+    def held(self) -> TensorType | None:
+        """For a resource handle: the dtype and shape of what it holds, where those are known.
+
+        They are the `held` attribute of the handle's object or, before the graph runs, of the
+        object that its op's value rule gives.
+        """
+        return _held(self._read())
+
     def as_shape(self) -> Shape:
         """A vector of sizes, read as a shape. Negative sizes are left for the rule to judge."""
         if self.rank not in (1, None):
@@ -107,9 +116,15 @@ def value_key(tensor: Tensor) -> Hashable:
     known = known_value(tensor)
     if known is None:
         return None
+    if tensor.type[0] is Resource:
+        return _held(known)  # not the object, which the cache would keep alive
     if known.size > SMALL:
         return UNSET
     return comparable(known) if known.dtype.hasobject else known.tobytes()
+
+
+def _held(known: Array | None) -> TensorType | None:
+    return None if known is None or known.size != 1 else getattr(known.item(), "held", None)
 
 
 def is_complete(tensor: Tensor) -> bool:
@@ -127,6 +142,8 @@ def _is_small(tensor: Tensor) -> bool:
 
 
 def _can_work_out(op: Operation) -> bool:
+    if any(tensor.type[0] is Resource for tensor in op.output_tensors):
+        return op.op_type.find("value_rule") is not None
     return (
         op.signature.is_pure and bool(op.input_tensors) and all(map(_is_small, op.output_tensors))
     )
@@ -135,7 +152,7 @@ def _can_work_out(op: Operation) -> bool:
 def _work_out(op: Operation) -> Sequence[Array | None]:
     signature, inputs = op.signature, op.input_tensors
     try:
-        if all(_is_small(tensor) and is_complete(tensor) for tensor in inputs):
+        if signature.is_pure and all(_is_small(t) and is_complete(t) for t in inputs):
             return signature.compute([known_value(tensor) for tensor in inputs])
         if rule := op.op_type.find("value_rule"):
             partials = signature.apply_rule(rule, [Static(tensor) for tensor in inputs])

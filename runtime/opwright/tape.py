@@ -53,4 +53,6 @@ class Tape:
         # The rules build a graph, so that only what the answer needs is then computed.
         sketch = FunctionGraph(envs[0])
         found = backpropagate(sketch.scope, list(self._ops), outputs, sources, seeds)
-        return sketch.inline(envs[0].scope, found, {})
+        results = sketch.inline(envs[0].scope, found, {})
+        sketch.release()
+        return results

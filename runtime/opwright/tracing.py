@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -22,6 +23,7 @@ from opwright.tensor import Tensor, regroup
 __opwright_plumbing__ = True
 
 _serial = itertools.count()
+_PROCESS = os.urandom(4).hex()
 
 
 @contextmanager
@@ -32,6 +34,11 @@ def operators_in(scope: Scope) -> Iterator[None]:
         yield
     finally:
         TRACING.reset(token)
+
+
+def unique_function_name(name: str) -> str:
+    """`name` with an ending that no other function has, here or in a file that is loaded."""
+    return f"{name}_{_PROCESS}{next(_serial)}"
 
 
 class FunctionGraph(Graph):
@@ -83,12 +90,19 @@ class FunctionGraph(Graph):
         copies = replay(scope, ops, given)
         return [None if output is None else copies[output] for output in present]
 
+    def release(self) -> None:
+        """Let go of the captured values now. A graph has cycles, so it is itself freed late."""
+        for inside in self.captures.values():
+            del inside._tensor.source
+            inside._tensor.known = None
+        self.captures, self._adopted = {}, {}
+
     def finish(
         self, name: str, inputs: Sequence[Operand[Any]], outputs: Sequence[Operand[Any]]
     ) -> Function:
         """The function, under a unique name. All of its stateful ops run on every call."""
         effects = [op for op in self.operations() if op.signature.definition.stateful]
-        return Function(f"{name}_{next(_serial)}", self, inputs, outputs, effects)
+        return Function(unique_function_name(name), self, inputs, outputs, effects)
 
 
 def trace(

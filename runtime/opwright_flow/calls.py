@@ -1,0 +1,149 @@
+"""Python functions that are traced once for each kind of call, and then run as one op."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+import numpy as np
+from opwright import DTypeError, Function, GradientError, Operand, Operation, Resource, Scope
+from opwright.attr_values import comparable
+from opwright.eager import RECORDINGS
+from opwright.static import Static
+from opwright.tracing import operators_in
+
+from opwright_flow.body import Body, Operands, close
+from opwright_flow.building import add_call, with_residuals
+from opwright_flow.structure import adopted, mapped, operands_of, outline, rebuilt
+from opwright_flow.tensor_list import TensorList
+
+__opwright_plumbing__ = True
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Rule = TypeVar("Rule", bound=Callable[..., Any])
+
+_TRACES_KEPT = 256
+
+
+class _Trace(NamedTuple):
+    function: CustomFunction
+    lean: Function
+    """The same without the outputs that only a gradient reads."""
+    captured: list[Operand[Any]]
+    awaited: list[Operation]
+
+
+class TracedFunction(Generic[P, R]):
+    """What `function` returns."""
+
+    def __init__(self, body: Callable[Concatenate[Scope, P], R]) -> None:
+        functools.update_wrapper(self, body)
+        self._body = body
+        self.name = re.sub(r"\W", "", getattr(body, "__name__", ""), flags=re.ASCII).strip("_")
+        self.rule: Callable[..., Any] | None = None
+
+    def gradient(self, rule: Rule) -> Rule:
+        """Decorator: use `rule(scope, grad, *args, **kwargs)` to differentiate this function.
+
+        `grad` has the structure of the result. The rule returns a gradient, or `None`, for each
+        operand among the arguments, in order; for just one, it may return that alone.
+        """
+        self.rule = rule
+        return rule
+
+    def __call__(self, scope: Scope, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if not isinstance(scope, Scope):
+            raise DTypeError(f"{self.name}: the first argument must be a scope, not {scope!r}.")
+        arguments = mapped(functools.partial(_argument, scope), (args, kwargs))
+        traces = scope.env.traces
+        try:
+            key = (self, outline(arguments, _signature))
+            trace = traces.get(key)
+        except TypeError as error:
+            raise DTypeError(
+                f"{self.name}: an argument that is no operand or array must be hashable ({error})."
+            ) from None
+        if trace is None:
+            if len(traces) >= _TRACES_KEPT:
+                del traces[next(iter(traces))]
+            trace = traces[key] = self._trace(scope, arguments)
+        differentiable = scope.env.graph is not None or RECORDINGS.get()
+        op = add_call(
+            scope.with_control_dependencies(trace.awaited),
+            trace.function if differentiable else trace.lean,
+            operands_of(arguments) + trace.captured,
+        )
+        result: R = rebuilt(trace.function.result, op.outputs, op)
+        return result
+
+    def _trace(self, scope: Scope, arguments: Any) -> _Trace:
+        body = Body(scope.env, self.name if self.name[:1].isalpha() else f"function{self.name}")
+        args, kwargs = rebuilt(
+            arguments, [body.parameter(x, x.shape) for x in operands_of(arguments)]
+        )
+        with operators_in(body.scope):
+            result = adopted(body.scope, self._body(body.scope, *args, **kwargs))
+        body.outputs = operands_of(result)
+        _, (lean,), captured = close(scope, [body])
+        (full,) = with_residuals([lean])
+        return _Trace(
+            CustomFunction(full, self, (args, kwargs), result), lean, captured, body.awaited
+        )
+
+
+def function(body: Callable[Concatenate[Scope, P], R]) -> TracedFunction[P, R]:
+    """Decorator: run `body(scope, ...)` as one call op, in a graph or in eager mode.
+
+    It is traced once for each combination of its operands' and arrays' dtypes and shapes and of
+    the values of its other arguments. Python code in it runs only then.
+    """
+    return TracedFunction(body)
+
+
+def _argument(scope: Scope, leaf: Any) -> Any:
+    is_tensor = isinstance(leaf, (Operand, TensorList, np.ndarray, np.generic))
+    return adopted(scope, leaf) if is_tensor else leaf
+
+
+def _signature(leaf: Any) -> Hashable:
+    if isinstance(leaf, TensorList):
+        return TensorList, leaf.dtype, leaf.element_shape
+    if isinstance(leaf, Operand):
+        held = Static(leaf._tensor).held if leaf.dtype is Resource else None
+        return Operand, leaf.dtype, leaf.shape, held
+    return type(leaf), comparable(leaf)
+
+
+class CustomFunction(Function):
+    """A trace that knows its Python function, which may have a gradient rule of its own."""
+
+    def __init__(
+        self, traced: Function, origin: TracedFunction[..., Any], arguments: Any, result: Any
+    ) -> None:
+        super().__init__(traced.name, traced.graph, traced.inputs, traced.outputs, traced.effects)
+        self.origin = origin
+        self.arguments = arguments
+        self.result = result
+
+    def apply_rule(
+        self, scope: Scope, inputs: Operands, grads: Sequence[Any], wanted: Sequence[bool]
+    ) -> list[Any]:
+        assert self.origin.rule is not None
+        count = len(operands_of(self.arguments))
+        if any(wanted[count:]):
+            raise GradientError(
+                f"{self.origin.name} has a gradient rule, which cannot cover the operands and "
+                "variables that it uses from outside. Pass their values as arguments."
+            )
+        args, kwargs = rebuilt(self.arguments, inputs)
+        answer = self.origin.rule(scope, rebuilt(self.result, grads), *args, **kwargs)
+        found = list(answer) if isinstance(answer, (list, tuple)) else [answer]
+        if len(found) != count:
+            raise GradientError(
+                f"the gradient rule of {self.origin.name} must return one item for each of the "
+                f"{count} operands among its arguments, not {len(found)}."
+            )
+        return found + [None] * (len(inputs) - count)

@@ -1,0 +1,4 @@
+"""Variables, and the optimisers' updates of them."""
+
+from opwright_kernels.state import optimizers as optimizers
+from opwright_kernels.state import variables as variables

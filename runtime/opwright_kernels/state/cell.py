@@ -1,0 +1,93 @@
+"""What a variable's handle points to."""
+
+from __future__ import annotations
+
+import sys
+import threading
+
+import numpy as np
+from opwright.dtypes import Array, DType, dtype_name
+from opwright.errors import ArgumentError, DTypeError, ShapeError
+from opwright.shapes import Shape, compatible
+from opwright.static import Static
+from opwright.tensor import TensorType
+
+from opwright_kernels.common.keeping import kept
+
+LOCK = threading.RLock()
+"""Held during each read and update. One for all variables, as an optimiser changes several."""
+
+
+class Cell:
+    """One variable. Its value is a read-only array that a write replaces, so reads never copy."""
+
+    __slots__ = ("_value", "held", "name")
+
+    def __init__(self, name: str, dtype: DType, shape: Shape) -> None:
+        self.name = name
+        self.held: TensorType = (dtype, shape)
+        self._value: Array | None = None
+
+    def __repr__(self) -> str:
+        return f"<variable {self.name!r}>"
+
+    @property
+    def is_initialized(self) -> bool:
+        return self._value is not None
+
+    def read(self, dtype: DType | None = None) -> Array:
+        if dtype is not None and dtype is not self.held[0]:
+            require_fit(self.held, dtype, None, f"the variable {self.name!r}")
+        with LOCK:
+            if self._value is None:
+                raise ArgumentError(
+                    f"the variable {self.name!r} is not initialised.\n"
+                    "  Run its initializer, assign it a value or restore a checkpoint first."
+                )
+            return self._value
+
+    def read_like(self, other: Array, dtype: DType, label: str) -> Array:
+        """The value, which must have the shape of `other`."""
+        value = self.read(dtype)
+        if value.shape != other.shape:
+            raise ShapeError(
+                f"{label} has shape {other.shape}, but the variable {self.name!r} has shape "
+                f"{value.shape}."
+            )
+        return value
+
+    def write(self, value: Array | None) -> None:
+        value = None if value is None else kept(value)
+        with LOCK:
+            self._value = value
+
+    def unshared(self) -> Array:
+        """The value as an array to change and then `write`, all while holding the lock."""
+        # The two references are the attribute and the argument. Any reader or view adds one.
+        is_shared = sys.getrefcount(self._value) > 2
+        value = self.read().copy() if is_shared else np.ascontiguousarray(self.read())
+        value.setflags(write=True)
+        return value
+
+
+def cell_of(handle: Array) -> Cell:
+    cell = handle.item()
+    if type(cell) is not Cell:
+        raise DTypeError(f"it needs the handle of a variable, not of {cell!r}.")
+    return cell
+
+
+def require_fit(held: TensorType, dtype: DType, shape: Shape, label: str = "the variable") -> None:
+    if held[0] is not dtype:
+        raise DTypeError(f"{label} is {dtype_name(held[0])}, but is used as {dtype_name(dtype)}.")
+    if not compatible(held[1], shape):
+        raise ShapeError(f"{label} has shape {held[1]}, but is given a value of shape {shape}.")
+
+
+def held_shape(handle: Static, dtype: DType, shape: Shape = None) -> Shape:
+    """For shape rules: the variable's static shape, which must fit `dtype` and `shape`."""
+    held = handle.held
+    if held is None:
+        return None
+    require_fit(held, dtype, shape)
+    return held[1]
