@@ -14,14 +14,17 @@ from ._opset import op_names as op_names
 if TYPE_CHECKING:
     from . import array as array
     from . import bitwise as bitwise
+    from . import control as control
     from . import image as image
     from . import linalg as linalg
+    from . import lists as lists
     from . import math as math
     from . import nn as nn
     from . import quantization as quantization
     from . import random as random
     from . import signal as signal
     from . import sparse as sparse
+    from . import state as state
     from . import strings as strings
     from ._root import Ops as Ops
 else:
@@ -31,14 +34,17 @@ else:
             "Ops": "._root:Ops",
             "array": ".array",
             "bitwise": ".bitwise",
+            "control": ".control",
             "image": ".image",
             "linalg": ".linalg",
+            "lists": ".lists",
             "math": ".math",
             "nn": ".nn",
             "quantization": ".quantization",
             "random": ".random",
             "signal": ".signal",
             "sparse": ".sparse",
+            "state": ".state",
             "strings": ".strings",
         },
     )

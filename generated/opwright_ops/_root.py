@@ -13,14 +13,17 @@ from opwright.wrappers import Facade
 if TYPE_CHECKING:
     from .array import ArrayOps
     from .bitwise import BitwiseOps
+    from .control import ControlOps
     from .image import ImageOps
     from .linalg import LinalgOps
+    from .lists import ListsOps
     from .math import MathOps
     from .nn import NnOps
     from .quantization import QuantizationOps
     from .random import RandomOps
     from .signal import SignalOps
     from .sparse import SparseOps
+    from .state import StateOps
     from .strings import StringsOps
 
 __all__ = ["Ops"]
@@ -48,6 +51,13 @@ class Ops(Facade):
         return BitwiseOps(self._scope)
 
     @cached_property
+    def control(self) -> ControlOps:
+        """The control ops."""
+        from .control import ControlOps
+
+        return ControlOps(self._scope)
+
+    @cached_property
     def image(self) -> ImageOps:
         """The image ops."""
         from .image import ImageOps
@@ -60,6 +70,13 @@ class Ops(Facade):
         from .linalg import LinalgOps
 
         return LinalgOps(self._scope)
+
+    @cached_property
+    def lists(self) -> ListsOps:
+        """The lists ops."""
+        from .lists import ListsOps
+
+        return ListsOps(self._scope)
 
     @cached_property
     def math(self) -> MathOps:
@@ -102,6 +119,13 @@ class Ops(Facade):
         from .sparse import SparseOps
 
         return SparseOps(self._scope)
+
+    @cached_property
+    def state(self) -> StateOps:
+        """The state ops."""
+        from .state import StateOps
+
+        return StateOps(self._scope)
 
     @cached_property
     def strings(self) -> StringsOps:

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, final, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, final, overload
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, dtypes
@@ -22,8 +22,19 @@ from typing_extensions import TypeVar
 
 from ._opset import OP_SET as _OP_SET
 
+if TYPE_CHECKING:
+    _RealDType: TypeAlias = (
+        np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.int8 | np.int16 | np.int32
+        | np.int64 | np.uint8 | np.uint16 | np.uint32 | np.uint64
+    )
+
 __all__ = [
+    "Multinomial",
     "RandomOps",
+    "RandomShuffle",
+    "RandomStandardNormal",
+    "RandomUniform",
+    "RandomUniformInt",
     "StatelessRandomGetKeyCounter",
     "StatelessRandomNormal",
     "StatelessRandomNormalV2",
@@ -32,12 +43,15 @@ __all__ = [
     "StatelessRandomUniformV2",
     "StatelessTruncatedNormal",
     "StatelessTruncatedNormalV2",
+    "TruncatedNormal",
 ]
 
 # Errors point at the line that called into this module, not at a line inside it.
 __opwright_plumbing__ = True
 
+_AnyT = TypeVar("_AnyT", bound=np.generic, default=Any)
 _ChosenOrFloat32 = TypeVar("_ChosenOrFloat32", bound=np.generic, default=np.float32)
+_ChosenOrInt64 = TypeVar("_ChosenOrInt64", bound=np.generic, default=np.int64)
 _FLOAT_DTYPES = ("float16", "bfloat16", "float32", "float64")
 _FloatT = TypeVar(
     "_FloatT",
@@ -47,7 +61,766 @@ _FloatT = TypeVar(
 _IndexT = TypeVar("_IndexT", bound="np.int32 | np.int64", default=Any)
 _IndexT2 = TypeVar("_IndexT2", bound="np.int32 | np.int64", default=Any)
 _IndexT3 = TypeVar("_IndexT3", bound="np.int32 | np.int64", default=Any)
+_REAL_DTYPES = (
+    "float16",
+    "bfloat16",
+    "float32",
+    "float64",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+)
+_RealT = TypeVar("_RealT", bound="_RealDType", default=Any)
 _T = TypeVar("_T", bound=np.generic, default=Any)
+
+
+@final
+class Multinomial(SingleOutput[_T]):
+    """Draws classes at random, with probabilities given by logits.
+
+    >>> ops.random.multinomial([[-np.inf, 0.0, -np.inf]], 4).numpy()
+    array([[1, 1, 1, 1]])
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "Multinomial"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "Multinomial",
+            inputs=(
+                ArgDef("logits", "T", shape="batch classes"),
+                ArgDef("num_samples", "int32", shape=""),
+            ),
+            outputs=(ArgDef("output", "output_dtype", shape="batch _"),),
+            attrs=(
+                AttrDef("seed", "int", default=0),
+                AttrDef("seed2", "int", default=0),
+                AttrDef("T", "type", allowed=_REAL_DTYPES),
+                AttrDef("output_dtype", "type", default="int64", allowed=("int32", "int64")),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: DTypeLike[_IndexT],
+        attrs: Multinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> Multinomial[_IndexT]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: None = None,
+        attrs: Multinomial.Attrs[np.int64] | None = None,
+        name: str | None = None,
+    ) -> Multinomial[np.int64]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: None = None,
+        attrs: Multinomial.Attrs[_IndexT],
+        name: str | None = None,
+    ) -> Multinomial[_IndexT]: ...
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: DTypeLike[Any] | None = None,
+        attrs: Multinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> Multinomial[Any]:
+        """Draws classes at random, with probabilities given by logits.
+
+        Args:
+            scope: Where the operation goes.
+            logits: Log-probabilities, up to a constant for each row. One that is not finite is
+                never drawn. Shape `batch classes`.
+            num_samples: How many draws to make for each row. A scalar.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            output_dtype: Dtype of the result. Defaults to int64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            Multinomial,
+            scope,
+            name,
+            (logits, num_samples),
+            (seed, seed2, output_dtype),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The classes that were drawn. Shape `batch _`."""
+        return self._output(0)
+
+    @staticmethod
+    def seed(value: int) -> Multinomial.Attrs[np.int64]:
+        """With `seed2`, fixes the stream of values. If both are 0, each session picks
+        its own. Defaults to 0.
+        """
+        return Multinomial.Attrs().seed(value)
+
+    @staticmethod
+    def seed2(value: int) -> Multinomial.Attrs[np.int64]:
+        """The second half of the seed. Defaults to 0."""
+        return Multinomial.Attrs().seed2(value)
+
+    @staticmethod
+    def output_dtype(value: DTypeLike[_IndexT]) -> Multinomial.Attrs[_IndexT]:
+        """Dtype of the result. Defaults to int64."""
+        return Multinomial.Attrs().output_dtype(value)
+
+    @final
+    class Attrs(BaseAttrs, Generic[_ChosenOrInt64]):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def seed(self, value: int) -> Self:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._with("seed", value)
+
+        def seed2(self, value: int) -> Self:
+            """The second half of the seed. Defaults to 0."""
+            return self._with("seed2", value)
+
+        def output_dtype(self, value: DTypeLike[_IndexT]) -> Multinomial.Attrs[_IndexT]:
+            """Dtype of the result. Defaults to int64."""
+            return self._with("output_dtype", value)
+
+        @property
+        def seed_(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._get("seed")
+
+        @property
+        def seed2_(self) -> int:
+            """The second half of the seed. Defaults to 0."""
+            return self._get("seed2")
+
+        @property
+        def output_dtype_(self) -> type[_ChosenOrInt64]:
+            """Dtype of the result. Defaults to int64."""
+            return self._get("output_dtype")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def logits(self) -> Operand[Any]:
+            """Log-probabilities, up to a constant for each row. One that is not finite is
+            never drawn.
+            """
+            return self._input(0)
+
+        @property
+        def num_samples(self) -> Operand[np.int32]:
+            """How many draws to make for each row."""
+            return self._input(1)
+
+        @property
+        def seed(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own.
+            """
+            return self._attr("seed")
+
+        @property
+        def seed2(self) -> int:
+            """The second half of the seed."""
+            return self._attr("seed2")
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def output_dtype(self) -> DType:
+            """Dtype of the result."""
+            return self._attr("output_dtype")
+
+
+@final
+class RandomShuffle(SingleOutput[_T]):
+    """Puts a tensor's rows in a new random order each time that it runs.
+
+    It has no gradient. To differentiate through a shuffle, shuffle indices and gather with them.
+
+    >>> sorted(ops.random.random_shuffle([1, 2, 3, 4], seed=1).numpy().tolist())
+    [1, 2, 3, 4]
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "RandomShuffle"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "RandomShuffle",
+            inputs=(ArgDef("value", "T", shape="*s"),),
+            outputs=(ArgDef("output", "T", shape="*s"),),
+            attrs=(
+                AttrDef("seed", "int", default=0),
+                AttrDef("seed2", "int", default=0),
+                AttrDef("T", "type"),
+            ),
+            stateful=True,
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        value: OperandLike[_AnyT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomShuffle.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomShuffle[_AnyT]:
+        """Puts a tensor's rows in a new random order each time that it runs.
+
+        Args:
+            scope: Where the operation goes.
+            value: The tensor to shuffle along its first axis. Shape `*s`.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(RandomShuffle, scope, name, (value,), (seed, seed2), attrs)
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The same rows in another order. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def seed(value: int) -> RandomShuffle.Attrs:
+        """With `seed2`, fixes the stream of values. If both are 0, each session picks
+        its own. Defaults to 0.
+        """
+        return RandomShuffle.Attrs().seed(value)
+
+    @staticmethod
+    def seed2(value: int) -> RandomShuffle.Attrs:
+        """The second half of the seed. Defaults to 0."""
+        return RandomShuffle.Attrs().seed2(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def seed(self, value: int) -> Self:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._with("seed", value)
+
+        def seed2(self, value: int) -> Self:
+            """The second half of the seed. Defaults to 0."""
+            return self._with("seed2", value)
+
+        @property
+        def seed_(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._get("seed")
+
+        @property
+        def seed2_(self) -> int:
+            """The second half of the seed. Defaults to 0."""
+            return self._get("seed2")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def value(self) -> Operand[Any]:
+            """The tensor to shuffle along its first axis."""
+            return self._input(0)
+
+        @property
+        def seed(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own.
+            """
+            return self._attr("seed")
+
+        @property
+        def seed2(self) -> int:
+            """The second half of the seed."""
+            return self._attr("seed2")
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+
+@final
+class RandomStandardNormal(SingleOutput[_T]):
+    """Draws new values from the standard normal distribution each time that it runs."""
+
+    __slots__ = ()
+
+    OP_NAME = "RandomStandardNormal"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "RandomStandardNormal",
+            inputs=(ArgDef("shape", "T", shape="_"),),
+            outputs=(ArgDef("output", "dtype"),),
+            attrs=(
+                AttrDef("seed", "int", default=0),
+                AttrDef("seed2", "int", default=0),
+                AttrDef("dtype", "type", allowed=_FLOAT_DTYPES),
+                AttrDef("T", "type", allowed=("int32", "int64")),
+            ),
+            stateful=True,
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        dtype: DTypeLike[_FloatT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomStandardNormal.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomStandardNormal[_FloatT]:
+        """Draws new values from the standard normal distribution each time that it runs.
+
+        Args:
+            scope: Where the operation goes.
+            shape: The shape of the result. Shape `_`.
+            dtype: The dtype of the result.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(RandomStandardNormal, scope, name, (shape,), (seed, seed2, dtype), attrs)
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The random values."""
+        return self._output(0)
+
+    @staticmethod
+    def seed(value: int) -> RandomStandardNormal.Attrs:
+        """With `seed2`, fixes the stream of values. If both are 0, each session picks
+        its own. Defaults to 0.
+        """
+        return RandomStandardNormal.Attrs().seed(value)
+
+    @staticmethod
+    def seed2(value: int) -> RandomStandardNormal.Attrs:
+        """The second half of the seed. Defaults to 0."""
+        return RandomStandardNormal.Attrs().seed2(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def seed(self, value: int) -> Self:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._with("seed", value)
+
+        def seed2(self, value: int) -> Self:
+            """The second half of the seed. Defaults to 0."""
+            return self._with("seed2", value)
+
+        @property
+        def seed_(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._get("seed")
+
+        @property
+        def seed2_(self) -> int:
+            """The second half of the seed. Defaults to 0."""
+            return self._get("seed2")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def shape(self) -> Operand[Any]:
+            """The shape of the result."""
+            return self._input(0)
+
+        @property
+        def seed(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own.
+            """
+            return self._attr("seed")
+
+        @property
+        def seed2(self) -> int:
+            """The second half of the seed."""
+            return self._attr("seed2")
+
+        @property
+        def dtype(self) -> DType:
+            """The dtype of the result."""
+            return self._attr("dtype")
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+
+@final
+class RandomUniform(SingleOutput[_T]):
+    """Draws new values evenly from $[0, 1)$ each time that it runs.
+
+    Each operation has its own stream, which starts again in a new session. In eager mode, the
+    calls that have the same op, dtype and seeds continue one stream.
+
+    >>> first = ops.random.random_uniform([3], np.float32, seed=7).numpy()
+    >>> second = ops.random.random_uniform([3], np.float32, seed=7).numpy()
+    >>> np.array_equal(first, second)
+    False
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "RandomUniform"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "RandomUniform",
+            inputs=(ArgDef("shape", "T", shape="_"),),
+            outputs=(ArgDef("output", "dtype"),),
+            attrs=(
+                AttrDef("seed", "int", default=0),
+                AttrDef("seed2", "int", default=0),
+                AttrDef("dtype", "type", allowed=_FLOAT_DTYPES),
+                AttrDef("T", "type", allowed=("int32", "int64")),
+            ),
+            stateful=True,
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        dtype: DTypeLike[_FloatT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomUniform.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomUniform[_FloatT]:
+        """Draws new values evenly from $[0, 1)$ each time that it runs.
+
+        Args:
+            scope: Where the operation goes.
+            shape: The shape of the result. Shape `_`.
+            dtype: The dtype of the result.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(RandomUniform, scope, name, (shape,), (seed, seed2, dtype), attrs)
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The random values."""
+        return self._output(0)
+
+    @staticmethod
+    def seed(value: int) -> RandomUniform.Attrs:
+        """With `seed2`, fixes the stream of values. If both are 0, each session picks
+        its own. Defaults to 0.
+        """
+        return RandomUniform.Attrs().seed(value)
+
+    @staticmethod
+    def seed2(value: int) -> RandomUniform.Attrs:
+        """The second half of the seed. Defaults to 0."""
+        return RandomUniform.Attrs().seed2(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def seed(self, value: int) -> Self:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._with("seed", value)
+
+        def seed2(self, value: int) -> Self:
+            """The second half of the seed. Defaults to 0."""
+            return self._with("seed2", value)
+
+        @property
+        def seed_(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._get("seed")
+
+        @property
+        def seed2_(self) -> int:
+            """The second half of the seed. Defaults to 0."""
+            return self._get("seed2")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def shape(self) -> Operand[Any]:
+            """The shape of the result."""
+            return self._input(0)
+
+        @property
+        def seed(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own.
+            """
+            return self._attr("seed")
+
+        @property
+        def seed2(self) -> int:
+            """The second half of the seed."""
+            return self._attr("seed2")
+
+        @property
+        def dtype(self) -> DType:
+            """The dtype of the result."""
+            return self._attr("dtype")
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+
+@final
+class RandomUniformInt(SingleOutput[_T]):
+    """Draws new integers from a range each time that it runs.
+
+    >>> np.unique(ops.random.random_uniform_int([100], 1, 7, seed=1).numpy())
+    array([1, 2, 3, 4, 5, 6], dtype=int32)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "RandomUniformInt"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "RandomUniformInt",
+            inputs=(
+                ArgDef("shape", "T", shape="_"),
+                ArgDef("minval", "Tout", shape=""),
+                ArgDef("maxval", "Tout", shape=""),
+            ),
+            outputs=(ArgDef("output", "Tout"),),
+            attrs=(
+                AttrDef("seed", "int", default=0),
+                AttrDef("seed2", "int", default=0),
+                AttrDef("Tout", "type", allowed=("int32", "int64")),
+                AttrDef("T", "type", allowed=("int32", "int64")),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT2],
+        minval: OperandLike[_IndexT],
+        maxval: OperandLike[_IndexT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomUniformInt.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomUniformInt[_IndexT]:
+        """Draws new integers from a range each time that it runs.
+
+        Args:
+            scope: Where the operation goes.
+            shape: The shape of the result. Shape `_`.
+            minval: The lowest value. A scalar.
+            maxval: One more than the highest value. A scalar.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            RandomUniformInt,
+            scope,
+            name,
+            (shape, minval, maxval),
+            (seed, seed2),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The random values."""
+        return self._output(0)
+
+    @staticmethod
+    def seed(value: int) -> RandomUniformInt.Attrs:
+        """With `seed2`, fixes the stream of values. If both are 0, each session picks
+        its own. Defaults to 0.
+        """
+        return RandomUniformInt.Attrs().seed(value)
+
+    @staticmethod
+    def seed2(value: int) -> RandomUniformInt.Attrs:
+        """The second half of the seed. Defaults to 0."""
+        return RandomUniformInt.Attrs().seed2(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def seed(self, value: int) -> Self:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._with("seed", value)
+
+        def seed2(self, value: int) -> Self:
+            """The second half of the seed. Defaults to 0."""
+            return self._with("seed2", value)
+
+        @property
+        def seed_(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._get("seed")
+
+        @property
+        def seed2_(self) -> int:
+            """The second half of the seed. Defaults to 0."""
+            return self._get("seed2")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def shape(self) -> Operand[Any]:
+            """The shape of the result."""
+            return self._input(0)
+
+        @property
+        def minval(self) -> Operand[Any]:
+            """The lowest value."""
+            return self._input(1)
+
+        @property
+        def maxval(self) -> Operand[Any]:
+            """One more than the highest value."""
+            return self._input(2)
+
+        @property
+        def seed(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own.
+            """
+            return self._attr("seed")
+
+        @property
+        def seed2(self) -> int:
+            """The second half of the seed."""
+            return self._attr("seed2")
+
+        @property
+        def Tout(self) -> DType:
+            """The `Tout` attr."""
+            return self._attr("Tout")
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
 
 
 @final
@@ -1105,8 +1878,329 @@ class StatelessTruncatedNormalV2(SingleOutput[_T]):
 
 
 @final
+class TruncatedNormal(SingleOutput[_T]):
+    """Draws new standard normal values that lie between -2 and 2 each time that it runs."""
+
+    __slots__ = ()
+
+    OP_NAME = "TruncatedNormal"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "TruncatedNormal",
+            inputs=(ArgDef("shape", "T", shape="_"),),
+            outputs=(ArgDef("output", "dtype"),),
+            attrs=(
+                AttrDef("seed", "int", default=0),
+                AttrDef("seed2", "int", default=0),
+                AttrDef("dtype", "type", allowed=_FLOAT_DTYPES),
+                AttrDef("T", "type", allowed=("int32", "int64")),
+            ),
+            stateful=True,
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        dtype: DTypeLike[_FloatT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: TruncatedNormal.Attrs | None = None,
+        name: str | None = None,
+    ) -> TruncatedNormal[_FloatT]:
+        """Draws new standard normal values that lie between -2 and 2 each time that it runs.
+
+        Args:
+            scope: Where the operation goes.
+            shape: The shape of the result. Shape `_`.
+            dtype: The dtype of the result.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(TruncatedNormal, scope, name, (shape,), (seed, seed2, dtype), attrs)
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The random values."""
+        return self._output(0)
+
+    @staticmethod
+    def seed(value: int) -> TruncatedNormal.Attrs:
+        """With `seed2`, fixes the stream of values. If both are 0, each session picks
+        its own. Defaults to 0.
+        """
+        return TruncatedNormal.Attrs().seed(value)
+
+    @staticmethod
+    def seed2(value: int) -> TruncatedNormal.Attrs:
+        """The second half of the seed. Defaults to 0."""
+        return TruncatedNormal.Attrs().seed2(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def seed(self, value: int) -> Self:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._with("seed", value)
+
+        def seed2(self, value: int) -> Self:
+            """The second half of the seed. Defaults to 0."""
+            return self._with("seed2", value)
+
+        @property
+        def seed_(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own. Defaults to 0.
+            """
+            return self._get("seed")
+
+        @property
+        def seed2_(self) -> int:
+            """The second half of the seed. Defaults to 0."""
+            return self._get("seed2")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def shape(self) -> Operand[Any]:
+            """The shape of the result."""
+            return self._input(0)
+
+        @property
+        def seed(self) -> int:
+            """With `seed2`, fixes the stream of values. If both are 0, each session picks
+            its own.
+            """
+            return self._attr("seed")
+
+        @property
+        def seed2(self) -> int:
+            """The second half of the seed."""
+            return self._attr("seed2")
+
+        @property
+        def dtype(self) -> DType:
+            """The dtype of the result."""
+            return self._attr("dtype")
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+
+@final
 class RandomOps(Facade):
     """The random ops, bound to a scope."""
+
+    @overload
+    def multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: DTypeLike[_IndexT],
+        attrs: Multinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> Multinomial[_IndexT]: ...
+    @overload
+    def multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: None = None,
+        attrs: Multinomial.Attrs[np.int64] | None = None,
+        name: str | None = None,
+    ) -> Multinomial[np.int64]: ...
+    @overload
+    def multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: None = None,
+        attrs: Multinomial.Attrs[_IndexT],
+        name: str | None = None,
+    ) -> Multinomial[_IndexT]: ...
+    def multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        output_dtype: DTypeLike[Any] | None = None,
+        attrs: Multinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> Multinomial[Any]:
+        """Draws classes at random, with probabilities given by logits.
+
+        >>> ops.random.multinomial([[-np.inf, 0.0, -np.inf]], 4).numpy()
+        array([[1, 1, 1, 1]])
+
+        Args:
+            logits: Log-probabilities, up to a constant for each row. One that is not finite is
+                never drawn. Shape `batch classes`.
+            num_samples: How many draws to make for each row. A scalar.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            output_dtype: Dtype of the result. Defaults to int64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            Multinomial,
+            self._scope,
+            name,
+            (logits, num_samples),
+            (seed, seed2, output_dtype),
+            attrs,
+        )
+
+    def random_shuffle(
+        self,
+        value: OperandLike[_AnyT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomShuffle.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomShuffle[_AnyT]:
+        """Puts a tensor's rows in a new random order each time that it runs.
+
+        It has no gradient. To differentiate through a shuffle, shuffle indices and gather with them.
+
+        >>> sorted(ops.random.random_shuffle([1, 2, 3, 4], seed=1).numpy().tolist())
+        [1, 2, 3, 4]
+
+        Args:
+            value: The tensor to shuffle along its first axis. Shape `*s`.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(RandomShuffle, self._scope, name, (value,), (seed, seed2), attrs)
+
+    def random_standard_normal(
+        self,
+        shape: OperandLike[_IndexT],
+        dtype: DTypeLike[_FloatT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomStandardNormal.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomStandardNormal[_FloatT]:
+        """Draws new values from the standard normal distribution each time that it runs.
+
+        Args:
+            shape: The shape of the result. Shape `_`.
+            dtype: The dtype of the result.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            RandomStandardNormal,
+            self._scope,
+            name,
+            (shape,),
+            (seed, seed2, dtype),
+            attrs,
+        )
+
+    def random_uniform(
+        self,
+        shape: OperandLike[_IndexT],
+        dtype: DTypeLike[_FloatT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomUniform.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomUniform[_FloatT]:
+        """Draws new values evenly from $[0, 1)$ each time that it runs.
+
+        Each operation has its own stream, which starts again in a new session. In eager mode, the
+        calls that have the same op, dtype and seeds continue one stream.
+
+        >>> first = ops.random.random_uniform([3], np.float32, seed=7).numpy()
+        >>> second = ops.random.random_uniform([3], np.float32, seed=7).numpy()
+        >>> np.array_equal(first, second)
+        False
+
+        Args:
+            shape: The shape of the result. Shape `_`.
+            dtype: The dtype of the result.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(RandomUniform, self._scope, name, (shape,), (seed, seed2, dtype), attrs)
+
+    def random_uniform_int(
+        self,
+        shape: OperandLike[_IndexT2],
+        minval: OperandLike[_IndexT],
+        maxval: OperandLike[_IndexT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: RandomUniformInt.Attrs | None = None,
+        name: str | None = None,
+    ) -> RandomUniformInt[_IndexT]:
+        """Draws new integers from a range each time that it runs.
+
+        >>> np.unique(ops.random.random_uniform_int([100], 1, 7, seed=1).numpy())
+        array([1, 2, 3, 4, 5, 6], dtype=int32)
+
+        Args:
+            shape: The shape of the result. Shape `_`.
+            minval: The lowest value. A scalar.
+            maxval: One more than the highest value. A scalar.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            RandomUniformInt,
+            self._scope,
+            name,
+            (shape, minval, maxval),
+            (seed, seed2),
+            attrs,
+        )
 
     def stateless_random_get_key_counter(
         self,
@@ -1545,3 +2639,26 @@ class RandomOps(Facade):
             (dtype,),
             attrs,
         )
+
+    def truncated_normal(
+        self,
+        shape: OperandLike[_IndexT],
+        dtype: DTypeLike[_FloatT],
+        *,
+        seed: int | None = None,
+        seed2: int | None = None,
+        attrs: TruncatedNormal.Attrs | None = None,
+        name: str | None = None,
+    ) -> TruncatedNormal[_FloatT]:
+        """Draws new standard normal values that lie between -2 and 2 each time that it runs.
+
+        Args:
+            shape: The shape of the result. Shape `_`.
+            dtype: The dtype of the result.
+            seed: With `seed2`, fixes the stream of values. If both are 0, each session picks
+                its own. Defaults to 0.
+            seed2: The second half of the seed. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(TruncatedNormal, self._scope, name, (shape,), (seed, seed2, dtype), attrs)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
@@ -108,7 +108,7 @@ def _argument(scope: Scope, leaf: Any) -> Any:
     return adopted(scope, leaf) if is_tensor else leaf
 
 
-def _signature(leaf: Any) -> Hashable:
+def _signature(leaf: Any) -> Any:
     if isinstance(leaf, TensorList):
         return TensorList, leaf.dtype, leaf.element_shape
     if isinstance(leaf, Operand):

@@ -97,6 +97,6 @@ def _kind(leaf: Any) -> _Kind:
 def require_alike(first: Any, first_label: str, second: Any, second_label: str) -> None:
     if outline(first, _kind) != outline(second, _kind):
         raise DTypeError(
-            f"{first_label} {mapped(_kind, first)!r}, but {second_label} {mapped(_kind, second)!r}; "
-            "both must have the same structure and dtypes."
+            f"{first_label} {mapped(_kind, first)!r}, but {second_label} {mapped(_kind, second)!r};"
+            " both must have the same structure and dtypes."
         )

@@ -1,5 +1,5 @@
 """Random values."""
 
-from opwright_kernels.random import stateless
+from opwright_kernels.random import stateful, stateless
 
-__all__ = ["stateless"]
+__all__ = ["stateful", "stateless"]

@@ -153,9 +153,9 @@ def gather(resource: Array, indices: Array, *, batch_dims: int, dtype: DType) ->
 def _require_rows(table: Shape, indices: Shape, updates: Shape) -> None:
     if table == ():
         raise ShapeError("the variable is a scalar, which has no rows.")
-    if table is not None and indices is not None and updates != ():
-        if not compatible(updates, wanted := indices + table[1:]):
-            raise ShapeError(f"updates has shape {updates}, but must have shape {wanted} or ().")
+    wanted = None if table is None or indices is None else indices + table[1:]
+    if updates != () and not compatible(updates, wanted):
+        raise ShapeError(f"updates has shape {updates}, but must have shape {wanted} or ().")
 
 
 def _scatter_shape(resource: Static, indices: Static, updates: Static, *, dtype: DType) -> None:

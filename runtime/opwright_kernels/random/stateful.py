@@ -1,0 +1,146 @@
+"""Random ops that give new values on each run. With seeds, their streams are TensorFlow's."""
+
+from __future__ import annotations
+
+import math
+import os
+import threading
+from functools import partial
+
+import numpy as np
+from opwright import ArgumentError, Array, Context, DType, Shape, Static, kernel, shape_rule
+
+from opwright_kernels.random import distributions
+from opwright_kernels.random.distributions import RESERVED_WORDS, Distribution
+from opwright_kernels.random.philox import WORDS_PER_BLOCK, Philox
+from opwright_kernels.random.stateless import requested_shape, sample
+
+_DISTRIBUTIONS: dict[str, Distribution] = {
+    "RandomUniform": distributions.uniform,
+    "RandomStandardNormal": distributions.normal,
+    "TruncatedNormal": distributions.truncated_normal,
+}
+
+
+class _Cursor:
+    """How far one operation has got in its stream."""
+
+    def __init__(self, seed: int, seed2: int) -> None:
+        if not (seed or seed2):
+            seed, seed2 = divmod(int.from_bytes(os.urandom(16)), 2**64)
+        self._next = Philox(seed % 2**64, seed2 % 2**64 << 64)
+        self._lock = threading.Lock()
+
+    def take(self, blocks: int) -> Philox:
+        with self._lock:
+            start, self._next = self._next, self._next.skip(blocks)
+        return start
+
+
+def _stream(context: Context, kind: object, seed: int, seed2: int, blocks: int) -> Philox:
+    """The start of `blocks` unused blocks. Eager ops have no names, so `kind` tells them apart."""
+    key = (_Cursor, context.op_name, kind, seed, seed2)
+    return context.resource(key, partial(_Cursor, seed, seed2)).take(blocks)
+
+
+def _draw(
+    distribution: Distribution,
+    shape: Array,
+    *,
+    seed: int,
+    seed2: int,
+    dtype: DType,
+    context: Context,
+) -> Array:
+    blocks = math.prod(shape.tolist()) * RESERVED_WORDS
+    stream = _stream(context, (distribution, dtype), seed, seed2, blocks)
+    return sample(distribution, stream, shape, dtype)
+
+
+shape_rule(*_DISTRIBUTIONS, "RandomUniformInt")(requested_shape)
+for _name, _distribution in _DISTRIBUTIONS.items():
+    kernel(_name)(partial(_draw, _distribution))
+
+
+@kernel("RandomUniformInt")
+def uniform_int(
+    shape: Array, minval: Array, maxval: Array, *, seed: int, seed2: int, context: Context
+) -> Array:
+    sizes = shape.tolist()
+    count = math.prod(sizes)
+    if not count:
+        return np.empty(sizes, minval.dtype)
+    stream = _stream(context, (uniform_int, minval.dtype), seed, seed2, count * RESERVED_WORDS)
+    return distributions.uniform_integers(stream, count, minval, maxval).reshape(sizes)
+
+
+@kernel("RandomShuffle")
+def shuffle(value: Array, *, seed: int, seed2: int, context: Context) -> Array:
+    if value.size < 2 or len(value) < 2:
+        return value
+    count = len(value)
+    blocks = -(-(count - 1) // WORDS_PER_BLOCK)
+    words = _stream(context, (shuffle, value.dtype), seed, seed2, blocks).words(count)
+    partners = np.arange(count) + words % np.arange(count, 0, -1, dtype=np.uint32)
+    return value.take(_swapped(partners), axis=0)
+
+
+def _swapped(partners: Array) -> Array:
+    """`range(n)` after swapping each place `i` in turn with `partners[i]`, without that loop."""
+    count = len(partners)
+    bits = count.bit_length()
+    pairs = np.sort(partners << bits | np.arange(count))
+    places, steps = pairs >> bits, pairs & (1 << bits) - 1
+    is_repeat = places[1:] == places[:-1]
+    # A step moves away what the last step that chose its place had moved there, and so on back.
+    moved = np.arange(count)
+    moved[places] = steps
+    chained = np.flatnonzero(moved[moved] != moved)
+    while len(chained):
+        origins = moved[chained] = moved[moved[chained]]
+        chained = chained[moved[origins] != origins]
+    places[1:] = np.where(is_repeat, moved[steps[:-1]], places[1:])
+    order = np.empty_like(places)
+    order[steps] = places
+    return order
+
+
+@shape_rule("Multinomial")
+def _multinomial_shape(logits: Static, num_samples: Static) -> Shape:
+    if logits.size(1) == 0:
+        raise ArgumentError("logits has no classes to draw from.")
+    return logits.size(0), None if num_samples.value is None else int(num_samples.value)
+
+
+@kernel("Multinomial")
+def multinomial(
+    logits: Array,
+    num_samples: Array,
+    *,
+    seed: int,
+    seed2: int,
+    output_dtype: DType,
+    context: Context,
+) -> Array:
+    (batch, classes), count = logits.shape, int(num_samples)
+    reserved = -(-count // WORDS_PER_BLOCK) * WORDS_PER_BLOCK * (1 + (logits.dtype == np.float64))
+    stream = _stream(
+        context, (multinomial, logits.dtype), seed, seed2, batch * reserved * RESERVED_WORDS
+    )
+    sums = logits.astype(np.float64, order="C")
+    sums[~np.isfinite(sums)] = -np.inf
+    largest = sums.max(axis=1, keepdims=True)
+    if np.isinf(largest).any():
+        raise ArgumentError(f"row {largest.argmin()} of logits has no finite value to draw from.")
+    sums -= largest
+    np.cumsum(np.exp(sums, out=sums), axis=1, out=sums)
+    targets = distributions.uniform(stream, batch * count, sums.dtype).reshape(batch, count)
+    targets *= sums[:, -1:]
+    # One binary search over all rows, for how many of a row's sums are at most the target.
+    starts = np.arange(batch)[:, None] * classes
+    found, width = np.broadcast_to(starts, targets.shape).copy(), classes
+    while width > 1:
+        half = width // 2
+        found += half * (sums.take(found + (half - 1)) <= targets)
+        width -= half
+    return np.asarray(found - starts, output_dtype)
