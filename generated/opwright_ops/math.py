@@ -2146,6 +2146,7 @@ class Bincount(SingleOutput[_T]):
             ),
             outputs=(ArgDef("bins", "T", shape="_"),),
             attrs=(AttrDef("T", "type", allowed=_INDEX_OR_FLOAT32_OR_FLOAT64_DTYPES),),
+            differentiable=False,
         ),
     )
 
@@ -3369,6 +3370,7 @@ class DenseBincount(SingleOutput[_T]):
                 AttrDef("T", "type", allowed=_INDEX_OR_FLOAT32_OR_FLOAT64_DTYPES),
                 AttrDef("binary_output", "bool", default=False),
             ),
+            differentiable=False,
         ),
     )
 

@@ -6,6 +6,7 @@ shared:
   - &weights {name: weights, type: T, doc: "What each value adds to its bin, in the shape of the values. If it is empty, each adds 1."}
 ops:
   - name: Bincount
+    differentiable: false
     summary: Counts how often each integer occurs.
     description: |
       >>> ops.math.bincount([1, 1, 3, 9], 4, []).numpy()
@@ -17,6 +18,7 @@ ops:
     attrs: [*weight_type]
 
   - name: DenseBincount
+    differentiable: false
     summary: Counts how often each integer occurs in a vector, or in each row of a matrix.
     description: |
       >>> ops.math.dense_bincount([[0, 0, 2], [1, 2, 2]], 3, []).numpy()

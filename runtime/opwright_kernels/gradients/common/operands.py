@@ -1,0 +1,32 @@
+"""Small steps of gradient rules that add no op where the answer is known already."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from opwright import Array, Operand, Scope, Static
+from opwright.dtypes import dtype_kind
+from opwright.shapes import is_known
+from opwright_ops.array import Shape
+from opwright_ops.math import Conj
+
+
+def constant_value(x: Operand[Any]) -> Array | None:
+    """The value of a small operand, if it follows from constants and static shapes."""
+    return Static(x._tensor).value
+
+
+def shape_of(scope: Scope, x: Operand[Any]) -> Operand[np.int32]:
+    """The shape of `x` as a vector; a constant where it is known, so that `x` need not be kept."""
+    return scope.constant(x.shape, np.int32) if is_known(x.shape) else Shape.create(scope, x)
+
+
+def is_complex(x: Operand[Any]) -> bool:
+    return dtype_kind(x.dtype) == "complex"
+
+
+def conjugate(scope: Scope, x: Operand[Any]) -> Operand[Any]:
+    """The complex conjugate. A gradient is multiplied by that of the derivative."""
+    return Conj.create(scope, x) if is_complex(x) else x

@@ -1,0 +1,64 @@
+"""Gradients of the ops whose result is, element by element, one of their inputs."""
+
+from __future__ import annotations
+
+from opwright import Gradients, Operand, Scope, gradient
+from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
+from opwright_ops import math
+from opwright_ops.array import ZerosLike
+
+
+@gradient(math.Maximum)
+def maximum_gradient(scope: Scope, inputs: math.Maximum.Inputs, grad: Operand) -> Gradients:
+    return _winner_gradients(scope, inputs, inputs.x >= inputs.y, grad)
+
+
+@gradient(math.Minimum)
+def minimum_gradient(scope: Scope, inputs: math.Minimum.Inputs, grad: Operand) -> Gradients:
+    return _winner_gradients(scope, inputs, inputs.x <= inputs.y, grad)
+
+
+def _winner_gradients(
+    scope: Scope, inputs: math.Maximum.Inputs | math.Minimum.Inputs, x_wins: Operand, grad: Operand
+) -> Gradients:
+    return broadcast_gradients(
+        scope,
+        inputs,
+        x=lambda: math.SelectV2.create(scope, x_wins, grad, 0),
+        y=lambda: math.SelectV2.create(scope, x_wins, 0, grad),
+    )
+
+
+@gradient(math.ClipByValue)
+def clip_by_value_gradient(
+    scope: Scope, inputs: math.ClipByValue.Inputs, grad: Operand
+) -> Gradients:
+    t, low, high = inputs.t, inputs.clip_value_min, inputs.clip_value_max
+    raised = (t < low) | (high < low)
+    lowered = t > high
+    return broadcast_gradients(
+        scope,
+        inputs,
+        t=lambda: math.SelectV2.create(scope, raised | lowered, 0, grad),
+        clip_value_min=lambda: math.SelectV2.create(scope, raised, grad, 0),
+        clip_value_max=lambda: math.SelectV2.create(scope, lowered & ~raised, grad, 0),
+    )
+
+
+@gradient(math.SelectV2)
+def select_v2_gradient(scope: Scope, inputs: math.SelectV2.Inputs, grad: Operand) -> Gradients:
+    return broadcast_gradients(
+        scope,
+        inputs,
+        t=lambda: math.SelectV2.create(scope, inputs.condition, grad, 0),
+        e=lambda: math.SelectV2.create(scope, inputs.condition, 0, grad),
+    )
+
+
+@gradient(math.Select)
+def select_gradient(scope: Scope, inputs: math.Select.Inputs, grad: Operand) -> Gradients:
+    zeros = ZerosLike.create(scope, grad)
+    return {
+        "t": math.Select.create(scope, inputs.condition, grad, zeros),
+        "e": math.Select.create(scope, inputs.condition, zeros, grad),
+    }
