@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.core_ops import ones_like_kernel, zeros_like_kernel
 from opwright.shapes import element_count, merge
+
 from opwright_kernels.common.indices import all_in_range
 from opwright_kernels.common.parameters import moving_kernel, per_axis, sizes_in
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 import numpy as np
-
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.core_ops import zeros
 from opwright.shapes import compatible, merge
-from opwright_kernels.common.indices import flat_positions, points_in_range, require_in_range
+
+from opwright_kernels.common.indices import flat_positions, points_in_range, require_in_range, view
 from opwright_kernels.common.parameters import axis_in, moving_kernel, with_size
 
 _POLICIES = ("", "DEFAULT", "ERROR", "IGNORE")
@@ -18,7 +18,7 @@ _POLICIES = ("", "DEFAULT", "ERROR", "IGNORE")
 def _take(params: Array, indices: Array, axis: int) -> Array:
     """`np.take`, for indices that are known to be in range."""
     if indices.ndim == 0:
-        return params[*[slice(None)] * axis, indices.item(), ...]
+        return view(params, *[slice(None)] * axis, indices.item())
     if params.flags.c_contiguous:
         return params.take(indices, axis, mode="wrap")
     # `take` would first copy all of `params`.

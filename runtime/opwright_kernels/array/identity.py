@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import compatible
+
 from opwright_kernels.common.parameters import moving_kernel
 from opwright_kernels.common.precision import widened
 

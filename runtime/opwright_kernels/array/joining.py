@@ -8,11 +8,11 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.core_ops import zeros
 from opwright.shapes import Size, Sizes, compatible, is_known, merge, normalize_axis
-from opwright_kernels.common.indices import require_in_range, stable_order
+
+from opwright_kernels.common.indices import require_in_range, stable_order, view
 from opwright_kernels.common.parameters import (
     axis_in,
     integers,
@@ -169,7 +169,7 @@ def unpack_shapes(value: Static, *, num: int, axis: int) -> list[Shape] | None:
 @moving_kernel("Unpack")
 def unpack(value: Array, *, num: int, axis: int) -> list[Array]:
     before = (slice(None),) * (axis % value.ndim)
-    return [value[*before, index, ...] for index in range(num)]
+    return [view(value, *before, index) for index in range(num)]
 
 
 def _row_shape(data: Static, indices: Static, label: str, indices_label: str) -> Shape:

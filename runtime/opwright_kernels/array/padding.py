@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
-
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.core_ops import zeros
-from opwright.shapes import Size, is_known
+from opwright.shapes import Size, Sizes, is_known
+
+from opwright_kernels.common.indices import view
 from opwright_kernels.common.parameters import per_axis, sizes_in, total
 from opwright_kernels.common.precision import in_float32
 
@@ -24,7 +25,7 @@ def known_margins(paddings: Static, name: str) -> list[tuple[Size, Size]] | None
     return None if sizes is None else list(zip(sizes[::2], sizes[1::2], strict=True))
 
 
-def _sizes_and_margins(x: Static, paddings: Static) -> list[tuple[Size, Size, Size]] | None:
+def _sizes_and_margins(x: Static, paddings: Static) -> list[Sizes] | None:
     axes = per_axis(known_margins(paddings, "paddings"), x.shape, "paddings")
     return None if axes is None else [(size, *(both or (None, None))) for size, both in axes]
 
@@ -39,7 +40,7 @@ def interior(shape: Sequence[int], margins: Margins) -> Key:
 def _with_blank_margins(x: Array, margins: Margins) -> Array:
     shape = [size + before + after for size, (before, after) in zip(x.shape, margins, strict=True)]
     result = np.empty(shape, x.dtype)
-    result[*interior(shape, margins), ...] = x
+    view(result, *interior(shape, margins))[...] = x
     return result
 
 
@@ -123,4 +124,4 @@ def mirror_pad_grad(x: Array, paddings: Array, *, mode: str) -> Array:
     margins, result = paddings.tolist(), x.copy()
     for margin, image in _borders(x.shape, margins, mode == "REFLECT"):
         result[image] += result[margin]
-    return result[*interior(x.shape, margins), ...]
+    return view(result, *interior(x.shape, margins))

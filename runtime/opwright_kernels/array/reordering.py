@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes, compatible, normalize_axis
-from opwright_kernels.common.indices import require_in_range
+
+from opwright_kernels.common.indices import require_in_range, view
 from opwright_kernels.common.parameters import integers, moving_kernel, per_axis
 
 
@@ -60,7 +60,7 @@ def reverse(tensor: Array, axis: Array) -> Array:
     key = [slice(None)] * tensor.ndim
     for each in axis.tolist():
         key[each] = slice(None, None, -1)
-    return tensor[*key, ...]
+    return view(tensor, *key)
 
 
 @shape_rule("ReverseSequence")

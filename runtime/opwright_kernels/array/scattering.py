@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 import numpy as np
-
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.core_ops import zeros
 from opwright.shapes import compatible
+
 from opwright_kernels.array.gathering import addressed_shape, as_rows
 from opwright_kernels.common.parameters import sizes_in
 from opwright_kernels.common.segments import scatter

@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
-
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import normalize_axis
+
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import points_at, require_in_range
 from opwright_kernels.common.parameters import integers, with_size

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule, value_rule
 from opwright.shapes import Size, broadcast, element_count, is_known, normalize_axis
+
 from opwright_kernels.common.parameters import (
     axis_in,
     integers,

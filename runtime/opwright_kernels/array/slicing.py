@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.core_ops import zeros
 from opwright.shapes import Size, Sizes, compatible
+
+from opwright_kernels.common.indices import view
 from opwright_kernels.common.parameters import integers, moving_kernel, per_axis, sizes_in
 
 # What a rule's key holds in place of an entry whose numbers are not known yet.
@@ -41,7 +42,7 @@ def slice_shape(x: Static, begin: Static, size: Static) -> Shape:
 @moving_kernel("Slice")
 def slice_(x: Array, begin: Array, size: Array) -> Array:
     box = zip(begin.tolist(), size.tolist(), strict=True)
-    return x[*[slice(start, None if length < 0 else start + length) for start, length in box], ...]
+    return view(x, *[slice(start, None if length < 0 else start + length) for start, length in box])
 
 
 @lru_cache(maxsize=1024)
@@ -123,7 +124,8 @@ def strided_slice_shape(x: Static, *bounds: Static, **masks: int) -> Shape:
 
 @moving_kernel("StridedSlice")
 def strided_slice(x: Array, begin: Array, end: Array, strides: Array, **masks: int) -> Array:
-    return x[_key(begin, end, strides, masks)]
+    sliced: Array = x[_key(begin, end, strides, masks)]
+    return sliced
 
 
 @shape_rule("StridedSliceGrad")

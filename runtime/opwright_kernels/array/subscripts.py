@@ -7,7 +7,6 @@ import reprlib
 from typing import Any, TypeAlias
 
 import numpy as np
-
 from opwright import DType, DTypeError, Operand, Scope, ShapeError, operator_rule
 from opwright.dtypes import dtype_name
 from opwright_ops.array import Pack, StridedSlice
@@ -15,6 +14,8 @@ from opwright_ops.array import Pack, StridedSlice
 __opwright_plumbing__ = True
 
 Number: TypeAlias = int | Operand[Any]
+
+MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 _NARROW_LIMIT = 2**31 - 1
 _WIDE_LIMIT = 2**63 - 1
@@ -29,9 +30,7 @@ _ADVICE = (
 @operator_rule("StridedSlice")
 def subscript(scope: Scope, x: Operand[Any], key: object) -> Operand[Any]:
     """`x[key]`, for every key of NumPy's basic indexing."""
-    masks = dict.fromkeys(
-        ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"), 0
-    )
+    masks: dict[str, Any] = dict.fromkeys(MASKS, 0)
     entries: list[tuple[Number, Number, Number]] = []
     for position, item in enumerate(key if isinstance(key, tuple) else (key,)):
         bit = 1 << position
@@ -50,8 +49,7 @@ def subscript(scope: Scope, x: Operand[Any], key: object) -> Operand[Any]:
     begin, end, strides = (
         _vector(scope, [entry[part] for entry in entries], dtype) for part in range(3)
     )
-    attrs: dict[str, Any] = masks
-    return StridedSlice.create(scope, x, begin, end, strides, **attrs)
+    return StridedSlice.create(scope, x, begin, end, strides, **masks)
 
 
 def _index(item: object) -> Number:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-
 from opwright.dtypes import Array
 from opwright.errors import ArgumentError
 
@@ -78,12 +78,18 @@ def stable_order(keys: Array, limit: int) -> Array:
     if limit << bits > 1 << 63:
         return np.argsort(keys, kind="stable")
     # With its position in the low bits of each key, NumPy's much faster plain sort will do.
-    packed = keys.astype(np.int32 if limit << bits <= 1 << 31 else np.int64)
+    packed: Array = keys.astype(np.int32 if limit << bits <= 1 << 31 else np.int64)
     packed <<= bits
     packed |= np.arange(len(keys), dtype=packed.dtype)
     packed.sort()
     packed &= (1 << bits) - 1
     return packed.astype(np.intp, copy=False)
+
+
+def view(x: Array, *key: Any) -> Array:
+    """`x[key]` for a key without an ellipsis. Even a single element stays an array."""
+    part: Array = x[(*key, ...)]
+    return part
 
 
 def _first(mask: Array) -> tuple[int, ...]:

@@ -61,7 +61,7 @@ def with_size(shape: Sizes, axis: int, *sizes: Size) -> Sizes:
 
 
 def reshaped(old: Shape, new: Sizes, name: str) -> Sizes:
-    """`new` with its -1 or its one unknown size worked out, if it can hold the elements of `old`."""
+    """`new` with its -1 or its one unknown size worked out, if it fits the elements of `old`."""
     if new.count(-1) > 1 or any(size is not None and size < -1 for size in new):
         raise ShapeError(f"{name} is {list(new)}, but the only negative size allowed is one -1.")
     sizes = tuple(None if size == -1 else size for size in new)
@@ -69,10 +69,7 @@ def reshaped(old: Shape, new: Sizes, name: str) -> Sizes:
     if count is None:
         return sizes
     given = math.prod(size for size in sizes if size is not None)
-    if None not in sizes or not given:
-        fits = count == given
-    else:
-        fits = count % given == 0
+    fits = count % given == 0 if given and None in sizes else count == given
     if not fits:
         raise ShapeError(f"{name} is {list(new)}, which cannot hold the {count} elements of {old}.")
     if sizes.count(None) != 1:

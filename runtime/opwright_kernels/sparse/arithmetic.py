@@ -6,9 +6,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Size, compatible, is_known, merge, normalize_axis
+
 from opwright_kernels.common.indices import flat_positions, require_points_in_range
 from opwright_kernels.common.parameters import integers, sizes_in
 from opwright_kernels.common.precision import widened
