@@ -27,7 +27,7 @@ _RULE = "ASCII letters, digits and _, starting with a letter"
 NAME = matching(_WORD, f"a name of {_RULE}")
 _DOTTED = matching(rf"{_WORD}(\.{_WORD})*", f"names of {_RULE}, joined by dots")
 _MODULE = matching(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", "the import name of a Python package")
-_OP_NAME = matching(rf"_?{_WORD}(>{_WORD})*", f"a name of {_RULE}")
+_OP_NAME = matching(rf"_*{_WORD}(>{_WORD})*", f"a name of {_RULE}")
 
 _NAMING = {
     "name": (NAME, "The name in graphs, kernels and calls."),
