@@ -1,0 +1,1 @@
+"""The API reference: a static site or Markdown pages, from the same views as the code."""

@@ -1,0 +1,1 @@
+"""What each page says, in a form that both formats' templates lay out."""
