@@ -15,11 +15,15 @@ from ._opset import op_names as op_names
 
 if TYPE_CHECKING:
     from . import array as array
+    from . import audio as audio
     from . import bitwise as bitwise
     from . import control as control
+    from . import fused as fused
     from . import image as image
+    from . import legacy as legacy
     from . import linalg as linalg
     from . import lists as lists
+    from . import lookup as lookup
     from . import math as math
     from . import nn as nn
     from . import quantization as quantization
@@ -35,11 +39,15 @@ else:
         {
             "Ops": "._root:Ops",
             "array": ".array",
+            "audio": ".audio",
             "bitwise": ".bitwise",
             "control": ".control",
+            "fused": ".fused",
             "image": ".image",
+            "legacy": ".legacy",
             "linalg": ".linalg",
             "lists": ".lists",
+            "lookup": ".lookup",
             "math": ".math",
             "nn": ".nn",
             "quantization": ".quantization",

@@ -12,11 +12,15 @@ from opwright.wrappers import Facade
 
 if TYPE_CHECKING:
     from .array import ArrayOps
+    from .audio import AudioOps
     from .bitwise import BitwiseOps
     from .control import ControlOps
+    from .fused import FusedOps
     from .image import ImageOps
+    from .legacy import LegacyOps
     from .linalg import LinalgOps
     from .lists import ListsOps
+    from .lookup import LookupOps
     from .math import MathOps
     from .nn import NnOps
     from .quantization import QuantizationOps
@@ -44,6 +48,13 @@ class Ops(Facade):
         return ArrayOps(self._scope)
 
     @cached_property
+    def audio(self) -> AudioOps:
+        """The audio ops."""
+        from .audio import AudioOps
+
+        return AudioOps(self._scope)
+
+    @cached_property
     def bitwise(self) -> BitwiseOps:
         """The bitwise ops."""
         from .bitwise import BitwiseOps
@@ -58,11 +69,25 @@ class Ops(Facade):
         return ControlOps(self._scope)
 
     @cached_property
+    def fused(self) -> FusedOps:
+        """The fused ops."""
+        from .fused import FusedOps
+
+        return FusedOps(self._scope)
+
+    @cached_property
     def image(self) -> ImageOps:
         """The image ops."""
         from .image import ImageOps
 
         return ImageOps(self._scope)
+
+    @cached_property
+    def legacy(self) -> LegacyOps:
+        """The legacy ops."""
+        from .legacy import LegacyOps
+
+        return LegacyOps(self._scope)
 
     @cached_property
     def linalg(self) -> LinalgOps:
@@ -77,6 +102,13 @@ class Ops(Facade):
         from .lists import ListsOps
 
         return ListsOps(self._scope)
+
+    @cached_property
+    def lookup(self) -> LookupOps:
+        """The lookup ops."""
+        from .lookup import LookupOps
+
+        return LookupOps(self._scope)
 
     @cached_property
     def math(self) -> MathOps:

@@ -7,7 +7,7 @@ from types import CodeType, MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from opwright.operand import Output
-from opwright.tensor import Tensor
+from opwright.tensor import Tensor, regroup
 
 if TYPE_CHECKING:
     from opwright.environment import Environment
@@ -80,6 +80,15 @@ class Operation:
     def outputs(self) -> tuple[Output[Any], ...]:
         """All outputs, with lists flattened and absent ones left out."""
         return tuple([Output(self, tensor) for tensor in self.output_tensors])
+
+    @property
+    def outputs_by_name(self) -> dict[str, tuple[Output[Any], ...]]:
+        """For each output in the definition, its tensors: one, a list of them, or none."""
+        groups = regroup(self.signature.output_layout, self.outputs)
+        return {
+            arg.name: (group,) if isinstance(group, Output) else group or ()
+            for arg, group in zip(self.signature.definition.outputs, groups, strict=True)
+        }
 
     @property
     def attrs(self) -> Mapping[str, Any]:

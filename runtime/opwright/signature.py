@@ -194,7 +194,7 @@ class Signature:
             dtype, shape = self.output_types[position]
             storage = self.storages[position]
             if type(value) is not np.ndarray:
-                if type(value) is Reference:
+                if isinstance(value, Reference):
                     arrays.append(value)
                     continue
                 value = _boxed(value) if storage.hasobject else np.asarray(value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from opwright.spec import UNSET
 from opwright.tensor import Tensor, TensorType
 
 if TYPE_CHECKING:
+    from opwright.operand import Operand
     from opwright.operation import Operation
 
 SMALL = 64
@@ -121,6 +123,16 @@ def value_key(tensor: Tensor) -> Hashable:
     if known.size > SMALL:
         return UNSET
     return comparable(known) if known.dtype.hasobject else known.tobytes()
+
+
+def held_type(handle: Operand[Any]) -> TensorType | None:
+    """For a resource handle: the dtype and shape of what it holds, where those are known."""
+    return _held(known_value(handle._tensor)) if handle.dtype is Resource else None
+
+
+def declare_held(placeholder: Operand[Any], held: TensorType) -> None:
+    """Tell shape rules what every handle that a function is given for `placeholder` holds."""
+    placeholder._tensor.known = np.array(SimpleNamespace(held=held))
 
 
 def _held(known: Array | None) -> TensorType | None:

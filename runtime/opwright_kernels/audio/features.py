@@ -1,0 +1,116 @@
+"""Spectrograms and cepstral coefficients. Both are computed in float64, as TensorFlow does."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+
+_ENERGY_FLOOR = 1e-12
+_BLOCK_ELEMENTS = 2**16
+
+
+def _transform_length(window_size: int) -> int:
+    return 1 << (window_size - 1).bit_length()
+
+
+def _window_count(length: int, window_size: int, stride: int) -> int:
+    return max(0, (length - window_size) // stride + 1)
+
+
+@shape_rule("AudioSpectrogram")
+def _spectrogram_shape(input: Static, *, window_size: int, stride: int) -> Shape:
+    if window_size < 2:
+        raise ArgumentError(f"window_size is {window_size}; the minimum is 2.")
+    if stride < 1:
+        raise ArgumentError(f"stride is {stride}; the minimum is 1.")
+    length = input.size(0)
+    windows = None if length is None else _window_count(length, window_size, stride)
+    return None, windows, _transform_length(window_size) // 2 + 1
+
+
+@kernel("AudioSpectrogram")
+def audio_spectrogram(
+    input: Array, *, window_size: int, stride: int, magnitude_squared: bool
+) -> Array:
+    length, count = _transform_length(window_size), _window_count(len(input), window_size, stride)
+    power = np.empty((input.shape[1], count, length // 2 + 1), np.float32)
+    if not power.size:
+        return power
+    windows = sliding_window_view(input.T, window_size, axis=1)[:, ::stride]
+    hann = 0.5 - 0.5 * np.cos(2 * np.pi * np.arange(window_size) / window_size)
+    # In blocks, so that the complex128 spectra stay small beside the result.
+    step = max(1, _BLOCK_ELEMENTS // (length * len(power)))
+    for start in range(0, count, step):
+        spectra = np.fft.rfft(windows[:, start : start + step] * hann, length)
+        power[:, start : start + step] = spectra.real**2 + spectra.imag**2
+    return power if magnitude_squared else np.sqrt(power, out=power)
+
+
+@shape_rule("Mfcc")
+def _mfcc_shape(
+    spectrogram: Static,
+    sample_rate: Static,
+    *,
+    upper_frequency_limit: float,
+    lower_frequency_limit: float,
+    filterbank_channel_count: int,
+    dct_coefficient_count: int,
+) -> Shape:
+    if not 0 <= lower_frequency_limit < upper_frequency_limit:
+        raise ArgumentError(
+            f"the frequency limits are {lower_frequency_limit} and {upper_frequency_limit}, but "
+            "must rise from 0 or more."
+        )
+    if not 1 <= dct_coefficient_count <= filterbank_channel_count:
+        raise ArgumentError(
+            f"dct_coefficient_count is {dct_coefficient_count}; allowed are 1 to "
+            f"filterbank_channel_count, which is {filterbank_channel_count}."
+        )
+    if spectrogram.size(2) in (0, 1):
+        raise ShapeError(f"spectrogram has shape {spectrogram.shape}, but needs two frequencies.")
+    return None, None, dct_coefficient_count
+
+
+@kernel("Mfcc")
+def mfcc(
+    spectrogram: Array,
+    sample_rate: Array,
+    *,
+    upper_frequency_limit: float,
+    lower_frequency_limit: float,
+    filterbank_channel_count: int,
+    dct_coefficient_count: int,
+) -> Array:
+    if sample_rate <= 0:
+        raise ArgumentError(f"sample_rate is {sample_rate}, but must be positive.")
+    bins, bands = spectrogram.shape[2], filterbank_channel_count
+    hertz_per_bin = 0.5 * int(sample_rate) / (bins - 1)
+    start = int(1.5 + lower_frequency_limit / hertz_per_bin)
+    stop = int(upper_frequency_limit / hertz_per_bin) + 1
+    if stop > bins:
+        raise ArgumentError(
+            f"upper_frequency_limit is {upper_frequency_limit}, more than half of sample_rate."
+        )
+    limits = lower_frequency_limit, upper_frequency_limit
+    weights = _mel_weights(range(start, stop), hertz_per_bin, limits, bands)
+    energies = np.sqrt(spectrogram[..., start:stop], dtype=np.float64) @ weights
+    angles = np.outer(np.arange(bands) + 0.5, np.arange(dct_coefficient_count)) * np.pi / bands
+    coefficients = np.log(np.maximum(energies, _ENERGY_FLOOR)) @ np.cos(angles)
+    result: Array = (coefficients * np.sqrt(2 / bands)).astype(np.float32)
+    return result
+
+
+def _mel(hertz: Any) -> Any:
+    return 1127 * np.log1p(hertz / 700)
+
+
+@lru_cache(maxsize=8)
+def _mel_weights(bins: range, hertz_per_bin: float, limits: tuple[float, float], bands: int) -> Any:
+    """How much each bin adds to each band. A band peaks where its neighbours fall to zero."""
+    low, high = map(_mel, limits)
+    places = (_mel(np.array(bins) * hertz_per_bin) - low) / (high - low) * (bands + 1)
+    return np.maximum(0, 1 - np.abs(places[:, np.newaxis] - np.arange(1, bands + 1)))

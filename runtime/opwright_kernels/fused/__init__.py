@@ -1,0 +1,3 @@
+"""The fused ops that TensorFlow's optimiser writes."""
+
+from opwright_kernels.fused import layers as layers

@@ -1,0 +1,124 @@
+"""Variables that are passed by reference."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+from opwright import (
+    ArgumentError,
+    Array,
+    Context,
+    DType,
+    Reference,
+    Shape,
+    ShapeError,
+    Static,
+    kernel,
+    shape_rule,
+)
+from opwright.shapes import compatible, merge
+
+from opwright_kernels.common.keeping import kept
+
+
+class _Variable(Reference):
+    __slots__ = ("declared_shape", "lock")
+
+    def __init__(self, name: str, declared_shape: Shape) -> None:
+        super().__init__(name)
+        self.declared_shape = declared_shape
+        self.lock = threading.Lock()
+
+
+@shape_rule("VariableV2")
+def _variable_shape(*, shape: Shape) -> Shape:
+    return shape
+
+
+@shape_rule("Variable")
+def _first_variable_shape(*, shape: Shape) -> Shape:
+    return shape or None
+
+
+@kernel("VariableV2")
+def variable(
+    *, shape: Shape, dtype: DType, container: str, shared_name: str, context: Context
+) -> Reference:
+    if context.op_name is None:
+        raise ArgumentError("it works only in a graph. In eager mode, use VarHandleOp.")
+    name = shared_name or context.op_name
+    return context.resource((_Variable, container, name, dtype), lambda: _Variable(name, shape))
+
+
+@kernel("Variable")
+def first_variable(
+    *, shape: Shape, dtype: DType, container: str, shared_name: str, context: Context
+) -> Reference:
+    return variable(
+        shape=shape or None,
+        dtype=dtype,
+        container=container,
+        shared_name=shared_name,
+        context=context,
+    )
+
+
+def _variable_at(ref: Reference | Array) -> _Variable:
+    if not isinstance(ref, _Variable):
+        raise ArgumentError("its first input must be a VariableV2 that is not fed.")
+    return ref
+
+
+@shape_rule("Assign")
+def _assign_shape(ref: Static, value: Static, *, validate_shape: bool) -> Shape:
+    return merge(ref.shape, value.shape) if validate_shape else value.shape
+
+
+@kernel("Assign")
+def assign(ref: Reference, value: Array) -> Reference:
+    target = _variable_at(ref)
+    # Even without `validate_shape`: the ops that read the variable have relied on its shape.
+    if not compatible(value.shape, target.declared_shape):
+        raise ShapeError(f"value has shape {value.shape}, but must fit {target.declared_shape}.")
+    with target.lock:
+        target.write(kept(value))
+    return target
+
+
+@shape_rule("AssignAdd", "AssignSub")
+def _step_shape(ref: Static, value: Static) -> Shape:
+    return merge(ref.shape, value.shape)
+
+
+@shape_rule("ApplyGradientDescent")
+def _descent_shape(var: Static, alpha: Static, delta: Static) -> Shape:
+    return merge(var.shape, delta.shape)
+
+
+def _update(ref: Reference, combine: Callable[[Array, Array], Array], amount: Array) -> Reference:
+    target = _variable_at(ref)
+    with target.lock:
+        target.write(np.asarray(combine(target.read(), amount)))
+    return target
+
+
+@kernel("AssignAdd")
+def assign_add(ref: Reference, value: Array) -> Reference:
+    return _update(ref, np.add, value)
+
+
+@kernel("AssignSub")
+def assign_sub(ref: Reference, value: Array) -> Reference:
+    return _update(ref, np.subtract, value)
+
+
+@kernel("ApplyGradientDescent")
+def apply_gradient_descent(var: Reference, alpha: Array, delta: Array) -> Reference:
+    return _update(var, np.subtract, alpha * delta)
+
+
+@kernel("IsVariableInitialized")
+def is_variable_initialized(ref: Reference) -> np.bool_:
+    return np.bool_(_variable_at(ref).is_set)

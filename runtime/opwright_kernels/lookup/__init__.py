@@ -1,0 +1,3 @@
+"""Tables from keys to values."""
+
+from opwright_kernels.lookup import tables as tables
