@@ -1,1 +1,34 @@
-"""TensorFlow's file formats, and TensorFlow as an engine."""
+"""TensorFlow's file formats, and TensorFlow as an engine.
+
+Names are imported on first use, so that `opwright_tf.protos` can be used without NumPy.
+"""
+
+from typing import TYPE_CHECKING
+
+from opwright.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from opwright_tf.checkpoint import Checkpoint as Checkpoint
+    from opwright_tf.engine import TensorFlowEngine as TensorFlowEngine
+    from opwright_tf.errors import ModelFileError as ModelFileError
+    from opwright_tf.loading import LoadedGraph as LoadedGraph
+    from opwright_tf.loading import load_graph as load_graph
+    from opwright_tf.saved_model import SavedModel as SavedModel
+    from opwright_tf.saved_model import load_saved_model as load_saved_model
+    from opwright_tf.saving import save_graph as save_graph
+    from opwright_tf.signatures import ModelSignature as ModelSignature
+else:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        {
+            "Checkpoint": ".checkpoint:Checkpoint",
+            "LoadedGraph": ".loading:LoadedGraph",
+            "ModelFileError": ".errors:ModelFileError",
+            "ModelSignature": ".signatures:ModelSignature",
+            "SavedModel": ".saved_model:SavedModel",
+            "TensorFlowEngine": ".engine:TensorFlowEngine",
+            "load_graph": ".loading:load_graph",
+            "load_saved_model": ".saved_model:load_saved_model",
+            "save_graph": ".saving:save_graph",
+        },
+    )

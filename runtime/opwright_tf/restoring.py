@@ -1,0 +1,63 @@
+"""Replaces `RestoreV2` nodes with the values that they would read.
+
+The op has no kernel, so no model can name a file to read; and the values reach any engine.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container
+
+from opwright import Array
+
+from opwright_tf.checkpoint import Checkpoint
+from opwright_tf.errors import ModelFileError
+from opwright_tf.nodes import Body, Namer, Node, Port
+
+
+def with_restored_values(
+    body: Body, checkpoint: Checkpoint, among: Container[str] | None = None
+) -> Body:
+    nodes, namer = dict(body.nodes), Namer(body.nodes)
+    for node in body.nodes.values():
+        if node.op != "RestoreV2" or (among is not None and node.name not in among):
+            continue
+        requests = [_constant_strings(body, port) for port in node.inputs[1:]]
+        if len(requests) != 2 or len(requests[0]) != len(requests[1]):
+            raise ModelFileError(f"RestoreV2 {node.name!r} needs one slice for each name.")
+        if missing := [key for key in requests[0] if key not in checkpoint]:
+            nodes[node.name] = node._replace(problem=f"the checkpoint has no {missing[0]!r}.")
+            continue
+        inputs = []
+        for key, part in zip(*requests, strict=True):
+            attrs = {"value": _part(checkpoint[key], part), "dtype": checkpoint.dtype(key)}
+            constant = Node(namer(f"{node.name}/value"), "Const", attrs=attrs)
+            nodes[constant.name] = constant
+            inputs.append(Port(constant.name))
+        nodes[node.name] = Node(node.name, "IdentityN", inputs, node.controls)
+    return body.with_nodes(nodes)
+
+
+def _constant_strings(body: Body, port: Port) -> list[str]:
+    value = body.nodes[port.node].attrs.get("value") if port.node in body.nodes else None
+    if value is None or value.dtype != object:
+        raise ModelFileError(f"RestoreV2 needs constant strings at {port.node!r}.")
+    return [item.decode(errors="replace") for item in value.flat]
+
+
+def _part(array: Array, spec: str) -> Array:
+    """`spec` is empty, or the whole shape and then a slice: `"10 4 5,2:-"` is `[5:7, :]`."""
+    if not spec:
+        return array
+    *sizes, extents = spec.split(" ")
+    try:
+        if tuple(map(int, sizes)) != array.shape:
+            raise ValueError
+        place = []
+        for extent in extents.split(":"):
+            start, length = (0, None) if extent == "-" else map(int, extent.split(","))
+            place.append(slice(start, None if length is None else start + length))
+        return array[tuple(place)]
+    except (ValueError, IndexError):
+        raise ModelFileError(
+            f"{spec!r} is not a part of a tensor of shape {array.shape}."
+        ) from None

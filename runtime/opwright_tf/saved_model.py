@@ -1,0 +1,173 @@
+"""Loads a SavedModel: its graph, the values of its variables, and its signatures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from opwright import (
+    Engine,
+    MissingKernelError,
+    Operation,
+    Session,
+)
+
+from opwright_tf import protos
+from opwright_tf.catalog import Catalog, OpSets
+from opwright_tf.checkpoint import Checkpoint
+from opwright_tf.errors import ModelFileError, about_file
+from opwright_tf.files import inside, open_file, parse_text, split_graph
+from opwright_tf.functions import Loader
+from opwright_tf.loading import LoadedGraph
+from opwright_tf.nodes import Body, parse_port, reachable
+from opwright_tf.protos import Message
+from opwright_tf.restoring import with_restored_values
+from opwright_tf.signatures import ModelSignature, Signatures
+from opwright_tf.tensors import MAX_CONSTANT_BYTES, Allowance
+
+__opwright_plumbing__ = True
+
+_INIT_SIGNATURE = "__saved_model_init_op"
+_INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op")
+_STATE_OPS = ("VarHandleOp", "Variable", "VariableV2", "MutableHashTableV2")
+_CALL_OPS = ("PartitionedCall", "StatefulPartitionedCall")
+
+
+class SavedModel:
+    """A loaded model. `session` holds its variables, and can run anything in `graph`."""
+
+    def __init__(
+        self, session: Session, signatures: Iterable[ModelSignature], tags: Iterable[str]
+    ) -> None:
+        self.session = session
+        self.graph = session.graph
+        self.signatures: Mapping[str, ModelSignature] = Signatures(
+            (signature.key, signature) for signature in signatures
+        )
+        self.tags = tuple(tags)
+
+    def __repr__(self) -> str:
+        return f"<SavedModel with signatures {', '.join(self.signatures) or 'none'}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.session.close()
+
+
+def load_saved_model(
+    folder: str | PathLike[str],
+    *,
+    tags: Iterable[str] | None = None,
+    engine: Engine | None = None,
+    op_sets: OpSets = (),
+    max_constant_bytes: int = MAX_CONSTANT_BYTES,
+) -> SavedModel:
+    """Read a SavedModel of TensorFlow 1 or 2, restore its variables and run its init op.
+
+    Args:
+        tags: Which of the model's graphs to load. The default is the one for serving.
+        engine: What runs the model. The default is NumPy.
+        op_sets: Generated packages, or their names, for ops that are not bundled.
+        max_constant_bytes: How much memory, in all, constants may take by repeating a value.
+    """
+    folder, allowance = Path(folder), Allowance(max_constant_bytes)
+    with about_file(folder):
+        meta = _chosen_graph(_read_model(folder), tags)
+        catalog = Catalog(op_sets, meta.meta_info_def.stripped_op_list.op)
+        graph, restores = _build(folder, meta, catalog, allowance)
+    session = Session(graph, engine=engine)
+    with about_file(folder):
+        assets = dict(_assets(folder, meta))
+        if restores:
+            saver = meta.saver_def
+            restore = graph.operation(parse_port(saver.restore_op_name).node)
+            session.run(restore, {saver.filename_tensor_name: b"", **assets})
+        for op in _init_ops(graph, meta):
+            _initialize(session, op, assets)
+        keys = sorted(key for key in meta.signature_def if not key.startswith("__saved_model_"))
+        signatures = [ModelSignature(k, meta.signature_def[k], session, allowance) for k in keys]
+    return SavedModel(session, signatures, meta.meta_info_def.tags)
+
+
+def _read_model(folder: Path) -> Message:
+    binary, text = inside(folder, "saved_model.pb"), inside(folder, "saved_model.pbtxt")
+    if not (binary.exists() or text.exists()):
+        raise ModelFileError("this is not a folder that holds a saved_model.pb.")
+    path = binary if binary.exists() else text
+    with about_file(path), open_file(path) as stream:
+        if path is binary:
+            return protos.SavedModel.FromString(stream.read())
+        return parse_text(stream.read(), protos.SavedModel(), allow_unknown_field=True)
+
+
+def _chosen_graph(model: Message, tags: Iterable[str] | None) -> Message:
+    graphs = {frozenset(meta.meta_info_def.tags): meta for meta in model.meta_graphs}
+    if not graphs:
+        raise ModelFileError("the file is truncated or corrupt: it holds no graph.")
+    if tags is None:
+        return graphs[min(graphs, key=lambda found: ("serve" not in found, len(found)))]
+    wanted = frozenset([tags] if isinstance(tags, str) else tags)
+    if wanted not in graphs:
+        choices = " and ".join(str(sorted(found)) for found in graphs)
+        raise ModelFileError(f"no graph has the tags {sorted(wanted)}; there are {choices}.")
+    return graphs[wanted]
+
+
+def _build(
+    folder: Path, meta: Message, catalog: Catalog, allowance: Allowance
+) -> tuple[LoadedGraph, bool]:
+    """The graph, and whether it has variables to restore."""
+    file = split_graph(meta.graph_def, allowance)
+    restore = parse_port(meta.saver_def.restore_op_name).node
+    if not (restore and any(node.op in _STATE_OPS for node in file.nodes.values())):
+        return LoadedGraph(file, Loader(file.rest, catalog, allowance)), False
+    checkpoint = Checkpoint(inside(folder, "variables") / "variables")
+    restoring = reachable(file.nodes, [restore])
+    body = with_restored_values(Body("", file.nodes), checkpoint, restoring)
+    rewrite = partial(with_restored_values, checkpoint=checkpoint)
+    graph = LoadedGraph(file, Loader(file.rest, catalog, allowance, rewrite), body)
+    graph.rewritten.update(
+        name for name, node in restoring.items() if node.op in ("RestoreV2", *_CALL_OPS)
+    )
+    return graph, True
+
+
+def _assets(folder: Path, meta: Message) -> Iterator[tuple[str, bytes]]:
+    """For each tensor that names one of the model's other files, the file's path."""
+    assets = list(meta.asset_file_def)
+    if not assets and "saved_model_assets" in meta.collection_def:
+        packed = meta.collection_def["saved_model_assets"].any_list.value
+        assets = [protos.AssetFileDef.FromString(each.value) for each in packed]
+    for asset in assets:
+        yield asset.tensor_info.name, bytes(inside(folder, "assets", asset.filename))
+
+
+def _init_ops(graph: LoadedGraph, meta: Message) -> list[Operation]:
+    names = []
+    if _INIT_SIGNATURE in meta.signature_def:
+        names = [info.name for info in meta.signature_def[_INIT_SIGNATURE].outputs.values()]
+    for collection in _INIT_COLLECTIONS:
+        if not names and collection in meta.collection_def:
+            names = meta.collection_def[collection].node_list.value
+    return [graph.operation(parse_port(name).node) for name in names]
+
+
+def _initialize(session: Session, init: Operation, assets: Mapping[str, bytes]) -> None:
+    """Run `init`, but for those parts of it that need unsupported ops.
+
+    What such a part would set up stays unset, so only a signature that needs it is refused.
+    """
+    pending, seen = [init], {init}
+    while pending:
+        op = pending.pop()
+        try:
+            session.run(op, assets)
+        except MissingKernelError:
+            if op.type == "NoOp":
+                pending += [part for part in reversed(op.control_inputs) if part not in seen]
+                seen.update(op.control_inputs)

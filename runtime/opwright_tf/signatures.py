@@ -1,0 +1,78 @@
+"""The entry points of a SavedModel."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from opwright import (
+    ArgumentError,
+    Array,
+    NotFoundError,
+    Output,
+    Session,
+)
+from opwright.errors import did_you_mean
+
+from opwright_tf.errors import ModelFileError
+from opwright_tf.protos import Message
+from opwright_tf.tensors import Allowance, read_tensor
+
+
+class ModelSignature:
+    """One of a model's entry points. Call it with an array for each input, by name."""
+
+    def __init__(self, key: str, message: Message, session: Session, allowance: Allowance) -> None:
+        self.key = key
+        self._session = session
+        self._input_names = {name: message.inputs[name].name for name in sorted(message.inputs)}
+        self._output_names = {name: message.outputs[name].name for name in sorted(message.outputs)}
+        self._defaults = {k: read_tensor(v, allowance) for k, v in message.defaults.items()}
+
+    def __repr__(self) -> str:
+        inputs, outputs = ", ".join(self._input_names), ", ".join(self._output_names)
+        return f"<ModelSignature {self.key}({inputs}) -> {outputs}>"
+
+    @cached_property
+    def inputs(self) -> dict[str, Output[Any]]:
+        return self._operands(self._input_names)
+
+    @cached_property
+    def outputs(self) -> dict[str, Output[Any]]:
+        return self._operands(self._output_names)
+
+    def _operands(self, names: Mapping[str, str]) -> dict[str, Output[Any]]:
+        for key in (key for key, name in names.items() if not name):
+            raise ModelFileError(f"{key!r} of {self.key} is not a dense tensor.")
+        return {key: self._session.graph.output(name) for key, name in names.items()}
+
+    def __call__(self, /, **arrays: Any) -> dict[str, Array]:
+        inputs, feeds = self.inputs, {}
+        for key, value in (self._defaults | arrays).items():
+            if key not in inputs:
+                raise ArgumentError(
+                    f'{self.key} has no input "{key}"; it has {", ".join(inputs) or "none"}.'
+                )
+            if inputs[key] in feeds and not np.array_equal(feeds[inputs[key]], value):
+                raise ArgumentError(f"{inputs[key].name} is given two values, one as {key}.")
+            feeds[inputs[key]] = value
+        if len(feeds) < len(inputs):
+            required = (k for k, x in inputs.items() if x.op.type != "PlaceholderWithDefault")
+            if missing := [key for key in required if inputs[key] not in feeds]:
+                raise ArgumentError(f"{self.key} needs a value for {', '.join(missing)}.")
+        results: dict[str, Array] = self._session.run(self.outputs, feeds)
+        return results
+
+
+class _MissingSignature(NotFoundError, KeyError):
+    __str__ = Exception.__str__  # a KeyError would put the message in quotes
+
+
+class Signatures(dict[str, ModelSignature]):
+    def __missing__(self, key: str) -> ModelSignature:
+        raise _MissingSignature(
+            f'the model has no signature "{key}"; it has {", ".join(self) or "none"}.'
+            + did_you_mean(str(key), self)
+        )
