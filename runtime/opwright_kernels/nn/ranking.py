@@ -67,7 +67,7 @@ def _among_largest(rows: Array, count: int) -> Array:
     return mask
 
 
-def _descending_order(rows: Array) -> Array:
+def _descending_order(rows: Array) -> Any:
     """A stable argsort from the largest down. Negating would overflow, so rows are mirrored."""
     return rows.shape[1] - 1 - np.argsort(rows[:, ::-1], kind="stable")[:, ::-1]
 

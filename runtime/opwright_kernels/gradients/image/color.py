@@ -1,0 +1,66 @@
+"""Gradients of the colour ops.
+
+The conversions are restated as composites. The kernels still run; only gradients come from these.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from opwright import Gradients, Operand, Scope, composite, gradient
+from opwright_kernels.gradients.common.passing import cast
+from opwright_ops import Ops
+from opwright_ops.image import AdjustContrastv2, AdjustHue, AdjustSaturation, HSVToRGB, RGBToHSV
+
+
+@composite(RGBToHSV)
+def rgb_to_hsv(scope: Scope, images: Operand) -> Operand:
+    ops = Ops.create(scope)
+    red, green, blue = ops.array.unpack(images, 3, axis=-1)
+    value = ops.math.max(images, -1)
+    chroma = value - ops.math.min(images, -1)
+    not_red = ops.math.select_v2(green >= blue, blue - red + chroma * 2, red - green + chroma * 4)
+    turns = ops.math.div_no_nan(ops.math.select_v2(red >= value, green - blue, not_red), chroma * 6)
+    saturation = ops.math.div_no_nan(chroma, ops.nn.relu(value))
+    return ops.array.pack([_wrapped(scope, turns), saturation, value], axis=-1)
+
+
+@composite(HSVToRGB)
+def hsv_to_rgb(scope: Scope, images: Operand) -> Operand:
+    ops = Ops.create(scope)
+    hue, saturation, value = ops.array.split(-1, images, 3)
+    shortfalls = abs(hue * 6 - [3, 2, 4]) * [-1, 1, 1] + [2, -1, -1]
+    return value - value * saturation * ops.math.clip_by_value(shortfalls, 0, 1)
+
+
+@composite(AdjustHue)
+def adjust_hue(scope: Scope, images: Operand, delta: Operand) -> Operand:
+    ops = Ops.create(scope)
+    hue, saturation, value = ops.array.unpack(ops.image.rgb_to_hsv(images), 3, axis=-1)
+    turned = _wrapped(scope, hue + cast(scope, delta, images.dtype))
+    return ops.image.hsv_to_rgb(ops.array.pack([turned, saturation, value], axis=-1))
+
+
+@composite(AdjustSaturation)
+def adjust_saturation(scope: Scope, images: Operand, scale: Operand) -> Operand:
+    ops = Ops.create(scope)
+    value = ops.math.max(images, -1, keep_dims=True)
+    chroma = value - ops.math.min(images, -1, keep_dims=True)
+    wanted = cast(scope, scale, images.dtype)
+    factor = ops.math.select_v2(chroma * wanted > value, ops.math.div_no_nan(value, chroma), wanted)
+    return value - (value - images) * ops.nn.relu(factor)
+
+
+def _wrapped(scope: Scope, turns: Operand) -> Operand:
+    return Ops.create(scope).math.floor_mod(turns, 1)
+
+
+@gradient(AdjustContrastv2)
+def contrast_gradient(scope: Scope, inputs: AdjustContrastv2.Inputs, grad: Operand) -> Gradients:
+    ops, images = Ops.create(scope), cast(scope, inputs.images, np.float32)
+    centred = images - ops.math.mean(images, [-3, -2], keep_dims=True)
+    products = ops.array.reshape(cast(scope, grad, np.float32) * centred, [-1])
+    return {
+        "images": AdjustContrastv2.create(scope, grad, inputs.contrast_factor),
+        "contrast_factor": ops.math.sum(products, 0),
+    }

@@ -1,0 +1,106 @@
+"""Gradients of crops and patches."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from opwright import Gradients, Operand, Scope, composite, gradient, gradients
+from opwright.autodiff import wanted_inputs
+from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.passing import cast, given_attrs
+from opwright_ops import Ops
+from opwright_ops.array import ZerosLike
+from opwright_ops.image import (
+    CropAndResize,
+    CropAndResizeGradBoxes,
+    CropAndResizeGradImage,
+    ExtractImagePatches,
+)
+
+
+def _boxes_gradient(
+    scope: Scope,
+    inputs: CropAndResize.Inputs | CropAndResizeGradImage.Inputs,
+    image: Operand,
+    crops_grad: Operand,
+) -> Operand:
+    if inputs.method == "nearest":
+        return ZerosLike.create(scope, inputs.boxes)
+    return CropAndResizeGradBoxes.create(scope, crops_grad, image, inputs.boxes, inputs.box_ind)
+
+
+@gradient(CropAndResize)
+def crop_gradient(scope: Scope, inputs: CropAndResize.Inputs, grad: Operand) -> Gradients:
+    image = inputs.image
+    found = {"boxes": _boxes_gradient(scope, inputs, image, grad)}
+    if wanted_inputs()[0]:  # an image of integers can have none
+        where = inputs.boxes, inputs.box_ind, shape_of(scope, image)
+        found["image"] = CropAndResizeGradImage.create(
+            scope, grad, *where, image.dtype, method=inputs.method
+        )
+    return found
+
+
+@gradient(CropAndResizeGradImage)
+def grad_image_gradient(
+    scope: Scope, inputs: CropAndResizeGradImage.Inputs, grad: Operand
+) -> Gradients:
+    where = inputs.boxes, inputs.box_ind, shape_of(scope, inputs.grads)[1:3]
+    return {
+        "grads": CropAndResize.create(scope, grad, *where, method=inputs.method),
+        "boxes": _boxes_gradient(scope, inputs, grad, inputs.grads),
+    }
+
+
+class _Tap(NamedTuple):
+    """For each box and each of its points along one axis, a pixel and its weight."""
+
+    pixel: Operand
+    weight: Operand
+
+
+def _taps(scope: Scope, ends: Operand, size: Operand, points: Operand) -> tuple[_Tap, _Tap]:
+    ops = Ops.create(scope)
+    last, gaps = (cast(scope, count - 1, np.float32) for count in (size, points))
+    way = ops.math.select_v2(gaps > 0, ops.math.range(0.0, gaps + 1, 1.0) / gaps, 0.5)
+    coordinates = (ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * way) * last
+    inside = cast(scope, (coordinates >= 0) & (coordinates <= last), np.float32)
+    below = cast(scope, ops.math.floor(coordinates * inside), np.int32)
+    above = cast(scope, ops.math.ceil(coordinates * inside), np.int32)
+    weight = coordinates - cast(scope, below, np.float32)
+    return _Tap(below, (1 - weight) * inside), _Tap(above, weight * inside)
+
+
+@composite(CropAndResizeGradBoxes)
+def grad_boxes(
+    scope: Scope, grads: Operand, image: Operand, boxes: Operand, box_ind: Operand
+) -> Operand:
+    """Used only for second derivatives: the crop is rebuilt from ops, and differentiated."""
+    ops = Ops.create(scope)
+    batch, height, width, channels = ops.array.unpack(shape_of(scope, image), 4)
+    _, down, across, _ = ops.array.unpack(shape_of(scope, grads), 4)
+    flat_shape = ops.array.pack([batch * height * width, channels])
+    pixels = ops.array.reshape(cast(scope, image, np.float32), flat_shape)
+    terms = []
+    for row in _taps(scope, boxes[:, 0::2], height, down):
+        starts = (box_ind[:, None] * height + row.pixel) * width
+        for column in _taps(scope, boxes[:, 1::2], width, across):
+            values = ops.array.gather_v2(pixels, starts[:, :, None] + column.pixel[:, None], 0)
+            terms.append(values * row.weight[:, :, None, None] * column.weight[:, None, :, None])
+    return gradients(scope, ops.math.add_n(terms), boxes, seeds=[grads])[0]
+
+
+@gradient(ExtractImagePatches)
+def patches_gradient(scope: Scope, inputs: ExtractImagePatches.Inputs, grad: Operand) -> Gradients:
+    ops, shape = Ops.create(scope), shape_of(scope, inputs.images)
+    batch, height, width, channels = ops.array.unpack(shape, 4)
+    # Patches of pixels numbered from 1 show where each came from. Padding becomes -1: no segment.
+    count = batch * height * width
+    numbers = ops.math.range(1, count + 1, 1)
+    numbered = ops.array.reshape(numbers, ops.array.pack([batch, height, width, 1]))
+    sources = ExtractImagePatches.create(scope, numbered, **given_attrs(inputs)) - 1
+    by_tap = ops.array.concat_v2([shape_of(scope, sources), channels[None]], 0)
+    summed = ops.math.unsorted_segment_sum(ops.array.reshape(grad, by_tap), sources, count)
+    return {"images": ops.array.reshape(summed, shape)}

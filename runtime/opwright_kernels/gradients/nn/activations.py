@@ -1,0 +1,114 @@
+"""Gradients of activations. Where they can, they read the output, so the input need not be kept."""
+
+from __future__ import annotations
+
+from opwright import Gradients, Operand, Scope, gradient
+from opwright_ops.array import ZerosLike
+from opwright_ops.math import Sign
+from opwright_ops.nn import (
+    Elu,
+    EluGrad,
+    LeakyRelu,
+    LeakyReluGrad,
+    Relu,
+    Relu6,
+    Relu6Grad,
+    ReluGrad,
+    Selu,
+    SeluGrad,
+    Softplus,
+    SoftplusGrad,
+    Softsign,
+    SoftsignGrad,
+)
+
+
+@gradient(Relu)
+def relu_gradient(scope: Scope, inputs: Relu.Inputs, grad: Operand) -> Gradients:
+    return {"features": ReluGrad.create(scope, grad, inputs.outputs[0])}
+
+
+@gradient(ReluGrad)
+def relu_grad_gradient(scope: Scope, inputs: ReluGrad.Inputs, grad: Operand) -> Gradients:
+    return {
+        "gradients": ReluGrad.create(scope, grad, inputs.features),
+        "features": ZerosLike.create(scope, grad),
+    }
+
+
+@gradient(Relu6)
+def relu6_gradient(scope: Scope, inputs: Relu6.Inputs, grad: Operand) -> Gradients:
+    return {"features": Relu6Grad.create(scope, grad, inputs.outputs[0])}
+
+
+@gradient(Relu6Grad)
+def relu6_grad_gradient(scope: Scope, inputs: Relu6Grad.Inputs, grad: Operand) -> Gradients:
+    return {
+        "gradients": Relu6Grad.create(scope, grad, inputs.features),
+        "features": ZerosLike.create(scope, grad),
+    }
+
+
+@gradient(LeakyRelu)
+def leaky_relu_gradient(scope: Scope, inputs: LeakyRelu.Inputs, grad: Operand) -> Gradients:
+    return {"features": LeakyReluGrad.create(scope, grad, inputs.features, alpha=inputs.alpha)}
+
+
+@gradient(LeakyReluGrad)
+def leaky_relu_grad_gradient(
+    scope: Scope, inputs: LeakyReluGrad.Inputs, grad: Operand
+) -> Gradients:
+    return {
+        "gradients": LeakyReluGrad.create(scope, grad, inputs.features, alpha=inputs.alpha),
+        "features": ZerosLike.create(scope, grad),
+    }
+
+
+@gradient(Elu)
+def elu_gradient(scope: Scope, inputs: Elu.Inputs, grad: Operand) -> Gradients:
+    return {"features": EluGrad.create(scope, grad, inputs.outputs[0])}
+
+
+@gradient(Selu)
+def selu_gradient(scope: Scope, inputs: Selu.Inputs, grad: Operand) -> Gradients:
+    return {"features": SeluGrad.create(scope, grad, inputs.outputs[0])}
+
+
+@gradient(EluGrad, SeluGrad)
+def exponential_grad_gradient(
+    scope: Scope, inputs: EluGrad.Inputs | SeluGrad.Inputs, grad: Operand
+) -> Gradients:
+    same_op = EluGrad if isinstance(inputs, EluGrad.Inputs) else SeluGrad
+    gradients, activations = inputs.op.inputs
+    # Below zero the slope is the activation plus a constant, and above zero it is constant.
+    return {
+        "gradients": same_op.create(scope, grad, activations),
+        "outputs": ReluGrad.create(scope, grad * gradients, -activations),
+    }
+
+
+@gradient(Softplus)
+def softplus_gradient(scope: Scope, inputs: Softplus.Inputs, grad: Operand) -> Gradients:
+    return {"features": SoftplusGrad.create(scope, grad, inputs.features)}
+
+
+@gradient(SoftplusGrad)
+def softplus_grad_gradient(scope: Scope, inputs: SoftplusGrad.Inputs, grad: Operand) -> Gradients:
+    return {
+        "gradients": SoftplusGrad.create(scope, grad, inputs.features),
+        "features": SoftplusGrad.create(scope, grad * inputs.outputs[0], -inputs.features),
+    }
+
+
+@gradient(Softsign)
+def softsign_gradient(scope: Scope, inputs: Softsign.Inputs, grad: Operand) -> Gradients:
+    return {"features": SoftsignGrad.create(scope, grad, inputs.features)}
+
+
+@gradient(SoftsignGrad)
+def softsign_grad_gradient(scope: Scope, inputs: SoftsignGrad.Inputs, grad: Operand) -> Gradients:
+    x = inputs.features
+    return {
+        "gradients": SoftsignGrad.create(scope, grad, x),
+        "features": grad * inputs.outputs[0] * Sign.create(scope, x) * -2 / (abs(x) + 1),
+    }

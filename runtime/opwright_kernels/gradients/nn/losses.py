@@ -1,0 +1,71 @@
+"""Gradients of softmax and the losses."""
+
+from __future__ import annotations
+
+from opwright import Gradients, Operand, Scope, gradient, is_zero
+from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
+from opwright_kernels.gradients.common.operands import shape_of
+from opwright_ops.array import BroadcastTo, ExpandDims
+from opwright_ops.math import Exp, Sum
+from opwright_ops.nn import (
+    L2Loss,
+    LogSoftmax,
+    Softmax,
+    SoftmaxCrossEntropyWithLogits,
+    SparseSoftmaxCrossEntropyWithLogits,
+)
+
+
+def _through_softmax(scope: Scope, softmax: Operand, grad: Operand) -> Operand:
+    return (grad - Sum.create(scope, grad * softmax, -1, keep_dims=True)) * softmax
+
+
+@gradient(Softmax)
+def softmax_gradient(scope: Scope, inputs: Softmax.Inputs, grad: Operand) -> Gradients:
+    return {"logits": _through_softmax(scope, inputs.outputs[0], grad)}
+
+
+@gradient(LogSoftmax)
+def log_softmax_gradient(scope: Scope, inputs: LogSoftmax.Inputs, grad: Operand) -> Gradients:
+    softmax = Exp.create(scope, inputs.outputs[0])
+    return {"logits": grad - Sum.create(scope, grad, -1, keep_dims=True) * softmax}
+
+
+@gradient(SoftmaxCrossEntropyWithLogits)
+def cross_entropy_gradient(
+    scope: Scope,
+    inputs: SoftmaxCrossEntropyWithLogits.Inputs,
+    loss_grad: Operand,
+    backprop_grad: Operand,
+) -> Gradients:
+    backprop, weights = inputs.outputs[1], ExpandDims.create(scope, loss_grad, -1)
+
+    def for_features() -> Operand:
+        if is_zero(backprop_grad):
+            return weights * backprop
+        return weights * backprop + _through_softmax(scope, backprop + inputs.labels, backprop_grad)
+
+    def for_labels() -> Operand:
+        features = BroadcastTo.create(scope, inputs.features, shape_of(scope, backprop))
+        grad = -weights * LogSoftmax.create(scope, features)
+        return grad if is_zero(backprop_grad) else grad - backprop_grad
+
+    return broadcast_gradients(scope, inputs, features=for_features, labels=for_labels)
+
+
+@gradient(SparseSoftmaxCrossEntropyWithLogits)
+def sparse_cross_entropy_gradient(
+    scope: Scope,
+    inputs: SparseSoftmaxCrossEntropyWithLogits.Inputs,
+    loss_grad: Operand,
+    backprop_grad: Operand,
+) -> Gradients:
+    grad = ExpandDims.create(scope, loss_grad, -1) * inputs.outputs[1]
+    if not is_zero(backprop_grad):
+        grad += _through_softmax(scope, Softmax.create(scope, inputs.features), backprop_grad)
+    return {"features": grad}
+
+
+@gradient(L2Loss)
+def l2_loss_gradient(scope: Scope, inputs: L2Loss.Inputs, grad: Operand) -> Gradients:
+    return {"t": inputs.t * grad}
