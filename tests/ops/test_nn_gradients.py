@@ -13,8 +13,18 @@ PADS = [0, 0, 2, 1, 0, 1, 0, 0]
 
 @pytest.mark.parametrize(
     "name",
-    ["relu", "relu6", "leaky_relu", "elu", "selu", "softplus", "softsign"]
-    + ["softmax", "log_softmax", "l2_loss"],
+    [
+        "relu",
+        "relu6",
+        "leaky_relu",
+        "elu",
+        "selu",
+        "softplus",
+        "softsign",
+        "softmax",
+        "log_softmax",
+        "l2_loss",
+    ],
 )
 def test_functions_of_one_tensor(name):
     check_derivatives(lambda ops, x: getattr(ops.nn, name)(x), spaced(3, 4, low=-3, high=8))

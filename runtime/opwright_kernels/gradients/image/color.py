@@ -6,11 +6,11 @@ The conversions are restated as composites. The kernels still run; only gradient
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, composite, gradient
-from opwright_kernels.gradients.common.passing import cast
 from opwright_ops import Ops
 from opwright_ops.image import AdjustContrastv2, AdjustHue, AdjustSaturation, HSVToRGB, RGBToHSV
+
+from opwright_kernels.gradients.common.indexing import converted, sum_of_all
 
 
 @composite(RGBToHSV)
@@ -37,7 +37,7 @@ def hsv_to_rgb(scope: Scope, images: Operand) -> Operand:
 def adjust_hue(scope: Scope, images: Operand, delta: Operand) -> Operand:
     ops = Ops.create(scope)
     hue, saturation, value = ops.array.unpack(ops.image.rgb_to_hsv(images), 3, axis=-1)
-    turned = _wrapped(scope, hue + cast(scope, delta, images.dtype))
+    turned = _wrapped(scope, hue + converted(scope, delta, images.dtype))
     return ops.image.hsv_to_rgb(ops.array.pack([turned, saturation, value], axis=-1))
 
 
@@ -46,7 +46,7 @@ def adjust_saturation(scope: Scope, images: Operand, scale: Operand) -> Operand:
     ops = Ops.create(scope)
     value = ops.math.max(images, -1, keep_dims=True)
     chroma = value - ops.math.min(images, -1, keep_dims=True)
-    wanted = cast(scope, scale, images.dtype)
+    wanted = converted(scope, scale, images.dtype)
     factor = ops.math.select_v2(chroma * wanted > value, ops.math.div_no_nan(value, chroma), wanted)
     return value - (value - images) * ops.nn.relu(factor)
 
@@ -57,10 +57,9 @@ def _wrapped(scope: Scope, turns: Operand) -> Operand:
 
 @gradient(AdjustContrastv2)
 def contrast_gradient(scope: Scope, inputs: AdjustContrastv2.Inputs, grad: Operand) -> Gradients:
-    ops, images = Ops.create(scope), cast(scope, inputs.images, np.float32)
+    ops, images = Ops.create(scope), converted(scope, inputs.images, np.float32)
     centred = images - ops.math.mean(images, [-3, -2], keep_dims=True)
-    products = ops.array.reshape(cast(scope, grad, np.float32) * centred, [-1])
     return {
         "images": AdjustContrastv2.create(scope, grad, inputs.contrast_factor),
-        "contrast_factor": ops.math.sum(products, 0),
+        "contrast_factor": sum_of_all(scope, converted(scope, grad, np.float32) * centred),
     }

@@ -5,11 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, composite, gradient, gradients
 from opwright.autodiff import wanted_inputs
-from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.common.passing import cast, given_attrs
 from opwright_ops import Ops
 from opwright_ops.array import ZerosLike
 from opwright_ops.image import (
@@ -18,6 +15,10 @@ from opwright_ops.image import (
     CropAndResizeGradImage,
     ExtractImagePatches,
 )
+
+from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.indexing import converted, numbered
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 def _boxes_gradient(
@@ -63,13 +64,13 @@ class _Tap(NamedTuple):
 
 def _taps(scope: Scope, ends: Operand, size: Operand, points: Operand) -> tuple[_Tap, _Tap]:
     ops = Ops.create(scope)
-    last, gaps = (cast(scope, count - 1, np.float32) for count in (size, points))
+    last, gaps = (converted(scope, count - 1, np.float32) for count in (size, points))
     way = ops.math.select_v2(gaps > 0, ops.math.range(0.0, gaps + 1, 1.0) / gaps, 0.5)
     coordinates = (ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * way) * last
-    inside = cast(scope, (coordinates >= 0) & (coordinates <= last), np.float32)
-    below = cast(scope, ops.math.floor(coordinates * inside), np.int32)
-    above = cast(scope, ops.math.ceil(coordinates * inside), np.int32)
-    weight = coordinates - cast(scope, below, np.float32)
+    inside = converted(scope, (coordinates >= 0) & (coordinates <= last), np.float32)
+    below = converted(scope, ops.math.floor(coordinates * inside), np.int32)
+    above = converted(scope, ops.math.ceil(coordinates * inside), np.int32)
+    weight = coordinates - converted(scope, below, np.float32)
     return _Tap(below, (1 - weight) * inside), _Tap(above, weight * inside)
 
 
@@ -82,7 +83,7 @@ def grad_boxes(
     batch, height, width, channels = ops.array.unpack(shape_of(scope, image), 4)
     _, down, across, _ = ops.array.unpack(shape_of(scope, grads), 4)
     flat_shape = ops.array.pack([batch * height * width, channels])
-    pixels = ops.array.reshape(cast(scope, image, np.float32), flat_shape)
+    pixels = ops.array.reshape(converted(scope, image, np.float32), flat_shape)
     terms = []
     for row in _taps(scope, boxes[:, 0::2], height, down):
         starts = (box_ind[:, None] * height + row.pixel) * width
@@ -97,10 +98,9 @@ def patches_gradient(scope: Scope, inputs: ExtractImagePatches.Inputs, grad: Ope
     ops, shape = Ops.create(scope), shape_of(scope, inputs.images)
     batch, height, width, channels = ops.array.unpack(shape, 4)
     # Patches of pixels numbered from 1 show where each came from. Padding becomes -1: no segment.
+    numbers = numbered(scope, ops.array.pack([batch, height, width, 1])) + 1
     count = batch * height * width
-    numbers = ops.math.range(1, count + 1, 1)
-    numbered = ops.array.reshape(numbers, ops.array.pack([batch, height, width, 1]))
-    sources = ExtractImagePatches.create(scope, numbered, **given_attrs(inputs)) - 1
+    sources = ExtractImagePatches.create(scope, numbers, **given_attrs(inputs)) - 1
     by_tap = ops.array.concat_v2([shape_of(scope, sources), channels[None]], 0)
     summed = ops.math.unsorted_segment_sum(ops.array.reshape(grad, by_tap), sources, count)
     return {"images": ops.array.reshape(summed, shape)}

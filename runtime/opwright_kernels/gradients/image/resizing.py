@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.common.passing import cast, given_attrs
 from opwright_ops import Ops
 from opwright_ops.image import (
     ResizeArea,
@@ -17,6 +14,10 @@ from opwright_ops.image import (
     ResizeNearestNeighbor,
     ResizeNearestNeighborGrad,
 )
+
+from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.indexing import converted
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 def _size_of(scope: Scope, images: Operand) -> Operand:
@@ -31,9 +32,9 @@ def bilinear_gradient(scope: Scope, inputs: ResizeBilinear.Inputs, grad: Operand
 @gradient(ResizeBicubic)
 def bicubic_gradient(scope: Scope, inputs: ResizeBicubic.Inputs, grad: Operand) -> Gradients:
     dtype = inputs.images.dtype
-    images = inputs.images if dtype is np.float64 else cast(scope, inputs.images, np.float32)
+    images = inputs.images if dtype is np.float64 else converted(scope, inputs.images, np.float32)
     wide = ResizeBicubicGrad.create(scope, grad, images, **given_attrs(inputs))
-    return {"images": cast(scope, wide, dtype)}
+    return {"images": converted(scope, wide, dtype)}
 
 
 @gradient(ResizeBilinearGrad, ResizeBicubicGrad)
@@ -70,4 +71,4 @@ def area_gradient(scope: Scope, inputs: ResizeArea.Inputs, grad: Operand) -> Gra
         identity = ops.array.one_hot(ops.math.range(0, old, 1), old, 1.0, 0.0)[None, :, None]
         weights = ResizeArea.create(scope, identity, size, align_corners=inputs.align_corners)
         grad = ops.linalg.einsum([grad, weights[0, :, 0]], equation)
-    return {"images": cast(scope, grad, inputs.images.dtype)}
+    return {"images": converted(scope, grad, inputs.images.dtype)}

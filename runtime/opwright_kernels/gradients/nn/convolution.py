@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.common.passing import given_attrs
 from opwright_ops import nn
+
+from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 def _register(forward: Any, for_input: Any, for_filter: Any) -> None:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from opwright import Gradients, Operand, Scope, gradient, is_zero
-from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
-from opwright_kernels.gradients.common.operands import shape_of
 from opwright_ops.array import BroadcastTo, ExpandDims
 from opwright_ops.math import Exp, Sum
 from opwright_ops.nn import (
@@ -14,6 +12,9 @@ from opwright_ops.nn import (
     SoftmaxCrossEntropyWithLogits,
     SparseSoftmaxCrossEntropyWithLogits,
 )
+
+from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 def _through_softmax(scope: Scope, softmax: Operand, grad: Operand) -> Operand:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TypeAlias
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.common.passing import cast, given_attrs
 from opwright_ops import Ops
 from opwright_ops.nn import Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput
+
+from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.indexing import converted, numbered
+from opwright_kernels.gradients.common.operands import shape_of
 
 Backprop: TypeAlias = "Dilation2DBackpropInput.Inputs | Dilation2DBackpropFilter.Inputs"
 
@@ -36,11 +37,12 @@ def backprop_gradient(scope: Scope, inputs: Backprop, grad: Operand) -> Gradient
 
     def patches(images: Operand, fill: float) -> Operand:
         rows = ops.array.reshape(images, ops.array.pack([shape[0], shape[1] * shape[2], shape[3]]))
-        rows = ops.array.pad_v2(rows, [[0, 0], [1, 0], [0, 0]], fill)
-        return ops.array.gather_v2(rows, pixels, 1)
+        return ops.array.gather_v2(
+            ops.array.pad_v2(rows, [[0, 0], [1, 0], [0, 0]], fill), pixels, 1
+        )
 
     winners = ops.math.arg_max(patches(inputs.input, -np.inf) + by_tap(inputs.filter), 3)
-    won = cast(scope, ops.array.one_hot(winners, taps, 1.0, 0.0, axis=3), grad.dtype)
+    won = converted(scope, ops.array.one_hot(winners, taps, 1.0, 0.0, axis=3), grad.dtype)
     offered = (
         patches(grad, 0) if isinstance(inputs, Dilation2DBackpropInput.Inputs) else by_tap(grad)
     )
@@ -56,8 +58,7 @@ def _pixels_read(scope: Scope, inputs: Backprop) -> Operand:
     ops = Ops.create(scope)
     _, height, width, _ = ops.array.unpack(shape_of(scope, inputs.input), 4)
     rows, columns, _ = ops.array.unpack(shape_of(scope, inputs.filter), 3)
-    numbers = ops.math.range(1, height * width + 1, 1)
-    image = ops.array.reshape(numbers, ops.array.pack([1, height, width, 1]))
+    image = numbered(scope, ops.array.pack([1, height, width, 1])) + 1
     # A convolution, unlike ExtractImagePatches, need not know the window's size beforehand.
     taps = rows * columns
     identity = ops.array.one_hot(ops.math.range(0, taps, 1), taps, 1, 0)

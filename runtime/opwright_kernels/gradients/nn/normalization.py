@@ -10,14 +10,15 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, composite, gradient, is_zero
 from opwright.autodiff import wanted_inputs
-from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.common.passing import cast, given_attrs
 from opwright_ops import nn
 from opwright_ops.array import Reshape, Size
 from opwright_ops.math import Maximum, Rsqrt, Sum
+
+from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.indexing import converted
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 class _Channels:
@@ -38,12 +39,12 @@ class _Channels:
     def count(self, x: Operand, vector: Operand) -> Operand:
         """How many elements of `x` each channel has."""
         channels = Maximum.create(self._scope, Size.create(self._scope, vector), 1)
-        return cast(self._scope, Size.create(self._scope, x) // channels, np.float32)
+        return converted(self._scope, Size.create(self._scope, x) // channels, np.float32)
 
 
 def _batch_norm_gradient(grad_op: Any, scope: Scope, inputs: Any, *grads: Operand) -> Gradients:
     def single(x: Operand) -> Operand:
-        return cast(scope, x, np.float32)
+        return converted(scope, x, np.float32)
 
     y_grad, *moment_grads = grads[:5]
     scale, reserved = single(inputs.scale), list(map(single, inputs.outputs[3:]))
@@ -69,7 +70,9 @@ def _batch_norm_gradient(grad_op: Any, scope: Scope, inputs: Any, *grads: Operan
         found["x"] = single(x_grad) + channels.spread(shift) + channels.spread(stretch) * centred
         if weight != 1:
             found |= {"mean": mean_grad * (1 - weight), "variance": variance_grad * (1 - weight)}
-    return {name: cast(scope, grad, getattr(inputs, name).dtype) for name, grad in found.items()}
+    return {
+        name: converted(scope, grad, getattr(inputs, name).dtype) for name, grad in found.items()
+    }
 
 
 gradient(nn.FusedBatchNorm)(partial(_batch_norm_gradient, nn.FusedBatchNormGrad))
@@ -90,14 +93,16 @@ def batch_norm_grad(
     data_format: str,
     is_training: bool,
 ) -> tuple[Operand, ...]:
-    channels, grad = _Channels(scope, data_format), cast(scope, y_backprop, np.float32)
+    channels, grad = _Channels(scope, data_format), converted(scope, y_backprop, np.float32)
     precision = Rsqrt.create(scope, variance + epsilon)
-    normalised = (cast(scope, x, np.float32) - channels.spread(mean)) * channels.spread(precision)
+    normalised = (converted(scope, x, np.float32) - channels.spread(mean)) * channels.spread(
+        precision
+    )
     scale_grad, offset_grad = channels.sums(grad * normalised), channels.sums(grad)
     if is_training:
         undone = channels.spread(offset_grad) + channels.spread(scale_grad) * normalised
         grad -= undone / channels.count(x, scale)
-    x_grad = cast(scope, grad * channels.spread(scale * precision), x.dtype)
+    x_grad = converted(scope, grad * channels.spread(scale * precision), x.dtype)
     empty = scope.constant(np.empty(0, np.float32))
     return x_grad, scale_grad, offset_grad, empty, empty
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.common.passing import cast, given_attrs
 from opwright_ops import nn
 from opwright_ops.array import Pad, PadV2, ZerosLike
 from opwright_ops.nn import AvgPool, AvgPool3D, AvgPool3DGrad, AvgPoolGrad
+
+from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.indexing import converted
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 @gradient(AvgPool)
@@ -47,7 +48,7 @@ def _with_flat_choice(scope: Scope, inputs: Any, grad: Operand) -> Gradients:
     return {
         "orig_input": ZerosLike.create(scope, inputs.orig_input),
         "orig_output": ZerosLike.create(scope, inputs.orig_output),
-        "grad": cast(scope, grad, inputs.grad.dtype),
+        "grad": converted(scope, grad, inputs.grad.dtype),
     }
 
 
@@ -65,7 +66,7 @@ def _register_max_pool(forward: Any, spread: Any, pick: Any) -> None:
         x, y, _, *window = inputs.op.inputs
         attrs = given_attrs(inputs, "explicit_paddings")
         if x.dtype is not grad.dtype:
-            x, y, grad = (cast(scope, each, np.float32) for each in (x, y, grad))
+            x, y, grad = (converted(scope, each, np.float32) for each in (x, y, grad))
         if inputs.padding == "EXPLICIT":  # which `pick` does not take
             pads = np.reshape(inputs.explicit_paddings, (4, 2))
             x, grad = PadV2.create(scope, x, pads, -np.inf), Pad.create(scope, grad, pads)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.common.passing import cast
 from opwright_ops.array import ExpandDims, Reshape
 from opwright_ops.math import Equal, Prod, Range, Sum, UnsortedSegmentSum
 from opwright_ops.nn import NthElement, TopKV2
+
+from opwright_kernels.gradients.common.indexing import converted
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 @gradient(TopKV2)
@@ -18,7 +18,7 @@ def top_k_gradient(scope: Scope, inputs: TopKV2.Inputs, grad: Operand, _: None) 
     batch, length = shape[:-1], shape[-1]
     rows = Prod.create(scope, batch, 0)
     starts = Reshape.create(scope, Range.create(scope, 0, rows, 1) * length, batch)
-    positions = ExpandDims.create(scope, starts, -1) + cast(scope, inputs.outputs[1], np.int32)
+    positions = ExpandDims.create(scope, starts, -1) + converted(scope, inputs.outputs[1], np.int32)
     flat = UnsortedSegmentSum.create(scope, grad, positions, rows * length)
     return {"input": Reshape.create(scope, flat, shape)}
 
@@ -26,6 +26,6 @@ def top_k_gradient(scope: Scope, inputs: TopKV2.Inputs, grad: Operand, _: None) 
 @gradient(NthElement)
 def nth_element_gradient(scope: Scope, inputs: NthElement.Inputs, grad: Operand) -> Gradients:
     picked = ExpandDims.create(scope, inputs.outputs[0], -1)
-    tied = cast(scope, Equal.create(scope, inputs.input, picked), grad.dtype)
+    tied = converted(scope, Equal.create(scope, inputs.input, picked), grad.dtype)
     share = grad / Sum.create(scope, tied, -1)
     return {"input": tied * ExpandDims.create(scope, share, -1)}
