@@ -41,6 +41,8 @@ def test_every_reduction_strategy_agrees_with_numpy(reduction, dtype, keep_dims)
     for op, ufunc in ((math.sum, np.add), (math.max, np.maximum)):
         expected = ufunc.reduce(x, tuple(axes), dtype, keepdims=keep_dims)
         assert_same(op(x, axes, keep_dims=keep_dims), expected)
+    odd = np.int32(x) | 1  # whose product wraps around, but never to zero
+    assert_same(math.prod(odd, axes), odd.prod(tuple(axes), np.int32))
 
 
 @pytest.mark.parametrize("shape", [(1_000_000,), (500_000, 2), (20_000, 50)])
@@ -69,6 +71,15 @@ def test_segments_of_any_width(shape):
     assert_same(math.unsorted_segment_sum(data, ids, 6), expected)
     order = np.argsort(ids)[np.sum(ids < 0) :]
     assert_same(math.sparse_segment_sum(data, order, ids[order].astype(int)), expected[:5])
+
+
+@pytest.mark.parametrize("width", [0, 1, 9])
+@pytest.mark.parametrize("sizes", [[3000], [2, 0, 1, 5] * 30, [0, 900, 3, 1, 0, 200, 2, 3, 3]])
+def test_sorted_segments_of_uneven_sizes(sizes, width):
+    data, ids = integers((sum(sizes), width), np.int16, 1, 99), np.repeat(range(len(sizes)), sizes)
+    runs = np.split(data, np.cumsum(sizes)[:-1])
+    assert_same(math.segment_sum(data, ids), np.stack([run.sum(0, np.int16) for run in runs]))
+    assert_same(math.segment_max(data, ids), np.stack([run.max(0, initial=0) for run in runs]))
 
 
 @pytest.mark.parametrize(("shape", "axis"), [((20, 300), 0), ((300, 4), 1), ((2, 20, 300), 1)])

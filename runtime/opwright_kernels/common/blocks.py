@@ -11,7 +11,7 @@ import numpy as np
 from opwright import Array
 from opwright_kernels.common.precision import is_narrow, working_dtype
 
-BLOCK = 1 << 15
+BLOCK = 1 << 16
 """Elements in a block: enough to hide Python's overhead, few enough for the level 2 cache."""
 
 

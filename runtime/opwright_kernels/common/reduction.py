@@ -52,21 +52,20 @@ def _reduce_runs(combine: np.ufunc, x: Array, reduced: set[int]) -> Array:
     return x.copy() if result is x else result
 
 
-def _reduce_middle(combine: np.ufunc, x: Array) -> Array:
+def _reduce_middle(combine: np.ufunc, x: Array) -> Any:
     outer, size, inner = x.shape
-    result: Array
     if combine is np.add and x.dtype.kind == "f" and size <= _LONG:
         ones = np.ones(size, x.dtype)
         if inner == 1:
             return np.dot(x[:, :, 0], ones)
         if size * inner >= _SHORT:
-            result = ones @ x
-            return result
+            return ones @ x
     if inner > 1 and size > (_LONG if inner >= _SHORT else 4 * _SHORT):
-        return _reduce_folded(combine, x)
+        return _reduce_folded(combine, x, math.isqrt(size))
+    if inner == 1 and combine is np.multiply and size >= 8 * _SHORT:
+        return _reduce_folded(combine, x, size // 8)  # NumPy does not vectorise a product
     if (size if inner == 1 else inner) >= _SHORT or outer < _SHORT:
-        result = combine.reduce(x, 1, x.dtype)
-        return result
+        return combine.reduce(x, 1, x.dtype)
     # Only the outer axis is long, so it is moved innermost, a block at a time.
     result = np.empty((outer, inner), x.dtype)
     step = max(BLOCK // (size * inner), _SHORT)
@@ -76,10 +75,9 @@ def _reduce_middle(combine: np.ufunc, x: Array) -> Array:
     return result
 
 
-def _reduce_folded(combine: np.ufunc, x: Array) -> Array:
-    """Lay rows side by side to make long ones, reduce those, and then the pieces of the result."""
+def _reduce_folded(combine: np.ufunc, x: Array, fold: int) -> Any:
+    """Lay `fold` rows side by side to make long ones, reduce those, and then their pieces."""
     outer, size, inner = x.shape
-    fold = math.isqrt(size)
     whole = size - size % fold
     pieces = _reduce_middle(combine, x[:, :whole].reshape(outer, -1, fold * inner))
     pieces = pieces.reshape(outer, fold, inner)

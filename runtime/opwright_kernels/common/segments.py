@@ -10,7 +10,10 @@ import numpy as np
 from opwright import Array
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.precision import is_narrow, widened, working_dtype
+from opwright_kernels.common.reduction import reduce_axes
 
+_NARROW_ROW = 4
+"""Below this many elements, `ufunc.reduceat` beats gathering rows."""
 _WIDE_ROW = 512
 """From this many elements, one call for each row beats indexing each element."""
 
@@ -51,6 +54,34 @@ def reduce_segments(combine: np.ufunc, data: Array, ids: Array, count: int, init
     result = np.full((count, *data.shape[ids.ndim :]), initial, working_dtype(data.dtype))
     scatter(combine, result, ids, widened(data))
     return result.astype(data.dtype, copy=False)
+
+
+def reduce_runs(combine: np.ufunc, data: Array, sizes: Array, empty: Any) -> Array:
+    """Combine each run of `sizes[i]` neighbouring rows into one row, which is `empty` for none.
+
+    It is several times faster than `reduce_segments` with sorted ids.
+    """
+    result = np.full((len(sizes), *data.shape[1:]), empty, data.dtype)
+    if not data.size:
+        return result
+    data = np.ascontiguousarray(widened(data))
+    starts, runs = sizes.cumsum() - sizes, np.flatnonzero(sizes)
+    if data[0].size < _NARROW_ROW:
+        result[runs] = combine.reduceat(data, starts[runs], 0, data.dtype)
+        return result
+    # A long run takes one call. The short ones advance together, with one call for each position.
+    runs = runs[np.argsort(-sizes[runs])]
+    starts, sizes = starts[runs], sizes[runs]
+    long = int(np.argmin(np.append(sizes, 0) + np.arange(len(runs) + 1)))
+    totals = data.take(starts, 0)
+    for run in range(long):
+        totals[run] = reduce_axes(combine, data[starts[run] : starts[run] + sizes[run]], [0])
+    positions = np.arange(1, sizes[long:].max(initial=0))
+    for position, end in zip(positions, np.searchsorted(-sizes, -positions), strict=True):
+        unfinished = totals[long:end]
+        combine(unfinished, data.take(starts[long:end] + position, 0), out=unfinished)
+    result[runs] = totals
+    return result
 
 
 def _combine_rows(combine: np.ufunc, table: Array, rows: Array, updates: Array) -> None:

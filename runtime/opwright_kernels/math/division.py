@@ -26,6 +26,13 @@ def divide(x: Array, y: Array, *, out: Array | None = None) -> Any:
     if x.dtype.kind not in "iu":
         return np.divide(x, y, out=out)
     _require_divisor(x, y)
+    return _integer_quotient(x, y, out=out)
+
+
+@blockwise
+def _integer_quotient(x: Array, y: Array, *, out: Array | None) -> Any:
+    if x.itemsize <= 4:
+        return (x / y).astype(x.dtype)  # exact in float64, and vectorised
     quotient = x // y
     return quotient + ((quotient < 0) & (quotient * y != x))
 
@@ -73,7 +80,7 @@ def truncate_mod(x: Array, y: Array, *, out: Array | None = None) -> Any:
 @kernel("Reciprocal", "Inv")
 def reciprocal(x: Array, *, out: Array | None = None) -> Any:
     _require_divisor(x, x, "x")
-    return np.reciprocal(x, out=out)
+    return divide(np.array(1, x.dtype), x, out=out)
 
 
 @kernel("DivNoNan")

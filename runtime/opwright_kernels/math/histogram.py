@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes, compatible, element_count
+from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import all_in_range
 from opwright_kernels.common.segments import reduce_segments
 from opwright_kernels.math.sequence import checked_count
@@ -37,7 +39,7 @@ def dense_bincount_shape(values: Static, size: Static, weights: Static) -> Shape
 
 
 @kernel("Bincount")
-def bincount(values: Array, size: Array, weights: Array) -> Array:
+def bincount(values: Array, size: Array, weights: Array) -> Any:
     return _count_rows(values.reshape(1, -1), int(size), weights, "arr")[0]
 
 
@@ -75,14 +77,18 @@ def histogram_fixed_width(
     values: Array, value_range: Array, nbins: Array, *, dtype: DType
 ) -> Array:
     (low, high), count = value_range.astype(np.float64), int(nbins)
-    if not -np.inf < low < high < np.inf:
+    if not 0 < high - low < np.inf:
         raise ArgumentError(f"value_range is {value_range.tolist()}, but must be finite and rise.")
     if np.isnan(values.max(initial=0)):
         raise ArgumentError("values holds NaN, which belongs in no bin.")
-    places = np.subtract(values.reshape(-1), low, dtype=np.float64)
-    places /= high / count - low / count
-    places.clip(0, count - 1, out=places)
-    return np.bincount(places.astype(np.intp), minlength=count).astype(dtype)
+    flat, step, totals = values.reshape(-1), max(BLOCK, count), np.zeros(count, dtype)
+    for start in range(0, len(flat), step):
+        places = flat[start : start + step].astype(np.float64)
+        places -= low
+        places /= (high - low) / count
+        places.clip(0, count - 1, out=places)
+        totals += np.bincount(places.astype(np.intp), minlength=count)
+    return totals
 
 
 @shape_rule("Bucketize")

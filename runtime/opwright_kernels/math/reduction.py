@@ -79,7 +79,7 @@ def mean(x: Array, indices: Array, *, keep_dims: bool) -> Any:
     axes = _axes(indices)
     count = math.prod([x.shape[axis] for axis in axes])
     if x.dtype.kind in "iu":
-        total = np.add.reduce(x, tuple(axes), f"{x.dtype.kind}8", keepdims=keep_dims)
+        total = x.sum(tuple(axes), np.dtype(f"{x.dtype.kind}8"), keepdims=keep_dims)
         return divide(total, np.array(max(count, 1), total.dtype)).astype(x.dtype)
     return (reduce_axes(np.add, widened(x), axes, keep_dims) / count).astype(x.dtype, copy=False)
 

@@ -11,14 +11,8 @@ from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, sh
 from opwright.shapes import compatible
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import all_in_range, require_in_range
-from opwright_kernels.common.precision import (
-    extremes,
-    finite_range,
-    in_float32,
-    widened,
-    working_dtype,
-)
-from opwright_kernels.common.segments import reduce_segments, scatter
+from opwright_kernels.common.precision import finite_range, in_float32, widened, working_dtype
+from opwright_kernels.common.segments import reduce_runs, reduce_segments, scatter
 from opwright_kernels.math.division import divide
 from opwright_kernels.math.sequence import checked_count
 
@@ -37,7 +31,11 @@ def _sorted_count(ids: Array) -> int:
     return int(ids[-1]) + 1
 
 
-def _sizes(ids: Array, rank: int) -> Array:
+def _run_sizes(ids: Array) -> Array:
+    return np.bincount(ids, minlength=_sorted_count(ids))
+
+
+def _divisors(ids: Array, rank: int) -> Array:
     """Each segment's number of rows, or 1 for an empty one, shaped to divide a result."""
     sizes: Array = np.maximum(np.bincount(ids), 1)
     return sizes.reshape(sizes.shape + (1,) * (rank - 1))
@@ -45,12 +43,12 @@ def _sizes(ids: Array, rank: int) -> Array:
 
 @kernel("SegmentSum")
 def segment_sum(data: Array, ids: Array) -> Array:
-    return reduce_segments(np.add, data, ids, _sorted_count(ids), 0)
+    return reduce_runs(np.add, data, _run_sizes(ids), 0)
 
 
 @kernel("SegmentProd")
 def segment_prod(data: Array, ids: Array) -> Array:
-    return reduce_segments(np.multiply, data, ids, _sorted_count(ids), 1)
+    return reduce_runs(np.multiply, data, _run_sizes(ids), 1)
 
 
 @kernel("SegmentMean")
@@ -58,25 +56,19 @@ def segment_prod(data: Array, ids: Array) -> Array:
 def segment_mean(data: Array, ids: Array) -> Any:
     wide = data.astype(f"{data.dtype.kind}8") if data.dtype.kind in "iu" else data
     total = segment_sum(wide, ids)
-    return divide(total, _sizes(ids, data.ndim).astype(total.dtype)).astype(data.dtype, copy=False)
+    return divide(total, _divisors(ids, data.ndim).astype(total.dtype)).astype(
+        data.dtype, copy=False
+    )
 
 
 @kernel("SegmentMax")
 def segment_max(data: Array, ids: Array) -> Array:
-    return _sorted_extreme(np.maximum, data, ids, extremes(data.dtype)[0])
+    return reduce_runs(np.maximum, data, _run_sizes(ids), 0)
 
 
 @kernel("SegmentMin")
 def segment_min(data: Array, ids: Array) -> Array:
-    return _sorted_extreme(np.minimum, data, ids, extremes(data.dtype)[1])
-
-
-def _sorted_extreme(combine: np.ufunc, data: Array, ids: Array, initial: Any) -> Array:
-    result = reduce_segments(combine, data, ids, _sorted_count(ids), initial)
-    empty = np.ones(len(result), np.bool_)
-    empty[ids] = False
-    result[empty] = 0
-    return result
+    return reduce_runs(np.minimum, data, _run_sizes(ids), 0)
 
 
 @shape_rule("UnsortedSegmentSum", "UnsortedSegmentProd", "UnsortedSegmentMax", "UnsortedSegmentMin")
@@ -131,14 +123,14 @@ def sparse_segment_sum(data: Array, indices: Array, ids: Array) -> Array:
 @kernel("SparseSegmentMean")
 def sparse_segment_mean(data: Array, indices: Array, ids: Array) -> Array:
     total = _pooled(data, indices, ids)
-    total /= _sizes(ids, data.ndim).astype(total.dtype)
+    total /= _divisors(ids, data.ndim).astype(total.dtype)
     return total.astype(data.dtype, copy=False)
 
 
 @kernel("SparseSegmentSqrtN")
 def sparse_segment_sqrt_n(data: Array, indices: Array, ids: Array) -> Array:
     total = _pooled(data, indices, ids)
-    total /= np.sqrt(_sizes(ids, data.ndim).astype(total.dtype))
+    total /= np.sqrt(_divisors(ids, data.ndim).astype(total.dtype))
     return total.astype(data.dtype, copy=False)
 
 
@@ -146,7 +138,7 @@ def _pooled(data: Array, indices: Array, ids: Array) -> Array:
     """The sums in the working dtype, with only a block of rows picked at any time."""
     require_in_range(indices, len(data))
     total = np.zeros((_sorted_count(ids), *data.shape[1:]), working_dtype(data.dtype))
-    step = 4 * BLOCK // max(math.prod(data.shape[1:]), 1) + 1
+    step = 2 * BLOCK // max(math.prod(data.shape[1:]), 1) + 1
     data = np.ascontiguousarray(data)  # or `take` would copy it for each block
     for start in range(0, len(ids), step):
         picked = data.take(indices[start : start + step], 0)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -44,7 +43,10 @@ def _range_length(start: Array, limit: Array, delta: Array) -> int:
 @kernel("Range")
 @in_float32
 def range_(start: Array, limit: Array, delta: Array) -> Array:
-    length = _range_length(start, limit, delta)
+    return _steps(start, delta, _range_length(start, limit, delta))
+
+
+def _steps(start: Array, delta: Array, length: int) -> Array:
     # Narrow integers wrap around on the way, and still arrive at values that are in range.
     result = np.arange(length, dtype=start.dtype if start.itemsize > 2 else None)
     result = result.astype(start.dtype, copy=False)
@@ -60,5 +62,9 @@ def lin_space_shape(start: Static, stop: Static, num: Static) -> Shape:
 
 @kernel("LinSpace")
 @in_float32
-def lin_space(start: Array, stop: Array, num: Array) -> Any:
-    return np.linspace(start, stop, int(num), dtype=start.dtype)
+def lin_space(start: Array, stop: Array, num: Array) -> Array:
+    if num == 1:
+        return start.reshape(1)
+    result = _steps(start, (stop - start) / (int(num) - 1), int(num))
+    result[-1] = stop
+    return result

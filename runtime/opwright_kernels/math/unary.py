@@ -44,7 +44,7 @@ def round_to_even(x: Array, *, out: Array | None = None) -> Any:
 @blockwise
 def rsqrt(x: Array, *, out: Array | None) -> Any:
     root = np.sqrt(x, out=out)
-    return np.reciprocal(root, out=root)
+    return np.divide(1, root, out=root)
 
 
 @kernel("Sigmoid")
@@ -54,7 +54,7 @@ def sigmoid(x: Array, *, out: Array | None) -> Any:
     result = np.negative(x, out=out)
     np.exp(result, out=result)
     result += 1
-    return np.reciprocal(result, out=result)
+    return np.divide(1, result, out=result)
 
 
 @kernel("SigmoidGrad")

@@ -107,7 +107,7 @@ def xdivy_gradient(scope: Scope, inputs: math.Xdivy.Inputs, grad: Operand) -> Gr
     return broadcast_gradients(
         scope,
         inputs,
-        x=lambda: grad / conjugate(scope, y),
+        x=lambda: math.DivNoNan.create(scope, grad, conjugate(scope, inputs.y)),
         y=lambda: -grad * conjugate(scope, inputs.outputs[0] / y),
     )
 
