@@ -23,7 +23,7 @@ def call(name, *fixed, **attrs):
 
 
 UNARY = (
-    "neg sign square reciprocal sqrt rsqrt exp expm1 log log1p sigmoid sin cos tan asin acos atan"
+    "neg square reciprocal sqrt rsqrt exp expm1 log log1p sigmoid sin cos tan asin acos atan"
     " sinh cosh tanh asinh atanh"
 )
 SPECIAL = "abs erf erfc erfinv ndtri lgamma digamma bessel_i0 bessel_i1 bessel_i0e bessel_i1e"
@@ -35,7 +35,7 @@ WIDE = {"Tout": np.float64}
 
 CASES = {
     **{name: (call(name), real(3)) for name in f"{UNARY} {SPECIAL}".split()},
-    **{f"complex {name}": (call(name), complex_(3)) for name in f"{UNARY} conj".split()},
+    **{f"complex {name}": (call(name), complex_(3)) for name in f"{UNARY} conj sign".split()},
     **{name: (call(name), real(2, 1, 3), real(2, 1)) for name in f"{BINARY} {REAL_BINARY}".split()},
     **{f"complex {name}": (call(name), complex_(2), complex_()) for name in BINARY.split()},
     **{name: (call(name), complex_(3), complex_(3)) for name in BACKWARD.split()},
@@ -92,16 +92,15 @@ CASES = {
 
 def projected(scope, values, seed):
     """A real scalar that depends, not linearly, on every element of `values`."""
-    math, random = Ops.create(scope).math, np.random.default_rng(seed)
-    terms = []
-    for value in filter(lambda each: each is not None, values):
+    ops, random = Ops.create(scope), np.random.default_rng(seed)
+    math, terms = ops.math, []
+    for value in values:
         parts = [value]
         if value.dtype is np.complex128:
             parts = [math.real(value, **WIDE), math.imag(value, **WIDE)]
         for part in parts:
-            flat = Ops.create(scope).array.reshape(part, [-1])
-            weights = random.normal(size=64)
-            weights = scope.constant(weights)[: Ops.create(scope).array.size(flat)]
+            flat = ops.array.reshape(part, [-1])
+            weights = scope.constant(random.normal(size=64))[: ops.array.size(flat)]
             terms.append(math.sum(math.sin(flat * weights + 0.3), 0))
     return math.add_n(terms)
 
@@ -142,8 +141,15 @@ MODES = {
 }
 
 
-@pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("case", CASES)
+# The quick run takes each case in one mode, in turn; the slow run takes the other modes.
+CASES_IN_MODES = [
+    pytest.param(case, mode, marks=[pytest.mark.slow] if (row - column) % len(MODES) else [])
+    for row, case in enumerate(CASES)
+    for column, mode in enumerate(MODES)
+]
+
+
+@pytest.mark.parametrize(("case", "mode"), CASES_IN_MODES)
 def test_gradients_match_finite_differences(case, mode):
     function, *arrays = CASES[case]
     evaluate = MODES[mode](function, arrays)

@@ -70,21 +70,21 @@ def clip_by_value(t: Array, low: Array, high: Array, *, out: Array | None = None
 @kernel("MulNoNan")
 @blockwise
 def mul_no_nan(x: Array, y: Array, *, out: Array | None) -> Array:
-    return zero_where_zero(y, x * y)
+    return guarded(y != 0, np.multiply(x, y, out=out))
 
 
 @kernel("Xlogy")
 @blockwise
 def xlogy(x: Array, y: Array, *, out: Array | None) -> Array:
-    return zero_where_zero(x, x * np.log(y))
+    return guarded(x != 0, np.multiply(x, np.log(y), out=out))
 
 
 @kernel("Xlog1py")
 @blockwise
 def xlog1py(x: Array, y: Array, *, out: Array | None) -> Array:
-    return zero_where_zero(x, x * np.log1p(y))
+    return guarded(x != 0, np.multiply(x, np.log1p(y), out=out))
 
 
-def zero_where_zero(guard: Array, values: Array) -> Array:
-    nonzero = guard != 0
-    return values if nonzero.all() else zero_unless(nonzero, values)
+def guarded(valid: Array, values: Array) -> Array:
+    """`values`, with zero where they are not valid; usually all are."""
+    return values if valid.all() else zero_unless(valid, values)

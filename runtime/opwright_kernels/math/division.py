@@ -17,7 +17,7 @@ from opwright import (
 )
 from opwright.dtypes import dtype_kind, dtype_name
 from opwright_kernels.common.blocks import blockwise
-from opwright_kernels.math.arithmetic import zero_where_zero
+from opwright_kernels.math.arithmetic import guarded
 from opwright_kernels.math.elementwise import by_parts, transparent_kernel
 
 
@@ -86,13 +86,13 @@ def reciprocal(x: Array, *, out: Array | None = None) -> Any:
 @kernel("DivNoNan")
 @blockwise
 def div_no_nan(x: Array, y: Array, *, out: Array | None) -> Array:
-    return zero_where_zero(y, x / y)
+    return guarded(y != 0, np.divide(x, y, out=out))
 
 
 @kernel("Xdivy")
 @blockwise
 def xdivy(x: Array, y: Array, *, out: Array | None) -> Array:
-    return zero_where_zero(x, x / y)
+    return guarded(x != 0, np.divide(x, y, out=out))
 
 
 def _require_divisor(dividend: Array, divisor: Array, name: str = "y") -> None:

@@ -68,24 +68,30 @@ def sigmoid_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
 @kernel("TanhGrad")
 @blockwise
 def tanh_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
-    return np.multiply(1 - np.square(y), dy, out=out)
+    squares = np.square(y)
+    return np.multiply(np.subtract(1, squares, out=squares), dy, out=out)
 
 
 @kernel("ReciprocalGrad")
 @blockwise
 def reciprocal_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
-    y = y.conj()
-    return np.multiply(-dy * y, y, out=out)
+    slope = np.square(y.conj())
+    return np.multiply(np.negative(slope, out=slope), dy, out=out)
 
 
 @kernel("SqrtGrad")
 @blockwise
 def sqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
-    return np.divide(0.5 * dy, y.conj(), out=out)
+    result = np.divide(dy, y.conj(), out=out)
+    result *= 0.5
+    return result
 
 
 @kernel("RsqrtGrad")
 @blockwise
 def rsqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
     y = y.conj()
-    return np.multiply(-0.5 * dy * y, np.square(y), out=out)
+    slope = np.square(y)
+    slope *= y
+    slope *= -0.5
+    return np.multiply(slope, dy, out=out)
