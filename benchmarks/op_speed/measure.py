@@ -61,7 +61,7 @@ def measure(op: str, rounds: int, clock: Clock) -> Result:
     if len(tf.nest.flatten(expected)) != len(names):
         names = ["output"] * len(outputs)
     for name, got, want in zip(names, outputs, tf.nest.flatten(expected), strict=True):
-        _check(name, got, np.asarray(want.numpy(), got.dtype if got.ndim == 0 else None), compare)
+        _check(name, got, np.asarray(want), compare)
     held = sum(_bytes(np.asarray(x)) for x in tf.nest.flatten(operands))
     needed = max(held + sum(map(_bytes, outputs)), SMALL_BYTES)
     memory = (held + peak_bytes(ours)) / needed

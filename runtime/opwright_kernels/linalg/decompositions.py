@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from opwright_kernels.linalg.products import conjugate_transpose
 NOT_INVERTIBLE = "holds a singular matrix, but each must be invertible."
 OMITTED = (0,)
 """The shape of vectors that were not asked for."""
+_LARGE = 32
+"""From this many rows on, a call from Python for each matrix costs little."""
 
 
 def _shorter(m: Size, n: Size) -> Size:
@@ -32,12 +35,17 @@ def _without_nonfinite(x: Array) -> tuple[Array, Array]:
 @kernel("Cholesky")
 @in_float32
 def cholesky(x: Array) -> Array:
-    try:
-        return np.linalg.cholesky(x)
-    except np.linalg.LinAlgError:
-        if x.ndim == 2:
-            return np.tril(np.full_like(x, np.nan))
-    return np.stack([cholesky(part) for part in x])
+    # NumPy takes a whole stack in one call, but works in double precision and fails as a whole.
+    if x.shape[-1] < _LARGE:
+        with suppress(np.linalg.LinAlgError):
+            return np.linalg.cholesky(x)
+    from scipy.linalg import get_lapack_funcs
+
+    potrf, factors = get_lapack_funcs("potrf", [x]), np.empty(x.shape, x.dtype)
+    for index in np.ndindex(x.shape[:-2]):
+        factor, failed = potrf(x[index], lower=True)
+        factors[index] = np.tril(np.full_like(factor, np.nan)) if failed else factor
+    return factors
 
 
 @kernel("Lu")

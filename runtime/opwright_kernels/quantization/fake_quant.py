@@ -34,12 +34,11 @@ class Levels(NamedTuple):
             unset, first, np.floor(np.clip(first - low / step, first, last) + 0.5)
         )
         per_unit = np.where(unset, 0, (last - first) / (high - low))
-        ends = ((end - zero_point) * step for end in (first, last))
-        return cls(next(ends), next(ends), step, per_unit, zero_point - first)
+        low, high = (first - zero_point) * step, (last - zero_point) * step
+        return cls(low, high, step, per_unit, zero_point - first)
 
     def quantize(self, x: Array) -> Array:
-        result: Array = np.maximum(x, self.low, out=np.empty(x.shape, x.dtype))
-        np.minimum(result, self.high, out=result)
+        result: Array = x.clip(self.low, self.high, out=np.empty(x.shape, x.dtype))
         result -= self.low
         result *= self.per_unit
         result += 0.5 - self.below_zero

@@ -6,18 +6,40 @@ computed without the parts before it.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from opwright import Array
 
 WORDS_PER_BLOCK = 4
 
-_MULTIPLIERS = np.array([[0xD2511F53], [0xCD9E8D57]], np.uint64)
-_KEY_STEPS = np.arange(10, dtype=np.uint64)[:, None] * np.array([0x9E3779B9, 0xBB67AE85], np.uint64)
-_LOW, _HALF = np.uint64(2**32 - 1), np.uint64(32)
+_LOW = 2**32 - 1
 _CHUNK = 1 << 13
 """How many blocks go through the rounds together, which keeps them in the processor's cache."""
+_FEW_BLOCKS = 8
+"""Up to this many blocks, Python's integers are faster than arrays."""
+
+
+def _scramble(key: int, low: Any, high: Any) -> tuple[Any, Any, Any, Any]:
+    """The block for the two halves of a counter, which are integers or uint64 arrays.
+
+    Each word is the low 32 bits of its value. In the second and fourth, the rest is left over.
+    """
+    a, b, c, d = low & _LOW, low >> 32, high & _LOW, high >> 32
+    first_key, second_key = key, key >> 32
+    for _ in range(10):
+        a *= 0xD2511F53
+        c *= 0xCD9E8D57
+        b ^= c >> 32
+        d ^= a >> 32
+        b ^= first_key & _LOW
+        d ^= second_key & _LOW
+        b &= _LOW
+        d &= _LOW
+        a, b, c, d = b, c, d, a
+        first_key += 0x9E3779B9
+        second_key += 0xBB67AE85
+    return a, b, c, d
 
 
 class Philox(NamedTuple):
@@ -29,8 +51,8 @@ class Philox(NamedTuple):
     @classmethod
     def from_seed(cls, first: int, second: int) -> Philox:
         """The stream of the stateless ops. Scrambling makes close seeds unrelated."""
-        mixer = cls(0x02461E29_3EC8F720, first % 2**64 | second % 2**64 << 64)
-        a, b, c, d = mixer.words(WORDS_PER_BLOCK).tolist()
+        words = _scramble(0x02461E29_3EC8F720, first % 2**64, second % 2**64)
+        a, b, c, d = (word & _LOW for word in words)
         return cls(a | b << 32, (c | d << 32) << 64)
 
     def skip(self, blocks: int) -> Philox:
@@ -43,22 +65,14 @@ class Philox(NamedTuple):
 
     def blocks(self, offsets: Array) -> Array:
         """A row of four words for each block, given its uint64 distance from here."""
-        key = np.array([self.key % 2**32, self.key >> 32], np.uint64)
-        round_keys = (key + _KEY_STEPS)[:, :, None]
+        if len(offsets) <= _FEW_BLOCKS:
+            halves = (divmod(self.skip(offset).counter, 2**64) for offset in offsets.tolist())
+            words = [word & _LOW for high, low in halves for word in _scramble(self.key, low, high)]
+            return np.array(words, np.uint32).reshape(-1, WORDS_PER_BLOCK)
         high, low = map(np.uint64, divmod(self.counter, 2**64))
         result = np.empty((len(offsets), WORDS_PER_BLOCK), np.uint32)
         for start in range(0, len(offsets), _CHUNK):
-            counters = offsets[start : start + _CHUNK] + low
-            counters = np.stack([counters, high + (counters < low)])
-            # Words 0 and 2, and words 1 and 3. Above their 32 bits, the latter hold leftovers.
-            even, odd = counters & _LOW, counters >> _HALF
-            for round_key in round_keys:
-                even *= _MULTIPLIERS
-                product = even[::-1]
-                odd ^= round_key
-                odd ^= product >> _HALF
-                odd &= _LOW
-                even, odd = odd, product
-            for word, values in enumerate([even[0], odd[0], even[1], odd[1]]):
+            lows = offsets[start : start + _CHUNK] + low
+            for word, values in enumerate(_scramble(self.key, lows, high + (lows < low))):
                 result[start : start + _CHUNK, word] = values
         return result

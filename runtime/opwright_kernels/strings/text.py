@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, repeat
-from operator import getitem
+from operator import getitem, itemgetter
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,13 @@ def substr_shape(x: Static, pos: Static, size: Static) -> Shape:
 @kernel("Substr")
 def substr(x: Array, pos: Array, size: Array, *, unit: str) -> Array:
     texts = x if unit == "BYTE" else each(to_text, x)
+    pieces = _cut(texts, pos, size)
+    return pieces if unit == "BYTE" else each(to_bytes, pieces)
+
+
+def _cut(texts: Array, pos: Array, size: Array) -> Array:
+    if pos.ndim == 0 and 0 <= pos <= min(map(len, items(texts)), default=0):
+        return each(itemgetter(slice(int(pos), None if size < 0 else int(pos) + int(size))), texts)
     texts, lengths, pos, size = np.broadcast_arrays(texts, each(len, texts, np.int64), pos, size)
     outside = (pos > lengths) | (pos < -lengths)
     if outside.any():
@@ -61,7 +68,7 @@ def substr(x: Array, pos: Array, size: Array, *, unit: str) -> Array:
     start = np.where(pos < 0, pos + lengths, pos)
     stop = start + np.where(size < 0, lengths, np.minimum(size, lengths))
     pieces: Any = map(getitem, items(texts), map(slice, items(start), items(stop)))
-    return collect(pieces if unit == "BYTE" else map(to_bytes, pieces), texts.shape)
+    return collect(pieces, texts.shape)
 
 
 @shape_rule("StringJoin")
