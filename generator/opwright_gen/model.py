@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from opwright.spec import ArgDef, AttrDef, OpDef
 
 from opwright_gen.problems import Position, Problem
+
+D = TypeVar("D", ArgDef, AttrDef, OpDef)
 
 Group = tuple[str, ...]
 """The parts of a group's dotted name. The root has none."""
@@ -74,12 +76,28 @@ class Op(OpDef):
     position: Position = field(compare=False)
 
     @property
+    def definition(self) -> OpDef:
+        """The part of it that the generated package holds."""
+        return _reduced(
+            self,
+            OpDef,
+            inputs=tuple(_reduced(arg, ArgDef) for arg in self.inputs),
+            outputs=tuple(_reduced(arg, ArgDef) for arg in self.outputs),
+            attrs=tuple(_reduced(attr, AttrDef) for attr in self.attrs),
+        )
+
+    @property
     def required_attrs(self) -> list[Attr]:
         return [attr for attr in self.attrs if attr.name not in self.inferred and attr.required]
 
     @property
     def optional_attrs(self) -> list[Attr]:
         return [a for a in self.attrs if a.name not in self.inferred and not a.required]
+
+
+def _reduced(value: object, base: type[D], **changes: Any) -> D:
+    values: dict[str, Any] = {each.name: getattr(value, each.name) for each in fields(base)}
+    return base(**values | changes)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from opwright.registry import gradient as gradient
     from opwright.registry import kernel as kernel
     from opwright.registry import operator_rule as operator_rule
+    from opwright.registry import samples as samples
     from opwright.registry import shape_rule as shape_rule
     from opwright.registry import value_rule as value_rule
     from opwright.scope import Scope as Scope
@@ -80,7 +81,7 @@ else:
         "opset": "OpSet OpType",
         "plan": "function_operations without_kernels",
         "references": "Reference",
-        "registry": "composite gradient kernel operator_rule shape_rule value_rule",
+        "registry": "composite gradient kernel operator_rule samples shape_rule value_rule",
         "scope": "Scope",
         "session": "Session",
         "shapes": "Shape ShapeLike",

@@ -15,12 +15,23 @@ from opwright.settings import SettingsTable
 from opwright.spec import FORMAT_VERSION, OpDef
 
 Role: TypeAlias = Literal[
-    "kernel", "shape_rule", "value_rule", "operator_rule", "composite", "gradient", "rewrite"
+    "kernel",
+    "shape_rule",
+    "value_rule",
+    "operator_rule",
+    "composite",
+    "gradient",
+    "rewrite",
+    "samples",
 ]
 Implementation: TypeAlias = Callable[..., Any]
 
 # These roles are needed late or never, so they get a part of the kernel package to themselves.
-_SUBPACKAGES: Mapping[Role, str] = {"gradient": "gradients", "rewrite": "rewrites"}
+_SUBPACKAGES: Mapping[Role, str] = {
+    "gradient": "gradients",
+    "rewrite": "rewrites",
+    "samples": "samples",
+}
 
 LOADED: dict[str, OpSet] = {}
 """Every imported op set, by package name."""

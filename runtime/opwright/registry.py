@@ -67,6 +67,15 @@ def composite(*ops: Target) -> Callable[[F], F]:
     return _registrar("composite", ops)
 
 
+def samples(*ops: Target) -> Callable[[F], F]:
+    """Register a function that gives `opwright test` calls which meet the op's preconditions.
+
+    It takes an `opwright_testing.Sampler`, and returns inputs and attrs by name. Those that it
+    leaves out are made up from the definition.
+    """
+    return _registrar("samples", ops)
+
+
 def _registrar(role: Role, ops: tuple[Target, ...]) -> Callable[[F], F]:
     module = sys._getframe(2).f_globals.get("__name__", "")
     targets = [op if isinstance(op, (str, OpType)) else getattr(op, "_TYPE", None) for op in ops]

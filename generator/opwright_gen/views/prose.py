@@ -10,7 +10,6 @@ from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.names import Members
 from opwright_gen.source import literal
 
-
 _WIDTH = 82
 """What is left of a line in the most deeply indented docstring."""
 

@@ -1,0 +1,77 @@
+"""An op set under test, from the command line or from pytest."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from opwright import NotFoundError, RegistrationError, op_set_of
+from opwright.errors import did_you_mean
+from opwright_gen.definitions.load import load
+from opwright_gen.names import snake_case
+
+from opwright_testing.exercise import Exercise, Outcome
+from opwright_testing.project import import_package
+
+
+class Suite:
+    """The checks of every op in a folder of definitions.
+
+    Args:
+        seed: Chooses the calls that are made up. Equal seeds give equal runs.
+        backend: Another implementation to hold to the kernels: an `Engine`, or an object or module
+            with a function for each op, named like the op or its facade method and called like a
+            kernel. A string is `"module"` or `"module:name"`.
+    """
+
+    def __init__(self, opdefs: Path | str, *, seed: int = 0, backend: object = None) -> None:
+        self.op_set = load(opdefs)
+        self.ops = {op.name: op for op in self.op_set.ops}
+        self._seed = seed
+        self._package = import_package(self.op_set)
+        self._backend = None if backend is None else _as_backend(backend)
+
+    def check(self, name: str) -> Outcome:
+        if name not in self.ops:
+            hint = did_you_mean(name, self.ops)
+            raise NotFoundError(f'{self.op_set.package} has no op "{name}".{hint}')
+        op, loaded = self.ops[name], op_set_of(self._package)
+        if name not in loaded or repr(loaded.op_type(name).definition) != repr(op.definition):
+            raise RegistrationError(f"{loaded.package} is stale. Run `opwright generate`.")
+        return Exercise(op, loaded.op_type(name), self._package, self._seed, self._backend).run()
+
+
+def _as_backend(backend: Any) -> Any:
+    """An engine, or a function from an op's name to its implementation."""
+    if isinstance(backend, str):
+        module, _, member = backend.partition(":")
+        try:
+            imported = importlib.import_module(module)
+            backend = getattr(imported, member) if member else imported
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise NotFoundError(f"the backend {module} cannot be loaded: {problem}") from error
+    if isinstance(backend, type):
+        backend = backend()
+    if hasattr(backend, "open"):
+        return backend
+    return lambda name: getattr(backend, name, None) or getattr(backend, snake_case(name), None)
+
+
+def pytest_suite(
+    opdefs: Path | str, *, seed: int = 0, backend: object = None
+) -> Callable[[str], None]:
+    """A test for each op. Use it as `test_op = pytest_suite("opdefs")`."""
+    import pytest
+
+    suite = Suite(opdefs, seed=seed, backend=backend)
+
+    @pytest.mark.parametrize("name", suite.ops)
+    def test_op(name: str) -> None:
+        outcome = suite.check(name)
+        if not outcome.passed:
+            pytest.fail(str(outcome), pytrace=False)
+
+    return test_op
