@@ -21,6 +21,14 @@ _VECTOR = 4
 """The number of channels on the last axis in the format NCHW_VECT_C."""
 
 
+def _merged(blocks: Array, *shape: int) -> Array:
+    """`blocks.reshape(shape)`. NumPy copies short rows far faster as single opaque elements."""
+    if blocks.size and blocks.strides[-1] == blocks.itemsize and not blocks.dtype.hasobject:
+        rows = blocks.view(f"V{blocks.shape[-1] * blocks.itemsize}")
+        blocks = np.ascontiguousarray(rows).view(blocks.dtype)
+    return blocks.reshape(shape)
+
+
 def _divided(size: Size, by: Size, label: str) -> Size:
     if size is None or by is None:
         return None
@@ -76,7 +84,7 @@ def space_to_batch_nd(x: Array, block_shape: Array, paddings: Array, *, T: DType
     counts = [size // step for size, step in zip(x.shape[1:], block, strict=False)]
     blocks = x.reshape(len(x), *chain(*zip(counts, block, strict=True)), math.prod(rest))
     moved = blocks.transpose(*range(2, 2 * m + 1, 2), 0, *range(1, 2 * m, 2), -1)
-    return moved.reshape(len(x) * math.prod(block), *counts, *rest)
+    return _merged(moved, len(x) * math.prod(block), *counts, *rest)
 
 
 @shape_rule("BatchToSpaceND")
@@ -92,7 +100,7 @@ def batch_to_space_nd(x: Array, block_shape: Array, crops: Array) -> Array:
     blocks = x.reshape(*block, batch, *counts, math.prod(rest))
     moved = blocks.transpose(m, *chain(*[(m + 1 + axis, axis) for axis in range(m)]), -1)
     spatial = [count * step for count, step in zip(counts, block, strict=True)]
-    return moved.reshape(batch, *spatial, *rest)[:, *interior(spatial, crops.tolist())]
+    return _merged(moved, batch, *spatial, *rest)[:, *interior(spatial, crops.tolist())]
 
 
 @shape_rule("SpaceToBatch")
@@ -162,7 +170,7 @@ def space_to_depth(x: Array, *, block_size: int, data_format: str) -> Array:
     batch, height, width, depth = x.shape
     rows, columns = height // block_size, width // block_size
     blocks = x.reshape(batch, rows, block_size, columns, block_size * depth).swapaxes(2, 3)
-    return _from_nhwc(blocks.reshape(batch, rows, columns, block_size**2 * depth), data_format)
+    return _from_nhwc(_merged(blocks, batch, rows, columns, block_size**2 * depth), data_format)
 
 
 @shape_rule("DepthToSpace")
@@ -179,4 +187,4 @@ def depth_to_space(x: Array, *, block_size: int, data_format: str) -> Array:
     batch, rows, columns, depth = x.shape
     blocks = x.reshape(batch, rows, columns, block_size, depth // block_size).swapaxes(2, 3)
     shape = (batch, rows * block_size, columns * block_size, depth // block_size**2)
-    return _from_nhwc(blocks.reshape(shape), data_format)
+    return _from_nhwc(_merged(blocks, *shape), data_format)

@@ -22,7 +22,7 @@ def _take(params: Array, indices: Array, axis: int) -> Array:
     if params.flags.c_contiguous:
         return params.take(indices, axis, mode="wrap")
     # `take` would first copy all of `params`.
-    return params[*[slice(None)] * axis, indices]
+    return view(params, *[slice(None)] * axis, indices)
 
 
 @shape_rule("Gather")

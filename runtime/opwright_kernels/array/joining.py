@@ -17,6 +17,7 @@ from opwright_kernels.common.parameters import (
     axis_in,
     integers,
     moving_kernel,
+    sizes_in,
     total,
     with_size,
 )
@@ -25,15 +26,14 @@ _FEW_PARTITIONS = 6
 """Up to this many, a search for each partition is faster than one sort."""
 
 
-def _joined_shape(shapes: Sequence[Shape], axis: int | None, label: str, axis_label: str) -> Shape:
+def _joined_shape(shapes: Sequence[Shape], along: Static, label: str, axis_label: str) -> Shape:
     ranked = [(index, shape) for index, shape in enumerate(shapes) if shape is not None]
     if not ranked:
         return None
     rank = len(ranked[0][1])
     if not rank:
         raise ShapeError("scalars have no axis to be joined along; stack them with Pack.")
-    if axis is not None:
-        axis = normalize_axis(axis, rank, axis_label)
+    axis = axis_in(along, rank, axis_label)
     shared: Any = (None,) * rank
     for index, shape in ranked:
         others = (None,) * len(shape) if axis is None else with_size(shape, axis, None)
@@ -48,14 +48,9 @@ def _joined_shape(shapes: Sequence[Shape], axis: int | None, label: str, axis_la
     return with_size(shared, axis, total(*[shape[axis] if shape else None for shape in shapes]))
 
 
-def _concat_shape(values: list[Static], axis: Static, axis_label: str) -> Shape:
-    known = None if axis.value is None else axis.value.item()
-    return _joined_shape([x.shape for x in values], known, "values", axis_label)
-
-
 @shape_rule("ConcatV2")
 def concat_v2_shape(values: list[Static], axis: Static) -> Shape:
-    return _concat_shape(values, axis, "axis")
+    return _joined_shape([x.shape for x in values], axis, "values", "axis")
 
 
 @moving_kernel("ConcatV2")
@@ -65,7 +60,7 @@ def concat_v2(values: list[Array], axis: Array) -> Array:
 
 @shape_rule("Concat")
 def concat_shape(concat_dim: Static, values: list[Static]) -> Shape:
-    return _concat_shape(values, concat_dim, "concat_dim")
+    return _joined_shape([x.shape for x in values], concat_dim, "values", "concat_dim")
 
 
 @moving_kernel("Concat", data=1)
@@ -73,11 +68,15 @@ def concat(concat_dim: Array, values: list[Array]) -> Array:
     return concat_v2(values, concat_dim)
 
 
+@shape_rule("ConcatOffset")
+def concat_offset_shapes(concat_dim: Static, shapes: list[Static]) -> None:
+    _joined_shape([sizes_in(x, "shape") for x in shapes], concat_dim, "shape", "concat_dim")
+
+
 @kernel("ConcatOffset")
 def concat_offset(concat_dim: Array, shapes: list[Array]) -> list[Array]:
     axis, sizes = concat_dim.item(), np.array(shapes)
-    _joined_shape(list(map(tuple, sizes.tolist())), axis, "shape", "concat_dim")
-    offsets = np.zeros_like(sizes)
+    offsets = np.zeros(sizes.shape, sizes.dtype)
     offsets[1:, axis] = sizes[:-1, axis].cumsum()
     return list(offsets)
 

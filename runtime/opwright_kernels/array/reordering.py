@@ -42,7 +42,7 @@ def conjugate_transpose(x: Array, perm: Array) -> Array:
 def invert_permutation(x: Array) -> Array:
     require_in_range(x, len(x), "x")
     inverse = np.full_like(x, -1)
-    inverse[x] = np.arange(len(x), dtype=x.dtype)
+    inverse[x.astype(np.intp, copy=False)] = np.arange(len(x), dtype=x.dtype)
     if inverse.min(initial=0) < 0:
         raise ArgumentError(f"x is not a permutation: it lacks {inverse.argmin()}.")
     return inverse

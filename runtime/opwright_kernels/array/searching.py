@@ -13,11 +13,13 @@ from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import points_at, require_in_range
 from opwright_kernels.common.parameters import integers, with_size
 from opwright_kernels.common.precision import widened
+from opwright_kernels.common.reduction import reduce_axes
 
 _HASH_MULTIPLIERS = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93)
 """Odd numbers with well-mixed bits, one for each round of hashing."""
 _FEW = 256
-"""Below this many values, a dict is faster than a round of hashing in NumPy."""
+_WIDE = 16
+"""With fewer rows, or more words in a row, a dict is faster than a round of hashing in NumPy."""
 
 
 @shape_rule("Where")
@@ -53,18 +55,25 @@ def _first_by_dict(items: Sequence[Hashable]) -> Array:
 
 
 def _first_by_hashing(words: Array, multipliers: Sequence[int] = _HASH_MULTIPLIERS) -> Array:
-    """Each word claims a slot of a table. Those that lose it to another value try again."""
-    if len(words) < _FEW or not multipliers:
-        return _first_by_dict(words.tolist())
-    bits = len(words).bit_length()
-    slots = np.multiply(words, multipliers[0], dtype=np.uint64)
+    """Each row of words claims a slot of a table. Those that lose it to another row try again."""
+    count, width = words.shape
+    if count < _FEW or width > _WIDE or not multipliers:
+        return _first_by_dict(words.view(f"V{width * words.itemsize}").ravel().tolist())
+    bits = count.bit_length()
+    slots = np.multiply(words[:, 0], multipliers[0], dtype=np.uint64)
+    for column in words.T[1:]:
+        slots ^= slots >> 32
+        slots += column
+        slots *= multipliers[0]
     slots >>= 64 - bits
     slots = slots.view(np.int64)
-    table = np.empty(1 << bits, np.intp)
-    table[slots[::-1]] = np.arange(len(words) - 1, -1, -1)  # the last write is the first place
-    first: Array = table.take(slots)
-    losers = np.flatnonzero(words.take(first) != words)
-    first[losers] = losers[_first_by_hashing(words[losers], multipliers[1:])]
+    table = np.empty(1 << bits, np.min_scalar_type(count))
+    # Backwards, so that the write that lasts is that of the first row.
+    table[slots[::-1]] = np.arange(count - 1, -1, -1, dtype=table.dtype)
+    first: Array = table.take(slots).astype(np.intp)
+    lost = reduce_axes(np.logical_or, words.take(first, 0) != words, [1])
+    losers = np.flatnonzero(lost)
+    first[losers] = losers[_first_by_hashing(words.take(losers, 0), multipliers[1:])]
     return first
 
 
@@ -76,11 +85,7 @@ def _first_occurrences(x: Array) -> Array:
     inexact = rows.dtype.kind in "fc"
     # Rows are compared as bytes; adding zero turns -0.0 into 0.0.
     rows = np.ascontiguousarray(rows + 0 if inexact else rows)
-    width = rows[0].nbytes
-    if width in (1, 2, 4, 8):
-        first = _first_by_hashing(rows.view(f"u{width}").ravel())
-    else:
-        first = _first_by_dict(rows.view(f"V{width}").ravel().tolist())
+    first = _first_by_hashing(rows.view(f"u{math.gcd(rows[0].nbytes, 8)}"))
     if inexact:
         with_nan = np.flatnonzero(np.isnan(rows)) // rows.shape[1]
         first[with_nan] = with_nan
