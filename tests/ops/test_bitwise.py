@@ -4,7 +4,6 @@ import operator
 
 import numpy as np
 import pytest
-
 from opwright import Eager
 
 SCOPE = Eager().scope

@@ -3,12 +3,11 @@
 import operator
 
 import numpy as np
+import opwright
 import pytest
 import scipy.special
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-import opwright
 from opwright import ArgumentError, DTypeError, Eager, Graph, Session, ShapeError
 from opwright_ops import Ops
 

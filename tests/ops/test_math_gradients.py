@@ -1,9 +1,8 @@
 """Finite differences confirm the math ops' gradients, to second order."""
 
 import numpy as np
-import pytest
-
 import opwright
+import pytest
 from opwright import Eager, GradientError, Graph, Session, Tape, gradients
 from opwright_ops import Ops
 

@@ -7,8 +7,8 @@ from functools import wraps
 from typing import Any
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.precision import is_narrow, working_dtype
 
 BLOCK = 1 << 16

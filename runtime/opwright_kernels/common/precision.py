@@ -7,7 +7,6 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
-
 from opwright import Array
 
 F = TypeVar("F", bound=Callable[..., Any])

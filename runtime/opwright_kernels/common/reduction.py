@@ -8,8 +8,8 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.precision import widened
 

@@ -6,8 +6,8 @@ import math
 from typing import Any
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.precision import is_narrow, widened, working_dtype
 from opwright_kernels.common.reduction import reduce_axes

@@ -12,7 +12,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-
 from opwright import Array
 
 _LARGEST = np.finfo(np.float32).max

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, DType, DTypeError, Static, kernel, shape_rule, value_rule
 from opwright.dtypes import dtype_kind, dtype_name
+
 from opwright_kernels.math.elementwise import by_parts, complex_from, elementwise_values
 
 kernel("Conj")(np.conjugate)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import (
     ArgumentError,
     Array,
@@ -16,6 +15,7 @@ from opwright import (
     operator_rule,
 )
 from opwright.dtypes import dtype_kind, dtype_name
+
 from opwright_kernels.common.blocks import blockwise
 from opwright_kernels.math.arithmetic import guarded
 from opwright_kernels.math.elementwise import by_parts, transparent_kernel

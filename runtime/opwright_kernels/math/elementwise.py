@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, value_rule
 from opwright.quiet import quietly
 from opwright.shapes import compatible

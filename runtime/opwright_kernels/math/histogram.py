@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes, compatible, element_count
+
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import all_in_range
 from opwright_kernels.common.segments import reduce_segments

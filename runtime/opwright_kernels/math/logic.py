@@ -6,9 +6,9 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule, value_rule
 from opwright.shapes import broadcast, compatible
+
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.selection import select
 from opwright_kernels.math.elementwise import join_known, split_known, transparent_kernel

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule, value_rule
 from opwright.dtypes import dtype_name
 from opwright.quiet import quietly
 from opwright.shapes import normalize_axis
+
 from opwright_kernels.common.precision import extremes, widened
 from opwright_kernels.common.reduction import reduce_axes
 from opwright_kernels.math.division import divide

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import Array, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import normalize_axis
+
 from opwright_kernels.common.precision import in_float32
 
 _WIDE_SLICE = 256

@@ -6,9 +6,9 @@ import math
 from typing import Any
 
 import numpy as np
-
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import compatible
+
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import all_in_range, require_in_range
 from opwright_kernels.common.precision import finite_range, in_float32, widened, working_dtype

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 
 import numpy as np
-
 from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
 from opwright.shapes import Size
+
 from opwright_kernels.common.precision import in_float32, widened
 
 

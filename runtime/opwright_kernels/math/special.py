@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, Shape, Static, kernel, shape_rule
+
 from opwright_kernels.common.blocks import blockwise
 from opwright_kernels.math import approximations
 from opwright_kernels.math.elementwise import require_scalar_or_shape

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, kernel
+
 from opwright_kernels.common.blocks import blockwise
 from opwright_kernels.math.elementwise import transparent_kernel
 

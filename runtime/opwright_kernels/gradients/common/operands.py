@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-
 from opwright import Array, Operand, Scope, Static
 from opwright.dtypes import dtype_kind
 from opwright.shapes import is_known

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from opwright import Gradients, Operand, Scope, gradient
+from opwright_ops import math
+
 from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 from opwright_kernels.gradients.common.operands import conjugate, is_complex
-from opwright_ops import math
 
 
 @gradient(math.Add, math.AddV2)

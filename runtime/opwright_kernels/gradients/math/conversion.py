@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 from opwright_ops import math
+
+from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 
 
 @gradient(math.Cast)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import TypeAlias
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, gradient
 from opwright.shapes import element_count
+from opwright_ops import array, math
+
 from opwright_kernels.gradients.common.operands import (
     conjugate,
     constant_value,
     is_complex,
     shape_of,
 )
-from opwright_ops import array, math
 
 Reduction: TypeAlias = (
     math.Sum.Inputs

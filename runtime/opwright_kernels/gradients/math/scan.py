@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import conjugate
 from opwright_ops import math
 from opwright_ops.array import StopGradient
+
+from opwright_kernels.gradients.common.operands import conjugate
 
 _OFFSETS = {np.float64: 1e-150, np.float16: 1e-4}
 """Far below any gradient that matters, yet far from underflow. For other dtypes it is 1e-18."""

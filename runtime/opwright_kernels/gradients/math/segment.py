@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TypeAlias
 
 import numpy as np
-
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import conjugate, shape_of
 from opwright_ops import array, math
+
+from opwright_kernels.gradients.common.operands import conjugate, shape_of
 
 Segments: TypeAlias = math.SegmentSum.Inputs | math.UnsortedSegmentSum.Inputs
 Picks: TypeAlias = math.SparseSegmentSum.Inputs

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 from opwright_ops import math
 from opwright_ops.array import ZerosLike
+
+from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 
 
 @gradient(math.Maximum)

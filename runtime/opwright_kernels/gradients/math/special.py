@@ -6,14 +6,14 @@ from math import pi, sqrt
 from typing import Any
 
 import numpy as np
-
 from opwright import GradientError, Gradients, Operand, Scope, gradient
 from opwright.autodiff import wanted_inputs
 from opwright.views import BaseInputs
+from opwright_ops import math
+
 from opwright_kernels.common.precision import is_narrow
 from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 from opwright_kernels.gradients.math.unary import derivative
-from opwright_ops import math
 
 
 @derivative(math.Erf)

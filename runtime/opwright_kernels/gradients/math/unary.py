@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright_kernels.gradients.common.operands import conjugate, is_complex
 from opwright_ops import math
 from opwright_ops.array import ZerosLike
+
+from opwright_kernels.gradients.common.operands import conjugate, is_complex
 
 Slope: TypeAlias = Callable[[Scope, Operand, Operand], Operand]
 
