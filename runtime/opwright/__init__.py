@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from opwright.core_ops import CORE as CORE
     from opwright.core_ops import shared_constant as shared_constant
     from opwright.dispatch import create_operation as create_operation
+    from opwright.drawing import draw as draw
     from opwright.dtypes import Array as Array
     from opwright.dtypes import DType as DType
     from opwright.dtypes import Resource as Resource
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from opwright.errors import ShapeError as ShapeError
     from opwright.function import Function as Function
     from opwright.graph import Graph as Graph
+    from opwright.graph import operations_for as operations_for
     from opwright.operand import DTypeLike as DTypeLike
     from opwright.operand import Operand as Operand
     from opwright.operand import OperandLike as OperandLike
@@ -68,6 +70,7 @@ else:
         "context": "Context",
         "core_ops": "CORE shared_constant",
         "dispatch": "create_operation",
+        "drawing": "draw",
         "dtypes": "Array DType Resource String Variant bfloat16",
         "eager": "Eager",
         "engine": "Engine NumPyEngine",
@@ -75,7 +78,7 @@ else:
         "errors": "ArgumentError DTypeError GradientError KernelError MissingKernelError"
         " NotFoundError OpwrightError RegistrationError ShapeError",
         "function": "Function",
-        "graph": "Graph",
+        "graph": "Graph operations_for",
         "operand": "DTypeLike Operand OperandLike Output",
         "operation": "Operation",
         "opset": "OpSet OpType",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeAlias
 
@@ -17,13 +18,14 @@ from opwright.operation import Operation
 from opwright.scope import Scope
 from opwright.shapes import compatible
 from opwright.tensor import Tensor, regroup
-from opwright.tracing import FunctionGraph, as_operand, operators_in
+from opwright.tracing import FunctionGraph, as_operand, operators_in, unique_function_name
 from opwright.views import BaseInputs
 
 Gradients: TypeAlias = Mapping[str, Operand[Any] | Sequence[Operand[Any] | None] | None]
 """What a gradient rule returns: by input name, a gradient or, for a list input, a list of them."""
 
 WANTED: ContextVar[Sequence[bool]] = ContextVar("wanted")
+_PASS: ContextVar[str] = ContextVar("backward_pass", default="")
 
 
 def gradients(
@@ -99,7 +101,7 @@ def backpropagate(
         terms[tensor] = [add_n(scope, terms[tensor])]
         return terms[tensor][0]
 
-    with operators_in(scope):
+    with operators_in(scope), _within_a_pass():
         for y, seed in zip(ys, seeds or [None] * len(ys), strict=True):
             if y._tensor in reached:
                 terms.setdefault(y._tensor, []).append(_seed(scope, y, seed))
@@ -111,6 +113,23 @@ def backpropagate(
                     if grad is not None and tensor in reached:
                         terms.setdefault(tensor, []).append(grad)
         return [total(x._tensor) for x in xs]
+
+
+@contextmanager
+def _within_a_pass() -> Iterator[None]:
+    token = _PASS.set(_PASS.get() or unique_function_name("gradients"))
+    try:
+        yield
+    finally:
+        _PASS.reset(token)
+
+
+def backward_pass_name() -> str:
+    """Inside a gradient rule: a name for the whole pass, the same within the functions it enters.
+
+    Rules that collect gradients in state use it to keep those of different passes apart.
+    """
+    return _PASS.get()
 
 
 def _seed(scope: Scope, y: Operand[Any], seed: Any) -> Operand[Any]:

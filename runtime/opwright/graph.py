@@ -11,13 +11,15 @@ from opwright.constants import constant_signature
 from opwright.environment import Environment, Operators
 from opwright.errors import ArgumentError, NotFoundError, did_you_mean
 from opwright.function import Function
-from opwright.operand import Output
+from opwright.operand import Operand, Output
 from opwright.operation import Operation
 from opwright.scope import Scope, checked_name
 from opwright.signature import Signature
 from opwright.tensor import Tensor
 
 __opwright_plumbing__ = True
+
+_NOTEBOOK_BOXES = 150
 
 
 class Graph(Environment):
@@ -39,6 +41,12 @@ class Graph(Environment):
 
     def __repr__(self) -> str:
         return f"<Graph of {len(self._operations)} operations>"
+
+    def _repr_svg_(self) -> str:
+        """How Jupyter shows a graph."""
+        from opwright.drawing import draw
+
+        return draw(self, max_boxes=_NOTEBOOK_BOXES)
 
     def __contains__(self, name: str) -> bool:
         """Whether an operation has this name."""
@@ -144,6 +152,13 @@ def needed_operations(
     # A placeholder that is fed has nothing left to do, even as a control input.
     needed -= {tensor.op for tensor in known if not (tensor.op.input_tensors or _acts(tensor.op))}
     return sorted(needed, key=lambda op: op.position)
+
+
+def operations_for(
+    outputs: Iterable[Operand[Any]], fed: Iterable[Operand[Any]] = ()
+) -> list[Operation]:
+    """What a run computes, in order, to fetch `outputs` when it has values for `fed`."""
+    return needed_operations([y._tensor for y in outputs], (), [x._tensor for x in fed])
 
 
 def _acts(op: Operation) -> bool:

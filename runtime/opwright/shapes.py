@@ -32,6 +32,12 @@ def as_shape(value: Any) -> Shape:
     raise ShapeError(f"{value!r} is not a shape; write one like (None, 3), or None for any rank.")
 
 
+def shape_text(shape: Shape) -> str:
+    """A shape in the short form that follows a dtype: `[?, 3]`, or `[...]` for any rank."""
+    sizes = ["..."] if shape is None else ["?" if size is None else str(size) for size in shape]
+    return f"[{', '.join(sizes)}]"
+
+
 def is_known(shape: Shape) -> TypeGuard[tuple[int, ...]]:
     return shape is not None and None not in shape
 

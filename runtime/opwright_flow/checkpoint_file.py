@@ -7,8 +7,6 @@ from __future__ import annotations
 
 import json
 import math
-import os
-import secrets
 import zipfile
 from collections.abc import Mapping
 from itertools import pairwise
@@ -18,6 +16,7 @@ from typing import Any
 import numpy as np
 from opwright import Array, DType, OpwrightError, String
 from opwright.dtypes import dtype_kind, dtype_name
+from opwright.files import replacing
 from opwright.shapes import compatible
 from opwright.tensor import TensorType
 
@@ -35,23 +34,12 @@ def write(path: Path, arrays: Mapping[str, tuple[DType, Array]]) -> None:
         name: {"dtype": dtype_name(dtype), "shape": array.shape, "member": f"{position}.bin"}
         for position, (name, (dtype, array)) in enumerate(arrays.items())
     }
-    target = path.resolve()
-    partial = target.with_name(f".{secrets.token_hex(8)}.partial")
     try:
-        try:
-            with open(partial, "xb") as file:
-                if target.exists():
-                    partial.chmod(target.stat().st_mode)
-                with zipfile.ZipFile(file, "w") as archive:
-                    index = {"format": FORMAT, "version": VERSION, "variables": entries}
-                    archive.writestr(_INDEX, json.dumps(index, indent=1))
-                    for position, (_, array) in enumerate(arrays.values()):
-                        archive.writestr(f"{position}.bin", _encoded(array))
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            index = {"format": FORMAT, "version": VERSION, "variables": entries}
+            archive.writestr(_INDEX, json.dumps(index, indent=1))
+            for position, (_, array) in enumerate(arrays.values()):
+                archive.writestr(f"{position}.bin", _encoded(array))
     except OSError as error:
         raise CheckpointError(f"{path} cannot be written: {error.strerror}.") from error
 

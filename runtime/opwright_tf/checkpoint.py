@@ -64,7 +64,7 @@ class Checkpoint(Mapping[str, Array]):
     def _tensor(self, key: bytes, name: str) -> Array:
         if key not in self._read:
             entry = BundleEntryProto.FromString(self._entries[key])
-            if entry.slices and key[0]:
+            if entry.slices and key[0] and entry.shape.dim:
                 array = self._assembled(entry, key, name)
             else:
                 array = self._stored(entry, name)
@@ -113,7 +113,7 @@ class Checkpoint(Mapping[str, Array]):
             raise misfit
         whole, filled = np.empty(shape, read_dtype(entry.dtype)), np.zeros(shape, bool)
         for place, part in parts.values():
-            target = whole[(*place, ...)]
+            target = whole[place]
             if (target.shape, target.dtype) != (part.shape, part.dtype) or filled[place].any():
                 raise misfit
             whole[place], filled[place] = part, True
@@ -140,5 +140,5 @@ def _ordered(number: int) -> bytes:
     """Seven bits to a byte, after as many leading ones as there are bytes; inverted if negative."""
     magnitude = ~number if number < 0 else number
     size = magnitude.bit_length() // 7 + 1
-    encoded = (2**size - 1) << 7 * size | magnitude
-    return (encoded ^ (2 ** (8 * size) - 1) if number < 0 else encoded).to_bytes(size, "big")
+    encoded = ((1 << size) - 1) << 7 * size | magnitude
+    return (encoded ^ ((1 << 8 * size) - 1) if number < 0 else encoded).to_bytes(size, "big")

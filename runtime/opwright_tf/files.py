@@ -76,11 +76,11 @@ def _next_node(stream: io.BufferedReader) -> Message:
 
 
 def split_graph(graph: Message, allowance: Allowance, earlier: Iterable[Node] = ()) -> GraphFile:
-    nodes = by_name([*earlier, *(_detached(_copy(node), allowance) for node in graph.node)])
+    nodes = by_name([*earlier, *(_detached(detached_copy(node), allowance) for node in graph.node)])
     if not (nodes or graph.HasField("versions") or graph.HasField("library")):
         raise ModelFileError("the file holds no graph.")
     graph.ClearField("node")
-    return GraphFile(nodes, _copy(graph))
+    return GraphFile(nodes, detached_copy(graph))
 
 
 def _detached(proto: Message, allowance: Allowance) -> Node:
@@ -91,10 +91,10 @@ def _detached(proto: Message, allowance: Allowance) -> Node:
     if not isinstance(node.attrs["value"].base, bytes):
         return node
     proto.attr["value"].tensor.ClearField("tensor_content")
-    return node._replace(proto=_copy(proto), is_stripped=True)
+    return node._replace(proto=detached_copy(proto), is_stripped=True)
 
 
-def _copy(message: Message) -> Message:
+def detached_copy(message: Message) -> Message:
     """A message keeps alive the memory of all that was parsed with it; a copy does not."""
     copy = type(message)()
     copy.CopyFrom(message)

@@ -101,6 +101,8 @@ def parse_port(text: str) -> Port:
 
 def parse_node(proto: Message, allowance: Allowance) -> Node:
     """A constant's value is read now, so that it is shared by all that is built from the node."""
+    if not (proto.op.isprintable() and proto.op):
+        raise ModelFileError(f"the node {proto.name!r} has the op {proto.op!r}.")
     inputs, controls = [], []
     for text in proto.input:
         if text.startswith("^"):

@@ -32,7 +32,7 @@ from opwright_tf.tensors import read_dtype
 __opwright_plumbing__ = True
 
 OPAQUE = OpSet("opwright_tf", {})
-UNNAMED = "outputs"
+UNNAMED = "unnamed_outputs"
 """The name of an opaque op's one list of outputs, where the file does not tell their real names."""
 
 # Where nothing else tells, these attrs are taken to give the outputs' dtypes, in this order.

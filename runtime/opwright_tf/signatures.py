@@ -13,6 +13,8 @@ from opwright import (
     NotFoundError,
     Output,
     Session,
+    operations_for,
+    without_kernels,
 )
 from opwright.errors import did_you_mean
 
@@ -48,8 +50,14 @@ class ModelSignature:
             raise ModelFileError(f"{key!r} of {self.key} is not a dense tensor.")
         return {key: self._session.graph.output(name) for key, name in names.items()}
 
+    def unsupported_ops(self) -> list[str]:
+        """The ops that it needs and that the NumPy engine cannot run."""
+        needed = operations_for(self.outputs.values(), self.inputs.values())
+        return sorted({op.type for op in without_kernels(needed)})
+
     def __call__(self, /, **arrays: Any) -> dict[str, Array]:
-        inputs, feeds = self.inputs, {}
+        inputs = self.inputs
+        feeds: dict[Output[Any], Any] = {}
         for key, value in (self._defaults | arrays).items():
             if key not in inputs:
                 raise ArgumentError(

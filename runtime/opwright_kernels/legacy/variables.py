@@ -18,6 +18,7 @@ from opwright import (
     kernel,
     shape_rule,
 )
+from opwright.dtypes import dtype_name
 from opwright.shapes import compatible, merge
 
 from opwright_kernels.common.keeping import kept
@@ -49,7 +50,8 @@ def variable(
     if context.op_name is None:
         raise ArgumentError("it works only in a graph. In eager mode, use VarHandleOp.")
     name = shared_name or context.op_name
-    return context.resource((_Variable, container, name, dtype), lambda: _Variable(name, shape))
+    key = ("VariableV2", container, name, dtype_name(dtype))
+    return context.resource(key, lambda: _Variable(name, shape))
 
 
 @kernel("Variable")

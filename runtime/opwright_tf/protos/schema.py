@@ -44,8 +44,8 @@ def declare(
     for name, fields in messages.items():
         message = file.message_type.add(name=name)
         for field in fields.split(",") if fields else ():
-            number, field_name, field_type = field.split()
-            _add_field(message, int(number), field_name, field_type)
+            tag, field_name, field_type = field.split()
+            _add_field(message, int(tag), field_name, field_type)
     descriptors = _POOL.AddSerializedFile(file.SerializeToString()).message_types_by_name
     _declared_files.append(file_name)
     return {name: message_factory.GetMessageClass(descriptors[name]) for name in messages}

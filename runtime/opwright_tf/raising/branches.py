@@ -26,7 +26,7 @@ _TRIVIAL = ("Const", "Identity", "Switch")
 def raise_branches(
     nodes: Mapping[str, Node], namer: Namer, kept: Container[str]
 ) -> dict[str, Node]:
-    """Guarded nodes are left out of the result, as they have no value outside their branch."""
+    """Guarded nodes have no value outside their branch, so they go, unless they must be `kept`."""
     guards = _Guards(nodes)
     raised: dict[str, Node] = {}
     undecided: dict[Port, list[Node]] = {}

@@ -27,6 +27,8 @@ _OBSERVERS = frozenset(
         "VarIsInitializedOp",
         "VariableShape",
     ]
+    # Each element of a tensor array is written once, and before it is read.
+    + [f"TensorArray{verb}V3" for verb in ("", "Concat", "Gather", "Read", "Scatter", "Write")]
 )
 
 Supplier = Callable[[], Operand[Any]]

@@ -1,0 +1,149 @@
+"""TensorFlow's runtime as the engine of a `Session`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from opwright import (
+    Array,
+    DType,
+    DTypeError,
+    Graph,
+    KernelError,
+    NotFoundError,
+    Operation,
+    Output,
+)
+from opwright.dtypes import dtype_kind, dtype_name
+from opwright.engine import Executor, Runner
+
+from opwright_tf.protos import Message
+from opwright_tf.saving import GraphWriter, serialized
+
+
+class TensorFlowEngine:
+    """Runs graphs with TensorFlow, which has a kernel for each of its ops, on any of its devices.
+
+    Args:
+        target: A `tf.distribute.Server`'s target, such as `"grpc://localhost:2222"`, to run on its
+            cluster. The default is this process.
+        config: A `tf.compat.v1.ConfigProto`. By default, an op whose device is missing runs on
+            another, and sessions on one cluster do not share variables.
+        trusted: Lets a loaded graph use ops that reach files, Python or the network.
+    """
+
+    def __init__(self, target: str = "", *, config: Any = None, trusted: bool = False) -> None:
+        try:
+            import tensorflow
+        except ImportError as error:
+            raise NotFoundError(
+                f"TensorFlowEngine needs TensorFlow ({error}). Install opwright[tensorflow]."
+            ) from None
+        self._tf = tensorflow
+        self.target = target
+        self.trusted = trusted
+        self.config = config or tensorflow.compat.v1.ConfigProto(
+            allow_soft_placement=True, isolate_session_state=True
+        )
+
+    def open(self, graph: Graph) -> Executor:
+        return _TensorFlowExecutor(self._tf, self, graph)
+
+
+class _TensorFlowExecutor:
+    """Keeps a TensorFlow graph in step with ours, which may grow between runs."""
+
+    def __init__(self, tf: Any, engine: TensorFlowEngine, graph: Graph) -> None:
+        from opwright_tf.screening import Screen
+
+        self._tf = tf
+        self._graph = tf.Graph()
+        self._screen = Screen(graph, engine.trusted)
+        self._writer = GraphWriter(graph, expand=True)
+        self._ops: dict[str, Any] = {}
+        self._unsent: Message = None
+        try:
+            self._session = tf.compat.v1.Session(engine.target, self._graph, engine.config)
+        except tf.errors.OpError as error:
+            raise _failure(error) from None
+
+    def prepare(
+        self,
+        feeds: Sequence[Output[Any]],
+        fetches: Sequence[Output[Any]],
+        targets: Sequence[Operation],
+    ) -> Runner:
+        for operand in (*feeds, *fetches):
+            if dtype_kind(operand.dtype) == "opaque":
+                raise DTypeError(
+                    f"{operand.name!r} is a {dtype_name(operand.dtype)}, which cannot enter or "
+                    "leave TensorFlow."
+                )
+        self._catch_up()
+        self._screen.require_runnable(feeds, fetches, targets)
+        if not (fetches or targets):
+            return lambda arrays: []
+        fed = [self._ops[x.op.name].outputs[x.index] for x in feeds]
+        wanted = [self._ops[y.op.name].outputs[y.index] for y in fetches]
+        wanted += [self._ops[op.name] for op in targets]
+        dtypes = [y.dtype for y in fetches]
+
+        def run(arrays: Sequence[Array]) -> list[Array]:
+            try:
+                results = self._session.run(wanted, dict(zip(fed, arrays, strict=True)))
+            except (self._tf.errors.OpError, ValueError) as error:
+                raise _failure(error) from None
+            return list(map(_as_array, results, dtypes))
+
+        return run
+
+    def _catch_up(self) -> None:
+        # What TensorFlow has refused once is offered again, so that each run reports the refusal.
+        if self._unsent is None:
+            self._unsent = self._screen.screened(self._writer.write())
+        names = [node.name for node in self._unsent.node]
+        if names:
+            earlier = dict(self._earlier_inputs(self._unsent, set(names)))
+            graph_def = self._tf.compat.v1.GraphDef.FromString(serialized(self._unsent))
+            try:
+                with self._graph.as_default():
+                    ops = self._tf.import_graph_def(graph_def, earlier, names, name="")
+            except (self._tf.errors.OpError, ValueError) as error:
+                raise _failure(error) from None
+            self._ops.update(zip(names, ops, strict=True))
+        self._unsent = None
+
+    def _earlier_inputs(self, message: Message, new: set[str]) -> Iterator[tuple[str, Any]]:
+        for text in {text for node in message.node for text in node.input}:
+            name, _, index = text.lstrip("^").partition(":")
+            if name in new:
+                continue
+            if text.startswith("^"):
+                yield text, self._stand_in_for(self._ops[name])
+            else:
+                yield text, self._ops[name].outputs[int(index or 0)]
+
+    def _stand_in_for(self, op: Any) -> Any:
+        """A tensor that waits for `op`, as an import can only refer to tensors."""
+        with self._graph.as_default(), self._tf.control_dependencies([op]):
+            return self._tf.constant(0, name="after")
+
+    def close(self) -> None:
+        self._session.close()
+
+
+def _as_array(value: Any, dtype: DType) -> Array:
+    array = np.asarray(value, object if isinstance(value, bytes) else None)
+    # TensorFlow holds quantized numbers in records with one field.
+    return array.view(dtype) if array.dtype.names else array
+
+
+def _failure(error: Exception) -> KernelError:
+    message = getattr(error, "message", str(error))
+    # TensorFlow adds the Python stack of the import, which says nothing about the model.
+    message = message.partition("\nOriginal stack trace")[0]
+    if message.startswith("Graph execution error"):
+        message = message[message.rfind("\nNode: ") + 1 :]
+    return KernelError(f"TensorFlow reports: {message.strip()}")
