@@ -61,6 +61,17 @@ def test_bilinear_resizing_keeps_a_flat_image_exactly(image):
     assert (image.resize_bilinear(flat, [31, 4], half_pixel_centers=True).numpy() == 255).all()
 
 
+@pytest.mark.parametrize("channels", [3, 5])
+@pytest.mark.parametrize("size", [(400, 150), (170, 310), (250, 90), (90, 200)])
+def test_bilinear_resizing_of_a_large_ramp(image, size, channels):
+    def ramp(height, width):
+        rows, columns = np.linspace(0, 1, height)[:, None], np.linspace(0, 3, width)
+        return (rows + columns)[..., None] + np.arange(2 * channels).reshape(2, 1, 1, -1)
+
+    resized = image.resize_bilinear(ramp(250, 200), size, align_corners=True)
+    np.testing.assert_allclose(resized, ramp(*size), atol=1e-5)
+
+
 def greedy_selection(boxes, scores, threshold):
     def overlap(a, b):
         shared = np.prod((np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])).clip(0))

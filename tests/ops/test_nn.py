@@ -87,6 +87,38 @@ def test_convolution_over_several_tiles(shape, groups, stride):
     check_convolution(shape, (3, 3), groups, 1, (stride, stride), (1, 1), [(1, 1), (0, 2)])
 
 
+@pytest.mark.parametrize("shape", [(1, 57, 54, 64), (20, 12, 11, 64)])
+@pytest.mark.parametrize("padding", ["SAME", "VALID"])
+def test_wide_float32_convolutions_are_close_to_float64(shape, padding):
+    rng = np.random.default_rng(0)
+    x, filter = rng.random(shape), rng.normal(size=(3, 3, 64, 48))
+    grad = rng.normal(size=nn.conv2d(x, filter, ONES, padding).shape)
+
+    def all_three(x, filter, grad):
+        yield nn.conv2d(x, filter, ONES, padding)
+        yield nn.conv2d_backprop_input(x.shape, filter, grad, ONES, padding)
+        yield nn.conv2d_backprop_filter(x, filter.shape, grad, ONES, padding)
+
+    singles = all_three(*map(np.float32, (x, filter, grad)))
+    for got, want in zip(singles, all_three(x, filter, grad), strict=True):
+        np.testing.assert_allclose(got, want, atol=1e-5 * abs(want.numpy()).max())
+
+
+@pytest.mark.parametrize("odd_value", [np.nan, np.inf, 1e9])
+def test_an_odd_pixel_changes_only_the_outputs_that_read_it(odd_value):
+    x, filter = np.ones((1, 32, 32, 64), np.float32), np.ones((3, 3, 64, 64), np.float32)
+    x[0, 10, 10, 0] = odd_value
+    y = nn.conv2d(x, filter, ONES, "VALID").numpy()
+    assert np.count_nonzero(~np.isclose(y[..., 0], 9 * 64)) == 9
+
+
+def test_blank_pixels_give_exact_zeros():
+    x = np.ones((1, 32, 32, 64), np.float32)
+    x[:, 9:14] = 0
+    y = nn.conv2d(x, whole_numbers(3, 3, 64, 64, dtype=np.float32) / 7, ONES, "SAME")
+    assert not y.numpy()[:, 10:13].any()
+
+
 def test_convolution_never_holds_all_its_patches():
     x, filter = np.ones((2, 128, 128, 16), np.float32), np.ones((7, 7, 16, 16), np.float32)
     tracemalloc.start()

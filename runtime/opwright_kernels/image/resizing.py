@@ -11,9 +11,14 @@ from opwright.shapes import Sizes
 
 from opwright_kernels.common.precision import widened, working_dtype
 from opwright_kernels.common.sizes import sizes_in, sizes_of
-from opwright_kernels.common.windows import copy_runs
+from opwright_kernels.common.windows import Axis, copy_runs, tiles
 from opwright_kernels.image import sampling
 from opwright_kernels.image.sampling import Sampler, Taps
+
+_TILE = 1 << 16
+"""The elements of the result that are made at once, so that temporaries stay in the cache."""
+_LEAST_ROWS = 8
+_MANY_CHANNELS = 4
 
 
 def _check(images: Static, name: str, align_corners: bool, half_pixel_centers: bool) -> Sizes:
@@ -48,7 +53,7 @@ def resize_grad_shape(grads: Static, original_image: Static, **attrs: bool) -> N
 def _taps(
     sampler: Sampler, old: Any, new: Any, *, align_corners: bool, half_pixel_centers: bool = False
 ) -> dict[int, Taps]:
-    """By axis, the taps that change its size. Widths come where the images are less high."""
+    """By axis, the taps that change its size. Columns are slow, so they come where rows are few."""
     axes = (1, 2) if new[0] < old[0] else (2, 1)
     return {
         axis: sampler(int(old[axis - 1]), int(new[axis - 1]), align_corners, half_pixel_centers)
@@ -65,39 +70,58 @@ def resize_nearest(images: Array, size: Array, **attrs: bool) -> Array:
 
 
 def _resize(sampler: Sampler, images: Array, size: Array, **attrs: bool) -> Array:
-    for axis, taps in _taps(sampler, images.shape[1:], size, **attrs).items():
-        images = (_interpolate if sampler is sampling.linear else _mix)(images, axis, taps)
-    return images.astype(np.float32, copy=False)
+    (batch, _, _, channels), (height, width) = images.shape, size.tolist()
+    result = np.empty((batch, height, width, channels), np.float32)
+    if not result.size:
+        return result
+    mix = _interpolate if sampler is sampling.linear else _mix
+    by_axis = _taps(sampler, images.shape[1:], size, **attrs)
+    if 2 in by_axis:
+        by_axis[2] = _across(by_axis[2], channels)
+    each_row = (Axis(height, 1, 1, 1, 0, height),)
+    for run, rows, _ in tiles(batch, each_row, max(_TILE // (width * channels), _LEAST_ROWS)):
+        tile, own = images[run, rows], dict(by_axis)
+        if 1 in by_axis:
+            pixels, weights = (table[:, rows] for table in by_axis[1])
+            first = pixels.min()
+            tile = images[run, first : pixels.max() + 1]
+            own[1] = Taps(pixels - first, weights[..., None, None])
+        if channels < _MANY_CHANNELS:
+            tile = tile.reshape(*tile.shape[:2], -1, 1)
+        for axis, taps in own.items():
+            tile = mix(tile, axis, taps)
+        result[run, rows] = tile.reshape(*tile.shape[:2], width, channels)
+    return result
 
 
-def _pixels(images: Array, axis: int, pixels: Array) -> Array:
-    return images.take(pixels, axis).astype(np.float32, copy=False)
+def _across(taps: Taps, channels: int) -> Taps:
+    """Taps spelt out for a row. If channels are few, it is read as single numbers, not pixels."""
+    pixels, weights = taps.pixels[..., None], taps.weights[..., None].repeat(channels, -1)
+    if channels >= _MANY_CHANNELS:
+        return Taps(taps.pixels, weights)
+    elements = (pixels * channels + np.arange(channels)).reshape(len(pixels), -1)
+    return Taps(elements, weights.reshape(*elements.shape, 1))
 
 
-def _along(weights: Array, axis: int, images: Array) -> Array:
-    """Weights that broadcast along an axis. Those of a row are spelt out, for a long inner loop."""
-    return weights[:, None, None] if axis == 1 else weights[:, None].repeat(images.shape[3], 1)
+def _read(images: Array, axis: int, pixels: Array) -> Array:
+    # Nothing wraps, but this mode has the quickest loop.
+    return images.take(pixels, axis, mode="wrap").astype(np.float32, copy=False)
 
 
 def _interpolate(images: Array, axis: int, taps: Taps) -> Array:
     """Like `_mix` for two taps, in a form that keeps flat regions exactly flat."""
-    low, result = (_pixels(images, axis, pixels) for pixels in taps.pixels)
+    low, result = (_read(images, axis, pixels) for pixels in taps.pixels)
     result -= low
-    result *= _along(taps.weights[1], axis, images)
+    result *= taps.weights[1]
     result += low
     return result
 
 
 def _mix(images: Array, axis: int, taps: Taps) -> Array:
-    def term(pixels: Array, weights: Array) -> Array:
-        values = _pixels(images, axis, pixels)
-        values *= _along(weights, axis, images)
-        return values
-
-    terms = map(term, *taps)
-    result = next(terms)
-    for values in terms:
-        result += values
+    terms = (_read(images, axis, pixels) * weights for pixels, weights in zip(*taps, strict=True))
+    result: Array = next(terms)
+    for term in terms:
+        result += term
     return result
 
 

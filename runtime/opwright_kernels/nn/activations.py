@@ -56,7 +56,9 @@ def leaky_relu(features: Array, *, alpha: float, out: Array | None) -> Any:
 
 @kernel("LeakyReluGrad")
 @blockwise
-def leaky_relu_grad(gradients: Array, features: Array, *, alpha: float, out: Array | None) -> Array:
+def leaky_relu_grad(gradients: Array, features: Array, *, alpha: float, out: Array | None) -> Any:
+    if 0 <= alpha <= 1:
+        return np.multiply(gradients, (features > 0).astype(features.dtype).clip(alpha, 1), out=out)
     return select(features > 0, gradients, gradients * alpha)
 
 
@@ -86,7 +88,9 @@ def selu(features: Array, *, out: Array | None) -> Any:
 @kernel("SeluGrad")
 @blockwise
 def selu_grad(gradients: Array, outputs: Array, *, out: Array | None) -> Any:
-    slope = select(outputs < 0, outputs - SELU_FLOOR, np.array(SELU_SCALE, outputs.dtype))
+    slope = (outputs < 0) * outputs.dtype.type(-SELU_FLOOR - SELU_SCALE)
+    slope += SELU_SCALE
+    slope += _negative_part(outputs)
     return np.multiply(gradients, slope, out=out)
 
 

@@ -23,7 +23,7 @@ from opwright_kernels.common.windows import (
     tap_reaches,
     tiles,
 )
-from opwright_kernels.nn import depthwise
+from opwright_kernels.nn import depthwise, winograd
 
 _TILE = 1 << 18
 """The elements in a tile of patches, unless that would leave fewer than `_LEAST_ROWS` patches."""
@@ -45,6 +45,8 @@ def correlate(x: Array, filter: Array, window: Window) -> Array:
     if groups > 1:
         pairs = zip(np.split(x, groups, -1), np.split(filter, groups, -1), strict=True)
         return np.concatenate([correlate(part, own, window) for part, own in pairs], -1)
+    if winograd.suits(x, window, outputs):
+        return winograd.correlate(x, filter, window)
     matrix, result = filter.reshape(-1, outputs), np.empty(shape, x.dtype)
     for tile, rows in _patch_rows(x, window):
         np.matmul(rows, matrix, out=result[tile].reshape(-1, outputs))
@@ -63,6 +65,8 @@ def filter_gradient(x: Array, grad: Array, window: Window, depth: int) -> Array:
     if groups > 1:
         pairs = zip(np.split(x, groups, -1), np.split(grad, groups, -1), strict=True)
         return np.concatenate([filter_gradient(*pair, window, depth) for pair in pairs], -1)
+    if winograd.suits(x, window, outputs):
+        return winograd.filter_gradient(x, grad, window)
     terms = (rows.T @ grad[tile].reshape(-1, outputs) for tile, rows in _patch_rows(x, window))
     total: Array = next(terms)
     for term in terms:

@@ -8,7 +8,6 @@ import numpy as np
 from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.common.precision import widened
-from opwright_kernels.common.reduction import reduce_axes
 
 
 def _count(given: Static, name: str, rows: Static, spare: int) -> int | None:
@@ -84,11 +83,17 @@ def nth_element(input: Array, n: Array, *, reverse: bool) -> Array:
 
 
 @kernel("InTopKV2")
-def in_top_k(predictions: Array, targets: Array, k: Array) -> Any:
-    batch, classes = predictions.shape
-    if not predictions.size:
-        return np.zeros(batch, np.bool_)
-    is_class = (targets >= 0) & (targets < classes)
-    own = predictions[np.arange(batch), targets * is_class]
-    better = reduce_axes(np.add, (predictions > own[:, None]).astype(np.int32), [1])
-    return is_class & (better < k) & reduce_axes(np.logical_and, np.isfinite(predictions), [1])
+def in_top_k(predictions: Array, targets: Array, k: Array) -> Array:
+    result = np.zeros(len(targets), np.bool_)
+    rows = np.flatnonzero((targets >= 0) & (targets < predictions.shape[1]))
+    own = predictions[rows, targets[rows], None]
+    # A target that scores poorly is beaten within the first few classes, which spares the rest.
+    hopeful = _count_above(predictions[rows, : 16 * max(int(k), 0)], own) < k
+    rows, own = rows[hopeful], own[hopeful]
+    scores = predictions if len(rows) == len(predictions) else predictions[rows]
+    result[rows] = (_count_above(scores, own) < k) & np.isfinite(scores).all(1)
+    return result
+
+
+def _count_above(rows: Array, least: Array) -> Any:
+    return (rows > least).view(np.uint8).sum(1, np.min_scalar_type(rows.shape[1]))

@@ -1,0 +1,115 @@
+"""Correlating with 3x3 filters in a quarter of the multiplications, by Winograd's method.
+
+Each 6x6 block of the input and each filter is evaluated as a polynomial at 36 points. There, the
+correlation is one product for each point, from which a 4x4 block of the output is interpolated.
+All three steps are matrix products. Rounding errors are a few times those of the direct sum.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from opwright import Array
+from opwright_kernels.common.windows import (
+    Axis,
+    Window,
+    copy_runs,
+    padded,
+    patches,
+    places_of,
+    tiles,
+)
+
+_ROOTS = (0, 0.625, -0.625, 1.5, -1.5)
+"""The points along one axis, with infinity as the sixth. These round less than 0, 1 and 2."""
+_SIDE = 4
+_SPAN = _SIDE + 2
+_POINTS = _SPAN**2
+_TILE = 128
+"""The blocks in a tile."""
+_EVEN = 1e-4
+"""The least ratio between the squared lengths of two pixels of one image."""
+
+
+def suits(x: Array, window: Window, outputs: int) -> bool:
+    """Whether the method is both quicker than the direct sum and about as exact."""
+    if x.dtype != np.float32 or [axis[1:4] for axis in window] != [(3, 1, 1)] * 2:
+        return False
+    # Costs are in multiplications, with measured allowances for moving data.
+    channels, blocks = x.shape[-1], len(x) * math.prod(places_of(_blocks(window)))
+    own = _POINTS * (channels * outputs * (blocks + 30) + blocks * (48 * channels + 24 * outputs))
+    direct = len(x) * math.prod(places_of(window)) * 9 * channels * (outputs + 5)
+    if own + 1e6 > 0.85 * direct:
+        return False
+    # Rounding spreads over a block. It would swamp faint pixels beside bright ones, put noise
+    # where blank ones must give exact zeros, and carry NaN to outputs that never read it.
+    energy = np.einsum("nyxc,nyxc->nyx", x, x).reshape(len(x), -1)
+    return bool((energy.min(1) > _EVEN * energy.max(1)).all())
+
+
+def correlate(x: Array, filter: Array, window: Window) -> Array:
+    _, of_filter, of_output = _transforms()
+    *_, channels, outputs = filter.shape
+    weights = (of_filter @ filter.reshape(9, -1)).reshape(_POINTS, channels, outputs)
+    down, across = places_of(_blocks(window))
+    result = np.empty((len(x), down * _SIDE, across * _SIDE, outputs), x.dtype)
+    for tile, values in _evaluated_blocks(x, window):
+        target = _by_block(result, tile)
+        products = (values @ weights).reshape(_POINTS, -1)
+        copy_runs(target, (of_output.T @ products).reshape(target.shape))
+    height, width = places_of(window)
+    return np.ascontiguousarray(result[:, :height, :width])
+
+
+def filter_gradient(x: Array, grad: Array, window: Window) -> Array:
+    _, of_filter, of_output = _transforms()
+    channels, outputs = x.shape[-1], grad.shape[-1]
+    whole_blocks = zip(grad.shape[1:3], places_of(_blocks(window)), strict=True)
+    grad = padded(grad, tuple(Axis(size, _SIDE, _SIDE, 1, 0, n) for size, n in whole_blocks))
+    total = np.zeros((_POINTS, channels, outputs), x.dtype)
+    for tile, values in _evaluated_blocks(x, window):
+        total += values.swapaxes(1, 2) @ _evaluated(of_output, _by_block(grad, tile))
+    result: Array = of_filter.T @ total.reshape(_POINTS, -1)
+    return result.reshape(3, 3, channels, outputs)
+
+
+@cache
+def _transforms() -> tuple[Array, Array, Array]:
+    """The matrices that take flat input blocks, filters and output blocks to the points."""
+
+    def powers(terms: int) -> Array:
+        return np.vstack([np.vander(_ROOTS, terms, increasing=True), np.eye(terms)[-1]])
+
+    matrices = np.linalg.inv(powers(_SPAN)).T, powers(3), powers(_SIDE)
+    of_input, of_filter, of_output = (np.kron(m, m).astype(np.float32) for m in matrices)
+    return of_input, of_filter, of_output
+
+
+def _blocks(window: Window) -> Window:
+    """The window that stops once for each block of the output."""
+    return tuple(Axis(a.size, _SPAN, _SIDE, 1, a.start, -(-a.places // _SIDE)) for a in window)
+
+
+def _by_block(images: Array, tile: tuple[slice, slice]) -> Array:
+    """A view of shape `(4, 4, images, down, across, channels)` on one tile's blocks."""
+    batch, height, width, channels = images.shape
+    blocks = images.reshape(batch, height // _SIDE, _SIDE, width // _SIDE, _SIDE, channels)
+    return blocks[tile].transpose(2, 4, 0, 1, 3, 5)
+
+
+def _evaluated(transform: Array, blocks: Array) -> Array:
+    """Blocks that are laid out as by `_by_block`, as `(points, blocks, channels)`."""
+    dense = np.empty(blocks.shape, blocks.dtype)
+    copy_runs(dense, blocks)
+    values: Array = transform @ dense.reshape(transform.shape[1], -1)
+    return values.reshape(_POINTS, -1, blocks.shape[-1])
+
+
+def _evaluated_blocks(x: Array, window: Window) -> Iterator[tuple[tuple[slice, slice], Array]]:
+    for images, rows, part in tiles(len(x), _blocks(window), _TILE):
+        blocks = patches(x[images], part).transpose(3, 4, 0, 1, 2, 5)
+        yield (images, rows), _evaluated(_transforms()[0], blocks)
