@@ -61,7 +61,7 @@ def pairs(low, high):
     size=pairs(7, 14),
     taps=pairs(1, 3),
     groups=st.sampled_from([1, 1, 3]),
-    depth=st.sampled_from([1, 2, 5]),
+    depth=st.sampled_from([1, 2, 5, 40]),
     outputs=st.integers(1, 3),
     strides=pairs(1, 4),
     dilations=pairs(1, 3),
@@ -155,6 +155,17 @@ def test_pools_with_any_window(size, taps, strides, channels_first):
     assert np.vdot(spread, x) == pytest.approx(np.vdot(grad, means))
     routed = nn.max_pool_grad(x, maxima, grad, *window, **attrs)
     assert np.vdot(routed, x) == np.vdot(grad, maxima)
+
+
+@pytest.mark.parametrize("shape", [(2, 91, 90, 32), (70, 12, 12, 16)])
+@pytest.mark.parametrize("stride", [2, 3])
+def test_max_pool_grad_follows_argmax_on_large_inputs(shape, stride):
+    x, window = whole_numbers(*shape), ([1, 2, 2, 1], [1, stride, stride, 1], "VALID")
+    x[0, 1, 1] = np.nan
+    y, argmax = nn.max_pool_with_argmax(x, *window)
+    grad = whole_numbers(*y.shape)
+    wanted = nn.max_pool_grad_with_argmax(x, grad, argmax, *window)
+    np.testing.assert_array_equal(nn.max_pool_grad(x, y, grad, *window), wanted)
 
 
 def test_a_huge_window_costs_no_more_than_the_image():

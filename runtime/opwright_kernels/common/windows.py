@@ -145,29 +145,36 @@ def tap_reaches(window: Window) -> Iterator[tuple[tuple[int, ...], Index, Index]
 
 def padded(x: Array, window: Window) -> Array:
     """The part of `x` that the window passes over, with zeros for padding. It may be a view."""
-    source, target, sizes = [ALL], [ALL], []
-    for axis in window:
+    source, target, sizes, borders = _padding(window)
+    if not borders:
+        return x[source]
+    result = np.empty((len(x), *sizes, *x.shape[len(source) :]), x.dtype)
+    result[target] = x[source]
+    for border in borders:
+        result[border] = 0
+    return result
+
+
+@lru_cache(maxsize=1024)
+def _padding(window: Window) -> tuple[Index, Index, list[int], list[Index]]:
+    """What `padded` copies and where to, the sizes of its result, and the parts that it clears."""
+    source, target, sizes, borders = [ALL], [ALL], [], []
+    for position, axis in enumerate(window, 1):
         start, stop = axis.start, axis.stop
         low = max(start, 0)
         high = max(min(stop, axis.size), low)
         source.append(slice(low, high))
         target.append(slice(low - start, high - start))
         sizes.append(stop - start)
-    inside, shape = x[tuple(source)], (len(x), *sizes, *x.shape[len(source) :])
-    if inside.shape == shape:
-        return inside
-    result = np.empty(shape, x.dtype)
-    result[tuple(target)] = inside
-    for position, part in enumerate(target[1:], 1):
-        if part.start:
-            result[(ALL,) * position + (slice(part.start),)] = 0
-        if part.stop < shape[position]:
-            result[(ALL,) * position + (slice(part.stop, None),)] = 0
-    return result
+        if start < low:
+            borders.append((*[ALL] * position, slice(low - start)))
+        if high < stop:
+            borders.append((*[ALL] * position, slice(high - start, None)))
+    return tuple(source), tuple(target), sizes, borders
 
 
 def patches(x: Array, window: Window) -> Array:
-    """A view of shape `(batch, *places, *taps, *rest)` on the padded `x`, not to be written."""
+    """A view of shape `(batch, *places, *taps, *rest)` on `x`, or on a padded copy of it."""
     x, rest = padded(x, window), len(window) + 1
     steps = list(zip(window, x.strides[1:], strict=False))
     shape = (len(x), *places_of(window), *[axis.taps for axis in window], *x.shape[rest:])
@@ -177,6 +184,8 @@ def patches(x: Array, window: Window) -> Array:
         *[axis.dilation * step for axis, step in steps],
         *x.strides[rest:],
     )
+    if x.flags.c_contiguous and x.size:  # this way is several times quicker to set up
+        return np.ndarray(shape, x.dtype, x, 0, strides)
     return as_strided(x, shape, strides)
 
 
@@ -199,7 +208,11 @@ def tiles(batch: int, window: Window, most: int) -> Iterator[tuple[slice, slice,
     """
     first, *others = window
     row = math.prod([axis.places for axis in others])
-    if images := most // (row * first.places):
+    images = most // (row * first.places)
+    if images >= batch:
+        yield ALL, ALL, window
+        return
+    if images:
         for part in _even_runs(batch, images):
             yield part, ALL, window
         return

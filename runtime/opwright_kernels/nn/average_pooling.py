@@ -23,7 +23,8 @@ def avg_pool_shape(value: Static, **attrs: Any) -> Shape:
 @in_float32
 def avg_pool(value: Array, **attrs: Any) -> Any:
     window = pool(**attrs).window(value.shape)
-    return reduce_windows(np.add, value, window, 0) / _coverage(window, value.dtype)
+    sums = reduce_windows(np.add, value, window, 0)
+    return value if sums is value else np.divide(sums, _coverage(window, value.dtype), out=sums)
 
 
 @shape_rule("AvgPoolGrad", "AvgPool3DGrad")

@@ -80,7 +80,8 @@ def input_gradient(grad: Array, filter: Array, window: Window, channels: int) ->
     shape = (len(grad), *[axis.size for axis in window], channels)
     if not grad.size or 0 in shape:
         return np.zeros(shape, grad.dtype)
-    if channels == depth <= _FEW_CHANNELS:
+    # Rearranging the filter, as below, does not pay if there are few pixels to use it on.
+    if channels == depth and (depth <= _FEW_CHANNELS or math.prod(grad.shape[:-1]) < 2 * depth):
         return _scattered(grad, filter, window, shape)
     # The gradient is itself a correlation, with each group's inputs and outputs exchanged.
     exchanged = filter.reshape(*taps, depth, channels // depth, -1).swapaxes(-1, -3)
@@ -112,15 +113,19 @@ def _phases(axis: Axis) -> Iterator[tuple[slice, slice, Axis]]:
 
 
 def _scattered(grad: Array, filter: Array, window: Window, shape: tuple[int, ...]) -> Array:
-    """The input's gradient, by adding each tap's share to planes of one channel each."""
-    result = np.moveaxis(np.zeros((shape[-1], *shape[:-1]), grad.dtype), 0, -1)
+    """The input's gradient, by adding up each tap's share. Few channels are kept as planes."""
+    by_planes = shape[-1] <= _FEW_CHANNELS
+    result = np.zeros(shape, grad.dtype)
+    if by_planes:
+        result = np.moveaxis(result.reshape(shape[-1], *shape[:-1]), 0, -1)
     matrix = filter.reshape(-1, filter.shape[-1])
     for images, rows, part in tiles(len(grad), window, _tile_rows(len(matrix))):
         tile, target = grad[images, rows], result[images]
-        shares = matrix @ tile.reshape(-1, tile.shape[-1]).T
-        shares = np.moveaxis(shares.reshape(filter.shape[:-1] + tile.shape[:-1]), len(window), -1)
+        pixels = tile.reshape(-1, tile.shape[-1])
+        shares = (matrix @ pixels.T).T if by_planes else pixels @ matrix.T
+        shares = shares.reshape(tile.shape[:-1] + filter.shape[:-1])
         for tap, places, read in tap_reaches(part):
-            target[read] += shares[tap][places]
+            target[read] += shares[(*places, *tap)]
     return np.ascontiguousarray(result)
 
 

@@ -14,9 +14,9 @@ from opwright import Array
 
 from opwright_kernels.common.windows import Window, patches, places_of, tiles
 
-_TILE = 1 << 16
+_TILE = 1 << 17
 """The outputs in a tile."""
-_MANY_CHANNELS = 128
+_MANY_CHANNELS = 64
 """So many make an axis long enough that a copy to lengthen it does not pay."""
 
 

@@ -13,7 +13,15 @@ from opwright.shapes import Sizes, element_count
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.sizes import require_shape, sizes_of
-from opwright_kernels.nn.maxima import flat_positions, image_starts, lowest, sum_at, winning_taps
+from opwright_kernels.nn.maxima import (
+    are_disjoint,
+    flat_positions,
+    image_starts,
+    lowest,
+    routed_to_maxima,
+    sum_at,
+    winning_taps,
+)
 from opwright_kernels.nn.pooling import Pool, pool, reduce_windows
 
 
@@ -59,7 +67,11 @@ def grad_shape(orig_input: Static, orig_output: Static, grad: Static, **attrs: A
 @kernel("MaxPoolGrad", "MaxPool3DGrad")
 def max_pool_grad(orig_input: Array, orig_output: Array, grad: Array, **attrs: Any) -> Array:
     # The maxima are found again, so that a stale or rounded orig_output loses no gradient.
-    return sum_at(_locate(orig_input, _pool(**attrs))[1], grad, orig_input.shape)
+    pooling = _pool(**attrs)
+    window = pooling.window(orig_input.shape)
+    if grad.size and are_disjoint(window):
+        return routed_to_maxima(widened(orig_input), grad, window)
+    return sum_at(_locate(orig_input, pooling)[1], grad, orig_input.shape)
 
 
 @shape_rule("MaxPoolGradGrad", "MaxPool3DGradGrad")

@@ -11,7 +11,18 @@ from opwright import Array
 
 from opwright_kernels.common.precision import finite_range
 from opwright_kernels.common.segments import reduce_segments
-from opwright_kernels.common.windows import Index, Window, tap_reaches
+from opwright_kernels.common.selection import zero_unless
+from opwright_kernels.common.windows import (
+    Index,
+    Window,
+    copy_runs,
+    patches,
+    tap_reaches,
+    tiles,
+)
+
+_TILE = 1 << 15
+"""The windows that are routed at once."""
 
 
 def lowest(dtype: np.dtype[Any]) -> Any:
@@ -54,6 +65,34 @@ def flat_positions(window: Window, taps: Array, rows: Array, with_batch: bool = 
     if with_batch:
         positions += image_starts((len(rows), *[axis.size for axis in window]))
     return positions
+
+
+def are_disjoint(window: Window) -> bool:
+    """Whether the windows neither overlap nor overhang."""
+    return all(a.taps <= a.stride and a.start == 0 and a.stop <= a.size for a in window)
+
+
+def routed_to_maxima(x: Array, grad: Array, window: Window) -> Array:
+    """Zeros like `x`, with `grad` at the maximum of each disjoint window. It needs no indices."""
+    rank, is_covered = x.ndim, all(axis.taps * axis.places == axis.size for axis in window)
+    taps_first = (*range(rank, 2 * rank - 1), *range(rank))
+    result = (np.empty if is_covered else np.zeros)(x.shape, grad.dtype)
+    for images, rows, part in tiles(len(x), window, _TILE):
+        view, own = patches(x[images], part).transpose(taps_first), grad[images, rows]
+        values = np.empty(view.shape, x.dtype)
+        copy_runs(values, view)
+        values = values.reshape(-1, *own.shape)
+        maxima = values.max(0)
+        wins = values == maxima
+        if np.isnan(maxima.max()):
+            wins |= np.isnan(values)
+        undecided = ~wins[0]
+        for later in wins[1:]:
+            later &= undecided
+            undecided ^= later
+        target = patches(result[images], part).transpose(taps_first)
+        copy_runs(target, zero_unless(wins, own).reshape(view.shape))
+    return result
 
 
 def image_starts(shape: tuple[int, ...]) -> Array:

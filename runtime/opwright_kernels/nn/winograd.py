@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-
 from opwright import Array
+
 from opwright_kernels.common.windows import (
     Axis,
     Window,
