@@ -140,6 +140,11 @@ def test_many_values_in_few_buckets():
     assert_same(math.bucketize(x, [-1, 0, 0, 2.5]), np.int32(np.digitize(x, [-1, 0, 0, 2.5])))
 
 
+def test_long_sequences():
+    assert_same(math.range(LARGE, 0, -3), np.arange(LARGE, 0, -3, np.int32))
+    assert_same(math.lin_space(0.0, LARGE - 1, LARGE), np.arange(LARGE, dtype=np.float32))
+
+
 def test_corners():
     assert_same(math.arg_max([[1, np.nan, 3], [np.nan, 3, 1]], 1), np.int64([2, 1]))
     assert_same(math.arg_min([np.nan, 3, 1], 0), np.int64(2))

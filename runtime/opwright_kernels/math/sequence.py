@@ -10,6 +10,8 @@ from opwright.shapes import Size
 
 from opwright_kernels.common.precision import in_float32, widened
 
+_ROW = 8192
+
 
 def checked_count(count: Static, name: str, minimum: int) -> Size:
     """The value of a scalar input that gives the size of a result, if it is known."""
@@ -47,9 +49,11 @@ def range_(start: Array, limit: Array, delta: Array) -> Array:
 
 
 def _steps(start: Array, delta: Array, length: int) -> Array:
-    # Narrow integers wrap around on the way, and still arrive at values that are in range.
-    result = np.arange(length, dtype=start.dtype if start.itemsize > 2 else None)
-    result = result.astype(start.dtype, copy=False)
+    # Adding rows to offsets is vectorised, and `arange` is not. Narrow integers wrap around on
+    # the way, and still arrive at values that are in range.
+    offsets = np.arange(0, length, _ROW).astype(start.dtype)
+    row = np.arange(min(length, _ROW)).astype(start.dtype)
+    result: Array = np.add.outer(offsets, row).reshape(-1)[:length]
     result *= delta
     result += start
     return result
