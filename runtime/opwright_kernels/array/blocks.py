@@ -14,6 +14,7 @@ from opwright.shapes import Size, Sizes, element_count, is_known
 
 from opwright_kernels.array.padding import interior, known_margins, padded
 from opwright_kernels.common.parameters import integers, total
+from opwright_kernels.common.windows import copy_runs
 
 KnownMargins: TypeAlias = Sequence[tuple[Size, Size]] | None
 
@@ -22,11 +23,12 @@ _VECTOR = 4
 
 
 def _merged(blocks: Array, *shape: int) -> Array:
-    """`blocks.reshape(shape)`. NumPy copies short rows far faster as single opaque elements."""
-    if blocks.size and blocks.strides[-1] == blocks.itemsize and not blocks.dtype.hasobject:
-        rows = blocks.view(f"V{blocks.shape[-1] * blocks.itemsize}")
-        blocks = np.ascontiguousarray(rows).view(blocks.dtype)
-    return blocks.reshape(shape)
+    """`blocks.reshape(shape)`, but faster for images of few channels."""
+    if not blocks.size or blocks.dtype.hasobject:
+        return blocks.reshape(shape)
+    result = np.empty(blocks.shape, blocks.dtype)
+    copy_runs(result, blocks)
+    return result.reshape(shape)
 
 
 def _divided(size: Size, by: Size, label: str) -> Size:

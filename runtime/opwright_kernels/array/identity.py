@@ -8,6 +8,7 @@ from opwright.shapes import compatible
 
 from opwright_kernels.common.parameters import moving_kernel
 from opwright_kernels.common.precision import widened
+from opwright_kernels.common.sizes import require_shape
 
 
 @moving_kernel("Identity", "StopGradient", "PreventGradient", "EnsureShape")
@@ -42,8 +43,8 @@ def check_numerics(tensor: Array, *, message: str) -> Array:
 
 @shape_rule("PlaceholderWithDefault")
 def placeholder_with_default_shape(default: Static, *, shape: Shape) -> Shape:
-    if not compatible(default.shape, shape):
-        raise ShapeError(f"input has shape {default.shape}, but must have shape {shape}.")
+    if shape is not None:
+        require_shape(default, shape, "input")
     return shape
 
 

@@ -15,7 +15,7 @@ __opwright_plumbing__ = True
 
 Number: TypeAlias = int | Operand[Any]
 
-MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
+_MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 _NARROW_LIMIT = 2**31 - 1
 _WIDE_LIMIT = 2**63 - 1
@@ -30,7 +30,7 @@ _ADVICE = (
 @operator_rule("StridedSlice")
 def subscript(scope: Scope, x: Operand[Any], key: object) -> Operand[Any]:
     """`x[key]`, for every key of NumPy's basic indexing."""
-    masks: dict[str, Any] = dict.fromkeys(MASKS, 0)
+    masks: dict[str, Any] = dict.fromkeys(_MASKS, 0)
     entries: list[tuple[Number, Number, Number]] = []
     for position, item in enumerate(key if isinstance(key, tuple) else (key,)):
         bit = 1 << position

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import Ops
@@ -14,7 +12,7 @@ from opwright_ops.array import (
     TensorStridedSliceUpdate,
 )
 
-from opwright_kernels.array.subscripts import MASKS
+from opwright_kernels.gradients.common.attrs import given_attrs
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
 from opwright_kernels.gradients.common.indexing import (
     as_index,
@@ -34,12 +32,10 @@ def slice_gradient(scope: Scope, inputs: Slice.Inputs, grad: Operand) -> Gradien
     return {"input": ops.array.pad(grad, margins)}
 
 
-def _masks(inputs: SliceInputs) -> dict[str, Any]:
-    return {name: inputs.attribute_value(name) for name in MASKS}
-
-
 def _read(scope: Scope, inputs: SliceInputs, x: Operand) -> Operand:
-    return StridedSlice.create(scope, x, inputs.begin, inputs.end, inputs.strides, **_masks(inputs))
+    return StridedSlice.create(
+        scope, x, inputs.begin, inputs.end, inputs.strides, **given_attrs(inputs)
+    )
 
 
 @gradient(StridedSlice)
@@ -47,7 +43,9 @@ def strided_slice_gradient(scope: Scope, inputs: StridedSlice.Inputs, grad: Oper
     begin, end, strides = (as_index(scope, x) for x in (inputs.begin, inputs.end, inputs.strides))
     shape = converted(scope, shape_of(scope, inputs.input), begin.dtype)
     return {
-        "input": StridedSliceGrad.create(scope, shape, begin, end, strides, grad, **_masks(inputs))
+        "input": StridedSliceGrad.create(
+            scope, shape, begin, end, strides, grad, **given_attrs(inputs)
+        )
     }
 
 
@@ -69,6 +67,6 @@ def strided_slice_update_gradient(
         shapes = shape_of(scope, written), shape_of(scope, value)
         written = ops.array.reshape(written, ops.array.broadcast_args(*shapes))
     return {
-        "input": TensorStridedSliceUpdate.create(scope, grad, *bounds, 0, **_masks(inputs)),
+        "input": TensorStridedSliceUpdate.create(scope, grad, *bounds, 0, **given_attrs(inputs)),
         "value": unbroadcast(scope, written, value),
     }
