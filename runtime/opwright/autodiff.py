@@ -5,24 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeAlias
+from functools import cache
+from typing import Any, Protocol, TypeAlias
 
 from opwright.composites import expand
-from opwright.core_ops import ZEROS_LIKE, add_n, ones_like, zeros_like
-from opwright.dtypes import Resource, dtype_kind, dtype_name
+from opwright.core_ops import PLACEHOLDER, ZEROS_LIKE, add_n, ones_like, zeros_like
+from opwright.dtypes import DType, Resource, dtype_kind, dtype_name
 from opwright.errors import DTypeError, GradientError, ShapeError, attributed, did_you_mean
 from opwright.graph import needed_operations
 from opwright.inference import labelled
-from opwright.operand import Operand
+from opwright.operand import Operand, Output
 from opwright.operation import Operation
 from opwright.scope import Scope
 from opwright.shapes import compatible
-from opwright.tensor import Tensor, regroup
+from opwright.tensor import SINGLE, Tensor, regroup
 from opwright.tracing import FunctionGraph, as_operand, operators_in, unique_function_name
 from opwright.views import BaseInputs
 
 Gradients: TypeAlias = Mapping[str, Operand[Any] | Sequence[Operand[Any] | None] | None]
 """What a gradient rule returns: by input name, a gradient or, for a list input, a list of them."""
+
+
+class HasHandle(Protocol):
+    """A variable."""
+
+    @property
+    def handle(self) -> Operand[Any]: ...
+
+
+Source: TypeAlias = Operand[Any] | HasHandle
 
 WANTED: ContextVar[Sequence[bool]] = ContextVar("wanted")
 _PASS: ContextVar[str] = ContextVar("backward_pass", default="")
@@ -31,7 +42,7 @@ _PASS: ContextVar[str] = ContextVar("backward_pass", default="")
 def gradients(
     scope: Scope,
     ys: Operand[Any] | Sequence[Operand[Any]],
-    xs: Operand[Any] | Sequence[Any],
+    xs: Source | Iterable[Source],
     *,
     seeds: Sequence[Any] | None = None,
 ) -> list[Operand[Any] | Any]:
@@ -51,7 +62,17 @@ def gradients(
         for group, label in ((ys, "ys"), (xs, "xs"))
     )
     ops = needed_operations(y._tensor for y in outputs)
-    return backpropagate(scope.with_sub_scope("gradients"), ops, outputs, sources, seeds)
+    # Inside a function, the path from `xs` may start outside and come in through a capture.
+    captured: dict[Tensor, Tensor] = {}
+    env = scope.env
+    while isinstance(env, FunctionGraph) and env.outer is not None:
+        origins = {inside: outside for outside, inside in env.captures.items()}
+        sources = [origins.get(x, x) for x in sources]
+        captured |= {inside._tensor: outside._tensor for inside, outside in origins.items()}
+        env = env.outer
+        entering = [captured.get(op.output_tensors[0]) for op in ops if op.op_type is PLACEHOLDER]
+        ops[:0] = needed_operations(t for t in entering if t and t.graph and t.graph is env.graph)
+    return backpropagate(scope.with_sub_scope("gradients"), ops, outputs, sources, seeds, captured)
 
 
 def operand_list(values: Any, label: str) -> list[Operand[Any]]:
@@ -73,7 +94,12 @@ def is_zero(grad: Operand[Any] | None) -> bool:
 
 
 def carries_gradient(tensor: Tensor) -> bool:
-    return dtype_kind(tensor.type[0]) in ("float", "complex", "opaque")
+    return _is_continuous(tensor.type[0])
+
+
+@cache
+def _is_continuous(dtype: DType) -> bool:
+    return dtype_kind(dtype) in ("float", "complex", "opaque")
 
 
 def backpropagate(
@@ -82,36 +108,47 @@ def backpropagate(
     ys: Sequence[Operand[Any]],
     xs: Sequence[Operand[Any]],
     seeds: Sequence[Any] | None,
+    captured: Mapping[Tensor, Tensor] | None = None,
 ) -> list[Any]:
-    """Walk `ops`, which are in the order that they ran, backwards from `ys` to `xs`."""
+    """Walk `ops`, which are in the order that they ran, backwards from `ys` to `xs`.
+
+    Args:
+        captured: For placeholders among `ops`, the tensors that they stand for.
+    """
     if seeds is not None and (not isinstance(seeds, Sequence) or len(seeds) != len(ys)):
         raise GradientError(f"seeds must be a list with one item for each of the {len(ys)} ys.")
     reached = {x._tensor for x in xs if carries_gradient(x._tensor)}
     between = []
     for op in ops:
-        if op.signature.definition.differentiable and not reached.isdisjoint(op.input_tensors):
+        inputs = op.input_tensors
+        if captured and op.op_type is PLACEHOLDER and op.output_tensors[0] in captured:
+            inputs = [captured[op.output_tensors[0]]]
+        if op.signature.definition.differentiable and not reached.isdisjoint(inputs):
             reached.update(filter(carries_gradient, op.output_tensors))
-            between.append(op)
+            between.append((op, inputs))
 
     terms: dict[Tensor, list[Operand[Any]]] = {}
 
     def total(tensor: Tensor) -> Operand[Any] | None:
         if tensor not in terms:
             return None
-        terms[tensor] = [add_n(scope, terms[tensor])]
+        if len(terms[tensor]) > 1:
+            terms[tensor] = [add_n(scope, terms[tensor])]
         return terms[tensor][0]
 
     with operators_in(scope), _within_a_pass():
         for y, seed in zip(ys, seeds or [None] * len(ys), strict=True):
             if y._tensor in reached:
                 terms.setdefault(y._tensor, []).append(_seed(scope, y, seed))
-        for op in reversed(between):
-            if any(tensor in terms for tensor in op.output_tensors):
-                wanted = [tensor in reached for tensor in op.input_tensors]
-                found = _input_gradients(scope, op, list(map(total, op.output_tensors)), wanted)
-                for tensor, grad in zip(op.input_tensors, found, strict=True):
-                    if grad is not None and tensor in reached:
-                        terms.setdefault(tensor, []).append(grad)
+        for op, inputs in reversed(between):
+            if terms.keys().isdisjoint(op.output_tensors):
+                continue
+            grads: Sequence[Operand[Any] | None] = list(map(total, op.output_tensors))
+            if op.op_type is not PLACEHOLDER:
+                grads = _input_gradients(scope, op, grads, [x in reached for x in inputs])
+            for tensor, grad in zip(inputs, grads, strict=True):
+                if grad is not None and tensor in reached:
+                    terms.setdefault(tensor, []).append(grad)
         return [total(x._tensor) for x in xs]
 
 
@@ -142,7 +179,7 @@ def _seed(scope: Scope, y: Operand[Any], seed: Any) -> Operand[Any]:
 
 
 def _input_gradients(
-    scope: Scope, op: Operation, grads: list[Operand[Any] | None], wanted: Sequence[bool]
+    scope: Scope, op: Operation, grads: Sequence[Operand[Any] | None], wanted: Sequence[bool]
 ) -> Sequence[Operand[Any] | None]:
     rule = op.op_type.find("gradient")
     if rule is None and not op.op_type.find("composite"):
@@ -154,8 +191,8 @@ def _input_gradients(
         if rule is None:
             return _through_composite(scope, op, grads, wanted)
         filled = [
-            zeros_like(scope, output) if grad is None and _has_zero(output._tensor) else grad
-            for output, grad in zip(op.outputs, grads, strict=True)
+            zeros_like(scope, Output(op, output)) if grad is None and _has_zero(output) else grad
+            for output, grad in zip(op.output_tensors, grads, strict=True)
         ]
         view = op.op_type.wrapper.Inputs(op) if op.op_type.wrapper else BaseInputs(op)
         token = WANTED.set(wanted)
@@ -198,27 +235,32 @@ def _through_composite(
 
 
 def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
-    definition = op.signature.definition
-    if not isinstance(answer, Mapping):
+    signature = op.signature
+    args = signature.definition.inputs
+    if not isinstance(answer, (dict, Mapping)):
         raise GradientError(f"a rule must return a dict by input name, not {answer!r}.")
-    names = [arg.name for arg in definition.inputs]
+    names = [arg.name for arg in args]
     for name in answer:
         if name not in names:
             raise GradientError(f'there is no input "{name}".{did_you_mean(str(name), names)}')
     flat: list[Operand[Any] | None] = []
-    groups = regroup(op.signature.layout, op.input_tensors)
-    for arg, group in zip(definition.inputs, groups, strict=True):
-        inputs, given = list(labelled(arg, group)), answer.get(arg.name)
-        if given is None or group is None:
-            given = [None] * len(inputs)
-        elif not definition.is_list(arg):
-            given = [given]
-        elif not isinstance(given, Sequence) or len(given) != len(inputs):
-            raise GradientError(f"{arg.name} needs a list of {len(inputs)} gradients.")
-        for (label, tensor), grad in zip(inputs, given, strict=True):
-            if grad is not None and tensor.type[0] is not Resource and carries_gradient(tensor):
-                _require_like(grad, tensor, f"the gradient for {label}")
-            flat.append(grad)
+    for name, length in zip(names, signature.layout, strict=True):
+        given = answer.get(name)
+        if length == SINGLE:
+            flat.append(given)
+        elif given is None or length is None:
+            flat += [None] * (length or 0)
+        elif isinstance(given, Sequence) and len(given) == length:
+            flat += given
+        else:
+            raise GradientError(f"{name} needs a list of {length} gradients.")
+    for position, (grad, tensor) in enumerate(zip(flat, op.input_tensors, strict=True)):
+        if grad is None or (isinstance(grad, Operand) and grad._tensor.type == tensor.type):
+            continue
+        if _has_zero(tensor):
+            groups = zip(args, regroup(signature.layout, op.input_tensors), strict=True)
+            labels = [label for arg, group in groups for label, _ in labelled(arg, group)]
+            _require_like(grad, tensor, f"the gradient for {labels[position]}")
     return flat
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -119,7 +119,7 @@ def value_key(tensor: Tensor) -> Hashable:
     if known is None:
         return None
     if tensor.type[0] is Resource:
-        return _held(known)  # not the object, which the cache would keep alive
+        return cast(Hashable, _held(known))  # not the object, which the cache would keep alive
     if known.size > SMALL:
         return UNSET
     return comparable(known) if known.dtype.hasobject else known.tobytes()

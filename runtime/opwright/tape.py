@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from opwright.autodiff import backpropagate, operand_list
+from opwright.autodiff import Source, backpropagate, operand_list
 from opwright.eager import RECORDINGS, Eager
 from opwright.errors import GradientError
 from opwright.operand import Operand
@@ -37,7 +37,7 @@ class Tape:
     def gradients(
         self,
         ys: Operand[Any] | Sequence[Operand[Any]],
-        xs: Operand[Any] | Sequence[Any],
+        xs: Source | Iterable[Source],
         *,
         seeds: Sequence[Any] | None = None,
     ) -> list[Operand[Any] | Any]:
