@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 import threading
 
-import numpy as np
 from opwright.dtypes import Array, DType, dtype_name
 from opwright.errors import ArgumentError, DTypeError, ShapeError
 from opwright.shapes import Shape, compatible
@@ -19,7 +18,7 @@ LOCK = threading.RLock()
 
 
 class Cell:
-    """One variable. Its value is a read-only array that a write replaces, so reads never copy."""
+    """One variable. Reads share its read-only array, and a write spares one that is shared."""
 
     __slots__ = ("_value", "held", "name")
 
@@ -62,10 +61,12 @@ class Cell:
             self._value = value
 
     def unshared(self) -> Array:
-        """The value as an array to change and then `write`, all while holding the lock."""
+        """The value as a contiguous array to change and then `write`, all under the lock."""
         # The two references are the attribute and the argument. Any reader or view adds one.
         is_shared = sys.getrefcount(self._value) > 2
-        value = self.read().copy() if is_shared else np.ascontiguousarray(self.read())
+        value = self.read()
+        if is_shared or not value.flags.c_contiguous:
+            value = value.copy()
         value.setflags(write=True)
         return value
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from opwright import Array, DType, DTypeError, Static, kernel, shape_rule
 from opwright.dtypes import dtype_kind, dtype_name
 
 from opwright_kernels.state.cell import LOCK, cell_of, held_shape
+
+_BLOCK = 1 << 14
+"""Elements in a block: few enough that the temporaries of a step stay in the cache."""
 
 
 @shape_rule("ResourceApplyGradientDescent")
@@ -32,27 +35,28 @@ def _adam_shape(var: Static, m: Static, v: Static, *rest: Static, T: DType) -> N
         held_shape(handle, T, rest[-1].shape)
 
 
-def _values(handles: tuple[Array, ...], grad: Array, dtype: DType) -> list[Array]:
-    return [cell_of(handle).read_like(grad, dtype, "the gradient") for handle in handles]
-
-
-def _store(handles: tuple[Array, ...], *values: Any) -> None:
-    for handle, value in zip(handles, values, strict=True):
-        cell_of(handle).write(np.asarray(value))
-
-
-def _scaled_sum(scale: Any, x: Array, y: Array) -> Array:
-    """`scale * x + y`, with one allocation."""
-    result = np.asarray(x * scale)
-    result += y
-    return result
+def _update(handles: Sequence[Array], grad: Array, dtype: DType, step: Callable[..., None]) -> None:
+    """Have `step(grad, *values)` change the variables in place, a block at a time."""
+    cells = list(map(cell_of, handles))
+    with LOCK:
+        for cell in cells:
+            cell.read_like(grad, dtype, "the gradient")
+        values = [cell.unshared() for cell in cells]
+        try:
+            flats = [array.reshape(-1) for array in (grad, *values)]
+            for start in range(0, grad.size, _BLOCK):
+                step(*[flat[start : start + _BLOCK] for flat in flats])
+        finally:
+            for cell, value in zip(cells, values, strict=True):
+                cell.write(value)
 
 
 @kernel("ResourceApplyGradientDescent")
 def apply_gradient_descent(var: Array, alpha: Array, delta: Array, *, T: DType) -> None:
-    with LOCK:
-        (value,) = _values((var,), delta, T)
-        _store((var,), _scaled_sum(-alpha, delta, value))
+    def step(delta: Array, value: Array) -> None:
+        value -= alpha * delta
+
+    _update([var], delta, T, step)
 
 
 @kernel("ResourceApplyMomentum")
@@ -66,11 +70,12 @@ def apply_momentum(
     T: DType,
     use_nesterov: bool,
 ) -> None:
-    with LOCK:
-        value, velocity = _values((var, accum), grad, T)
-        velocity = _scaled_sum(momentum, velocity, grad)
-        step = _scaled_sum(momentum, velocity, grad) if use_nesterov else velocity
-        _store((var, accum), _scaled_sum(-lr, step, value), velocity)
+    def step(grad: Array, value: Array, velocity: Array) -> None:
+        velocity *= momentum
+        velocity += grad
+        value -= lr * (grad + momentum * velocity if use_nesterov else velocity)
+
+    _update([var, accum], grad, T, step)
 
 
 @kernel("ResourceApplyKerasMomentum")
@@ -84,12 +89,13 @@ def apply_keras_momentum(
     T: DType,
     use_nesterov: bool,
 ) -> None:
-    with LOCK:
-        value, velocity = _values((var, accum), grad, T)
-        descent = grad * -lr
-        velocity = _scaled_sum(momentum, velocity, descent)
-        step = _scaled_sum(momentum, velocity, descent) if use_nesterov else velocity
-        _store((var, accum), value + step, velocity)
+    def step(grad: Array, value: Array, velocity: Array) -> None:
+        descent = lr * grad
+        velocity *= momentum
+        velocity -= descent
+        value += momentum * velocity - descent if use_nesterov else velocity
+
+    _update([var, accum], grad, T, step)
 
 
 @kernel("ResourceApplyAdam")
@@ -110,20 +116,12 @@ def apply_adam(
 ) -> None:
     one = T(1)
     rate = lr * np.sqrt(one - beta2_power) / (one - beta1_power)
-    with LOCK:
-        value, mean, square = _values((var, m, v), grad, T)
-        mean = _moved_toward(mean, grad, one - beta1)
-        square = _moved_toward(square, grad * grad, one - beta2)
-        step = np.asarray(np.sqrt(square))
-        step += epsilon
-        np.divide(_moved_toward(mean, grad, one - beta1) if use_nesterov else mean, step, out=step)
-        step *= -rate
-        step += value
-        _store((var, m, v), step, mean, square)
+    share1, share2 = one - beta1, one - beta2
 
+    def step(grad: Array, value: Array, mean: Array, square: Array) -> None:
+        mean += (grad - mean) * share1
+        square += (grad * grad - square) * share2
+        direction = mean + (grad - mean) * share1 if use_nesterov else mean
+        value -= rate * direction / (np.sqrt(square) + epsilon)
 
-def _moved_toward(start: Array, target: Array, share: Array) -> Array:
-    result = np.asarray(target - start)
-    result *= share
-    result += start
-    return result
+    _update([var, m, v], grad, T, step)

@@ -22,6 +22,7 @@ from opwright import (
 from opwright.dtypes import dtype_kind
 from opwright.shapes import compatible, merge
 
+from opwright_kernels.array.gathering import gather_v2
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.segments import scatter
 from opwright_kernels.state.cell import LOCK, Cell, cell_of, held_shape, require_fit
@@ -143,11 +144,7 @@ def _gather_shape(resource: Static, indices: Static, *, batch_dims: int, dtype: 
 def gather(resource: Array, indices: Array, *, batch_dims: int, dtype: DType) -> Any:
     table = cell_of(resource).read(dtype)
     _gathered_shape(table.shape, indices.shape, batch_dims)  # the handle's shape may be partial
-    require_in_range(indices, table.shape[batch_dims])
-    if not batch_dims:
-        return table.take(indices, axis=0)
-    batch = np.indices(indices.shape, sparse=True)[:batch_dims]
-    return table[(*batch, indices)]
+    return gather_v2(table, indices, np.array(batch_dims), batch_dims=batch_dims)
 
 
 def _require_rows(table: Shape, indices: Shape, updates: Shape) -> None:
@@ -186,11 +183,13 @@ def _scatterer(combine: np.ufunc | None) -> Callable[..., None]:
             if not indices.size * math.prod(shape[1:]):
                 return
             table = cell.unshared()
-            if combine is np.divide:
-                _divide_rows(table, indices, updates)
-            else:
-                scatter(combine, table, indices, updates)
-            cell.write(table)
+            try:
+                if combine is np.divide:
+                    _divide_rows(table, indices, updates)
+                else:
+                    scatter(combine, table, indices, updates)
+            finally:
+                cell.write(table)
 
     return update
 

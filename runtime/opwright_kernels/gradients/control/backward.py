@@ -59,6 +59,8 @@ class Backward(Body):
 
     def capture_as(self, outside: Operand[Any], model: Operand[Any]) -> Operand[Any]:
         """`outside`, which is known to have the shape of `model` whenever this body runs."""
+        if model.dtype is Resource:
+            return self.capture(outside)  # a handle's gradient is like its variable, not like it
         assert self.outer is not None
         outside = self.outer.output_for(self.outer.adopt(outside))
         if outside not in self.captures:

@@ -23,7 +23,7 @@ def gather_gradient(scope: Scope, inputs: ResourceGather.Inputs, grad: Operand) 
         shape = scope.constant(held[1], np.int64)
     else:
         shape = ops.state.variable_shape(inputs.resource, out_type=np.int64)
-    rows = ops.math.cast(inputs.indices, DstT=np.int64)
+    rows: Operand[np.int64] = ops.math.cast(inputs.indices, DstT=np.int64)
     if not axis:
         return {"resource": ops.math.unsorted_segment_sum(grad, rows, shape[0])}
     # With the batch axes and the gathered one flattened, each batch has its own run of rows.
