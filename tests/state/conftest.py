@@ -1,0 +1,3 @@
+from tests.state.runner import run
+
+__all__ = ["run"]
