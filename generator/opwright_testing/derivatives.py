@@ -51,7 +51,7 @@ def check_gradient(call: Call) -> bool:
 
         def loss(array: Array, operand: Operand[Any] = built.operands[x.label]) -> float:
             pairs = zip(weights, outputs({operand: array}), strict=True)
-            return sum(np.vdot(w.astype(np.complex128), y).real for w, y in pairs)
+            return sum(float(np.vdot(w.astype(np.complex128), y).real) for w, y in pairs)
 
         spread = np.linspace(0, x.array.size - 1, min(x.array.size, _ELEMENTS_PER_INPUT))
         for flat in spread.astype(int):

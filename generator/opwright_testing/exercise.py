@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
@@ -36,6 +37,7 @@ class Outcome:
 
     op: Op
     calls: int = 0
+    gradient_calls: int = 0
     examples: int = 0
     dtypes: dict[tuple[str, str], bool] = field(default_factory=dict)
     """For each type attr and dtype that was tried, whether a call with it ran."""
@@ -77,6 +79,17 @@ class Exercise:
         except CannotSample as error:
             outcome.not_exercised = f"{error} Give it a @samples function."
         return outcome
+
+    def run_through(self, served: Sequence[Outcome]) -> Outcome:
+        """The outcome of a hidden op, from those of the ops whose `gradient` it is."""
+        try:
+            checks.check_signatures(self._op_type)
+        except Failure as failure:
+            self.outcome.failures.append(str(failure))
+        self.outcome.calls = sum(each.gradient_calls for each in served if each.passed)
+        if not self.outcome.calls:
+            self.outcome.not_exercised = "no op whose gradient it is has passed."
+        return self.outcome
 
     def _try_variants(self) -> None:
         op, outcome, random = self._op, self.outcome, Random(self._seed)
@@ -142,6 +155,7 @@ class Exercise:
         if gradient:
             if check_gradient(call):
                 outcome.gradient = "checked"
+                outcome.gradient_calls += 1
             elif call.without_gradient and outcome.gradient == "unchecked":
                 outcome.gradient = "waived"
             return True

@@ -40,7 +40,12 @@ class Suite:
         op, loaded = self.ops[name], op_set_of(self._package)
         if name not in loaded or repr(loaded.op_type(name).definition) != repr(op.definition):
             raise RegistrationError(f"{loaded.package} is stale. Run `opwright generate`.")
-        return Exercise(op, loaded.op_type(name), self._package, self._seed, self._backend).run()
+        exercise = Exercise(op, loaded.op_type(name), self._package, self._seed, self._backend)
+        served = [other.name for other in self.ops.values() if other.gradient == name]
+        if op.hidden and served and not loaded.op_type(name).find("samples"):
+            # Its preconditions are that its inputs come from such an op, and from nowhere else.
+            return exercise.run_through([self.check(other) for other in served if other != name])
+        return exercise.run()
 
 
 def _as_backend(backend: Any) -> Any:

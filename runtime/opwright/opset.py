@@ -180,7 +180,12 @@ class OpType:
 
     def find(self, role: Role) -> Implementation | None:
         """The kernel or rule that is registered for this op."""
-        return self.op_set.find(role, self.name)
+        found = self.op_set.find(role, self.name)
+        if found is None and role == "gradient" and self.definition.gradient:
+            from opwright.gradient_ops import by_gradient_op
+
+            return by_gradient_op
+        return found
 
     @cached_property
     def settings(self) -> SettingsTable:

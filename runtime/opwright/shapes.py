@@ -91,6 +91,33 @@ def broadcast(a: Shape, b: Shape) -> Shape:
     return tuple(reversed(sizes))
 
 
+def concatenated(
+    shapes: Sequence[Shape], axis: int | None, name: str = "inputs", axis_name: str = "axis"
+) -> Shape:
+    """The shape of tensors joined along `axis`, which is `None` if it is unknown."""
+    ranked = [(index, shape) for index, shape in enumerate(shapes) if shape is not None]
+    if not ranked:
+        return None
+    rank = len(ranked[0][1])
+    if not rank:
+        raise ShapeError("scalars have no axis to be joined along.")
+    if axis is not None:
+        axis = normalize_axis(axis, rank, axis_name)
+    shared: Any = (None,) * rank
+    for index, shape in ranked:
+        others = tuple(None if axis in (None, at) else size for at, size in enumerate(shape))
+        if len(shape) != rank or not compatible(others, shared):
+            raise ShapeError(
+                f"{name}[{index}] is of shape {shape}, but {name}[{ranked[0][0]}] is of shape "
+                f"{ranked[0][1]}; they may differ only in their size along {axis_name}."
+            )
+        shared = merge(shared, others)
+    if axis is None:
+        return (None,) * rank
+    sizes = [size for _, shape in ranked if (size := shape[axis]) is not None]
+    return (*shared[:axis], sum(sizes) if len(sizes) == len(shapes) else None, *shared[axis + 1 :])
+
+
 def normalize_axis(axis: int, rank: int, name: str = "axis") -> int:
     """An axis counted from the front, given one that may count from the back."""
     if not -rank <= axis < rank:

@@ -19,7 +19,6 @@ from opwright_gen.model import OpSet
 from opwright_gen.problems import Position, Report, Source
 
 MAX_FILE_SIZE = 64 * 2**20
-_SUFFIXES = (".yaml", ".yml")
 _NEEDED_PACKAGES = {"numpy", "opwright", "typing_extensions", *sys.stdlib_module_names}
 
 
@@ -32,7 +31,7 @@ class Folder(NamedTuple):
 
 
 def definition_paths(folder: Path) -> list[Path]:
-    """Every YAML file, in a fixed order. Names that start with a dot are editors' and tools'."""
+    """Every YAML file, in a fixed order."""
     paths, visited = [], set()
     for parent, children, names in os.walk(folder, onerror=_raise, followlinks=True):
         visited.add(os.path.realpath(parent))
@@ -41,8 +40,13 @@ def definition_paths(folder: Path) -> list[Path]:
             for child in children
             if child[0] != "." and os.path.realpath(f"{parent}/{child}") not in visited
         )
-        paths += [Path(parent, n) for n in names if n[0] != "." and n.lower().endswith(_SUFFIXES)]
+        paths += [Path(parent, name) for name in names if is_definition(name)]
     return sorted(paths)
+
+
+def is_definition(name: str) -> bool:
+    """Whether a relative path is of a definition file. Names with a leading dot are tools'."""
+    return name.lower().endswith((".yaml", ".yml")) and "/." not in f"/{name}"
 
 
 def _raise(error: OSError) -> None:
@@ -52,7 +56,10 @@ def _raise(error: OSError) -> None:
 def read_folder(path: Path) -> Folder:
     if not path.is_dir():
         raise NotFoundError(f"{path} is not a folder of definitions. `opwright init` makes one.")
-    sources = list(map(_read, definition_paths(path)))
+    return folder_of(path, list(map(_read, definition_paths(path))))
+
+
+def folder_of(path: Path, sources: list[Source]) -> Folder:
     for source in sources:
         if source.path.parent == path and source.path.stem.lower() == "opset":
             return Folder(path, source, [other for other in sources if other is not source])
@@ -78,6 +85,11 @@ def read_documents(source: Source, kind: Kind, report: Report) -> list[Fields]:
     return documents
 
 
+def is_reserved(package: str) -> bool:
+    parts = package.split(".")
+    return parts[0] in _NEEDED_PACKAGES or any(map(keyword.iskeyword, parts))
+
+
 def read_header(folder: Folder, report: Report) -> OpSet:
     """The op set as `opset.yaml` describes it, with no ops yet."""
     errors_before = report.error_count
@@ -86,8 +98,7 @@ def read_header(folder: Folder, report: Report) -> OpSet:
         report.error(Position(folder.opset, 1, 1), 'this must be one mapping, with a "package".')
     values: dict[str, Any] = {"package": "", **(documents[0] if documents else {})}
     for key in ("package", "kernels"):
-        parts = values.get(key, "").split(".")
-        if parts[0] in _NEEDED_PACKAGES or any(map(keyword.iskeyword, parts)):
+        if is_reserved(values.get(key, "")):
             problem = f'{key} cannot be "{values[key]}": Python or the runtime needs that name.'
             report.error(documents[0].at(key), problem)
     values.setdefault("title", values["package"])

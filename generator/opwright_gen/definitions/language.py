@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from opwright.spec.definition import ATTR_KINDS
@@ -87,6 +88,7 @@ _OP = record(
         "attrs": (list_of(_ATTR), "Values that are fixed when the op is created."),
         "stateful": (BOOL, "Whether it has effects, or can give two results for equal inputs."),
         "differentiable": (BOOL, "`false` stops gradients here, so that it needs no rule."),
+        "gradient": (_OP_NAME, "The op that computes its gradients, so that it needs no rule."),
         "deprecated": (_DEPRECATION, "Warns callers, and their type checkers."),
         "since": (TEXT, "The version that added it."),
         "hidden": (BOOL, "Leaves it out of the facade and the docs. It keeps its class."),
@@ -137,3 +139,9 @@ OPSET_FILE = record(
     },
     required=("package",),
 )
+
+
+def json_schema(kind: Kind) -> str:
+    """The schema of `OPS_FILE` or `OPSET_FILE`, for editors."""
+    draft = {"$schema": "http://json-schema.org/draft-07/schema#"}
+    return json.dumps(draft | kind.schema, indent=2) + "\n"

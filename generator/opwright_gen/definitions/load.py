@@ -60,6 +60,9 @@ def load(folder: Path | str | Folder) -> OpSet:
         check_names(list(ops.values()), origins, report)
     _check_operators([op for op in ops.values() if op.operator], report)
     _check_replacements(ops, report)
+    for op in ops.values():
+        for problem in _gradient_problems(op, ops) if op.gradient else ():
+            report.error(op.position, f"{op.name}: {problem}")
     return replace(
         header,
         groups={
@@ -82,6 +85,27 @@ def _check_operators(ops: Sequence[Op], report: Report) -> None:
             if dtype := next(both, None):
                 problem = f"{second.name} and {first.name} both back {operator.symbol} for {dtype}."
                 report.error(second.position, f"{problem} {first.name} is at {first.position}.")
+
+
+def _gradient_problems(op: Op, ops: dict[str, Op]) -> Iterator[str]:
+    name = op.gradient or ""
+    if not op.differentiable:
+        yield "it has a gradient, but says `differentiable: false`."
+    if name not in ops:
+        yield f'its gradient, "{name}", is not in this op set.{did_you_mean(name, ops)}'
+        return
+    other = ops[name]
+    sources = op.gradient_sources(op.inputs, op.outputs, op.outputs)
+    inputs = {arg.name: arg for arg in op.inputs}
+    for role, args, known in (("input", other.inputs, sources), ("output", other.outputs, inputs)):
+        for arg in args:
+            if arg.name not in known:
+                yield f"the {role} {arg.name} of {name} must be named one of {', '.join(known)}."
+            elif other.is_list(arg) != op.is_list(known[arg.name]):
+                yield f"the {role} {arg.name} of {name} is a list in only one of the two ops."
+    for attr in other.required_attrs:
+        if attr.name not in op.attr_by_name:
+            yield f"{name} requires the attr {attr.name}, which {op.name} does not have."
 
 
 def _check_replacements(ops: dict[str, Op], report: Report) -> None:

@@ -20,6 +20,8 @@ def definition_source(op: Op, py: Symbols) -> Brackets:
     if op.attrs:
         items.append(tuple_of([_attr(attr, py) for attr in op.attrs], "attrs="))
     items += ["stateful=True"] * op.stateful + ["differentiable=False"] * (not op.differentiable)
+    if op.gradient:
+        items.append(f'gradient="{op.gradient}"')
     return Brackets(f"{py['OpDef']}(", items)
 
 

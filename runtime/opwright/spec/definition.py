@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeVar
+
+V = TypeVar("V")
 
 ATTR_KINDS = ("int", "float", "bool", "string", "type", "shape", "tensor", "func")
 INT64_RANGE = range(-(2**63), 2**63)
@@ -104,6 +107,8 @@ class OpDef:
     attrs: tuple[AttrDef, ...] = ()
     stateful: bool = False
     differentiable: bool = True
+    gradient: str | None = None
+    """The op that computes this one's gradients. See `gradient_sources`."""
 
     @cached_property
     def attr_by_name(self) -> dict[str, AttrDef]:
@@ -132,6 +137,15 @@ class OpDef:
         """The dtypes that `arg` may have, or `None` for any."""
         attr = self.attr_by_name.get(arg.type)
         return attr.allowed if attr else (arg.type,)
+
+    def gradient_sources(
+        self, inputs: Sequence[V], outputs: Sequence[V], grads: Sequence[V]
+    ) -> dict[str, V]:
+        """What the inputs of the `gradient` op stand for, by the names that they can have."""
+        named = {f"grad_{arg.name}": grad for arg, grad in zip(self.outputs, grads, strict=True)}
+        first = {"grad": grads[0]} if grads else {}
+        pairs = zip((*self.outputs, *self.inputs), (*outputs, *inputs), strict=True)
+        return first | named | {arg.name: value for arg, value in pairs}
 
     def first_takes(self, dtype: str) -> bool:
         """Whether the first input may have this dtype."""

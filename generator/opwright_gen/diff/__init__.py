@@ -1,0 +1,1 @@
+"""What changed between two versions of an op set, and whom it breaks."""

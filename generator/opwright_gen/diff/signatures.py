@@ -1,0 +1,184 @@
+"""Changes to one op's inputs, outputs and attrs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any, TypeAlias
+
+from opwright.spec import UNSET
+
+from opwright_gen.model import Arg, Attr, Op
+from opwright_gen.names import OpNames
+from opwright_gen.views.prose import shown
+
+Finding: TypeAlias = tuple[bool, str]
+"""Whether a change breaks anything, and why."""
+
+
+def signature_changes(old: Op, new: Op) -> Iterator[Finding]:
+    found = [*_arg_changes(old, new, "input"), *_arg_changes(old, new, "output")]
+    found += _attr_changes(old, new)
+    yield from found
+    yield from _renamings(old, new)
+    # What follows would only repeat a breaking change above.
+    if not any(is_breaking for is_breaking, _ in found):
+        before, after = (
+            [arg.name for arg in op.inputs] + [attr.name for attr in op.required_attrs]
+            for op in (old, new)
+        )
+        if after[: len(before)] != before:
+            order = f"from ({', '.join(before)}) to ({', '.join(after)})"
+            yield True, f"its positional parameters changed {order}; calls by position break."
+        if [arg.name for arg in old.outputs] != [arg.name for arg in new.outputs]:
+            yield True, "its outputs changed order; unpacking and saved graphs get the wrong ones."
+        yield from _new_ties(old, new)
+
+
+def _arg_changes(old: Op, new: Op, role: str) -> Iterator[Finding]:
+    is_input = role == "input"
+    before, after = (
+        {a.name: a for a in (op.inputs if is_input else op.outputs)} for op in (old, new)
+    )
+    contracts = _contracts(old), _contracts(new)
+    for name, arg in after.items():
+        if name not in before and not is_input:
+            yield True, f"the output {name} is new; the result no longer unpacks as it did."
+        elif name not in before:
+            ending = "and optional." if arg.optional else "and required; calls without it fail."
+            yield not arg.optional, f"the input {name} is new {ending}"
+    for name, was in before.items():
+        subject, now = f"the {role} {name}", after.get(name)
+        if now is None:
+            yield True, f"{subject} was removed or renamed; its users and saved graphs fail."
+            continue
+        if was.optional != now.optional:
+            state = "optional" if now.optional else "required" if is_input else "always there"
+            yield was.optional or not is_input, f"{subject} is now {state}."
+        if old.is_list(was) != new.is_list(now):
+            yield True, f"{subject} is {'now' if new.is_list(now) else 'no longer'} a list."
+        elif was.count != now.count:
+            yield True, f"the length of {subject} is now {now.count or now.type}."
+        if was.ref != now.ref:
+            yield True, f"{subject} is {'now' if now.ref else 'no longer'} a reference."
+        if was.type != now.type:
+            keeps = _takes_all(old, was, new, now) if is_input else _keeps_dtype(old, was, new, now)
+            yield not keeps, f"the type of {subject} changed from {was.type} to {now.type}."
+        if was.shape != now.shape and contracts[0].get(was) != contracts[1].get(now):
+            loosened = now.shape in (None, "...") or (was.shape is None and not is_input)
+            change = f"from {_contract(was)} to {_contract(now)}"
+            yield not loosened, f"the shape of {subject} changed {change}."
+
+
+def _contract(arg: Arg) -> str:
+    return "anything" if arg.shape is None else f'"{arg.shape}"'
+
+
+def _contracts(op: Op) -> dict[Arg, list[str]]:
+    """Each contract with its axes numbered, as to rename one throughout changes nothing."""
+    numbers: dict[str, str] = {attr.name: attr.name for attr in op.attrs}
+
+    def number(name: re.Match[str]) -> str:
+        return numbers.setdefault(name[0], f"<{len(numbers) - len(op.attrs)}>")
+
+    args = (arg for arg in (*op.inputs, *op.outputs) if arg.shape is not None)
+    return {arg: re.sub(r"\b[A-Za-z]\w*", number, arg.shape or "").split() for arg in args}
+
+
+def _takes_all(old: Op, was: Arg, new: Op, now: Arg) -> bool:
+    before, after = old.dtypes(was), new.dtypes(now)
+    return after is None or (before is not None and set(before) <= set(after))
+
+
+def _keeps_dtype(old: Op, was: Arg, new: Op, now: Arg) -> bool:
+    """Whether every call that worked gives the output the dtype that it had."""
+    if now.type in new.inferred:
+        sources = {arg.name for arg in new.inputs if arg.type == now.type}
+        return any(arg.name in sources and arg.type == was.type for arg in old.inputs)
+    attr = new.attr_by_name.get(now.type)
+    return attr is not None and now.type not in old.attr_by_name and attr.default == was.type
+
+
+def _new_ties(old: Op, new: Op) -> Iterator[Finding]:
+    types = {arg.name: arg.type for arg in old.inputs}
+    for a, b in combinations([arg for arg in new.inputs if arg.name in types], 2):
+        if a.type == b.type and types[a.name] != types[b.name]:
+            yield True, f"the inputs {a.name} and {b.name} must now have the same dtype."
+
+
+def _attr_changes(old: Op, new: Op) -> Iterator[Finding]:
+    before, after = ({attr.name: attr for attr in op.attrs} for op in (old, new))
+    for name, attr in after.items():
+        if name not in before:
+            if name in new.inferred:
+                yield False, f"the attr {name} is new, and is inferred from the inputs."
+            elif attr.required:
+                yield True, f"the attr {name} is new and required; calls and saved graphs lack it."
+            else:
+                yield False, f"the attr {name} is new, and can be left out."
+    for name, was in before.items():
+        subject, now = f"the attr {name}", after.get(name)
+        if now is None:
+            yield True, f"{subject} was removed or renamed; its users and saved graphs fail."
+        elif was.type != now.type:
+            yield True, f"the type of {subject} changed from {was.type} to {now.type}."
+        else:
+            if (name in old.inferred) != (name in new.inferred):
+                yield (
+                    True,
+                    f"{subject} is {'now' if name in new.inferred else 'no longer'} inferred.",
+                )
+            yield from _default_changes(subject, was, now)
+            yield from _limit_changes(subject, was, now)
+
+
+def _default_changes(subject: str, was: Attr, now: Attr) -> Iterator[Finding]:
+    def default(attr: Attr) -> str:
+        if attr.default is not UNSET:
+            return shown(attr, attr.default)
+        return f"that of {attr.default_from}" if attr.default_from else "absent"
+
+    if was.required and not now.required:
+        yield False, f"{subject} can now be left out."
+    elif now.required and not was.required:
+        yield True, f"{subject} is now required; calls and saved graphs that leave it out fail."
+    elif default(was) != default(now):
+        effect = "calls and saved graphs that leave it out change their meaning"
+        yield (
+            True,
+            f"the default of {subject} changed from {default(was)} to {default(now)}; {effect}.",
+        )
+
+
+def _limit_changes(subject: str, was: Attr, now: Attr) -> Iterator[Finding]:
+    def listed(values: Sequence[Any]) -> str:
+        return now.show(values).strip("[]") if now.is_list else ", ".join(map(now.show, values))
+
+    if was.allowed is None and now.allowed is not None:
+        yield True, f"{subject} now allows only {listed(now.allowed)}."
+    elif was.allowed is not None and now.allowed is None:
+        yield False, f"{subject} now allows any value."
+    elif was.allowed and now.allowed:
+        if lost := [value for value in was.allowed if value not in now.allowed]:
+            yield True, f"{subject} no longer allows {listed(lost)}."
+        if gained := [value for value in now.allowed if value not in was.allowed]:
+            yield False, f"{subject} now also allows {listed(gained)}."
+    for key in ("minimum", "min_length"):
+        least, now_least = getattr(was, key), getattr(now, key)
+        if least != now_least:
+            floor = least if least is not None else 0 if key == "min_length" else -float("inf")
+            change = f"from {least} to {now_least}".replace("None", "none")
+            yield (
+                now_least is not None and now_least > floor,
+                f"the {key} of {subject} went {change}.",
+            )
+
+
+def _renamings(old: Op, new: Op) -> Iterator[Finding]:
+    before, after = OpNames(old), OpNames(new)
+    for was, now in ((before.fields, after.fields), (before.outputs, after.outputs)):
+        kept, parts = {(name, part.name) for name, part in now}, {part.name for _, part in now}
+        for name, part in was:
+            if part.python_name and part.name in parts and (name, part.name) not in kept:
+                yield True, f"{part.name} can no longer be called {name}."

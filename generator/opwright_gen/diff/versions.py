@@ -1,0 +1,35 @@
+"""Loads an op set from a folder or from a git revision."""
+
+from __future__ import annotations
+
+import subprocess
+from pathlib import Path
+
+from opwright.errors import NotFoundError
+
+from opwright_gen.definitions.folder import folder_of, is_definition
+from opwright_gen.definitions.load import load
+from opwright_gen.model import OpSet
+from opwright_gen.problems import Source
+
+
+def load_version(name: str, opdefs: str) -> OpSet:
+    """`name` is a folder, `REVISION:FOLDER`, or a revision in which the folder is `opdefs`."""
+    if Path(name).is_dir():
+        return load(name)
+    tree = name.rstrip("/") if ":" in name else f"{name}:./{opdefs}"
+    try:
+        listing = _git("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", tree)
+    except (OSError, subprocess.CalledProcessError) as error:
+        said = getattr(error, "stderr", b"").decode(errors="replace").strip() or str(error)
+        raise NotFoundError(f"{name} is neither a folder nor a git revision: {said}") from None
+    sources = []
+    for entry in filter(None, listing.decode().split("\0")):
+        about, _, path = entry.partition("\t")
+        if is_definition(path):
+            sources.append(Source(Path(tree, path), _git("cat-file", "blob", about.split()[2])))
+    return load(folder_of(Path(tree), sources))
+
+
+def _git(*arguments: str) -> bytes:
+    return subprocess.run(["git", *arguments], capture_output=True, check=True).stdout

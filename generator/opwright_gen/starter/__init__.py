@@ -1,0 +1,67 @@
+"""The project that `opwright init` makes. Its files are the templates in `files/`."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+import jinja2
+from opwright.errors import OpwrightError
+
+from opwright_gen.definitions.folder import folder_of, is_definition, is_reserved
+from opwright_gen.definitions.language import OPS_FILE, OPSET_FILE, json_schema
+from opwright_gen.definitions.load import load
+from opwright_gen.files import Changes
+from opwright_gen.problems import Source
+from opwright_gen.render import render_package
+
+_TEMPLATES = Path(__file__).with_name("files")
+_PATHS = {
+    "pyproject.toml": "pyproject.toml",
+    "README.md": "README.md",
+    "gitignore": ".gitignore",
+    "pre-commit-config.yaml": ".pre-commit-config.yaml",
+    "opset.yaml": "opdefs/opset.yaml",
+    "ops.yaml": "opdefs/ops.yaml",
+    "kernels.py": "src/{package}_kernels/__init__.py",
+    "test_ops.py": "tests/test_ops.py",
+}
+_COMFORTS = ("README.md", ".gitignore", ".pre-commit-config.yaml")
+"""A fresh repository often has these already, and the project works with any."""
+
+
+def create_project(root: Path, package: str | None = None) -> str:
+    """Write the project, with its generated package, and give that package's name."""
+    if package is None:
+        package = "_".join(re.findall(r"[a-z0-9]+", root.resolve().name.lower()))
+        if not _is_usable(package):
+            package = f"{package}_ops" if package[:1].isalpha() else f"ops_{package}".rstrip("_")
+    if not _is_usable(package):
+        raise OpwrightError(f'"{package}" cannot name a package; choose one such as my_ops.')
+
+    loader = jinja2.FileSystemLoader(_TEMPLATES)
+    environment = jinja2.Environment(loader=loader, keep_trailing_newline=True)
+    texts = {
+        path.format(package=package): environment.get_template(f"{name}.jinja").render(
+            package=package
+        )
+        for name, path in _PATHS.items()
+    }
+    texts["opdefs/.schema/ops.json"] = json_schema(OPS_FILE)
+    texts["opdefs/.schema/opset.json"] = json_schema(OPSET_FILE)
+    files = {root / path: text.encode() for path, text in texts.items()}
+    sources = [Source(root / path, files[root / path]) for path in texts if is_definition(path)]
+    generated = render_package(load(folder_of(root / "opdefs", sources)))
+    files |= {root / "src" / package / path: content for path, content in generated.items()}
+
+    existing = [path for path in files if os.path.lexists(path)]
+    if in_the_way := [f"{path} exists already." for path in existing if path.name not in _COMFORTS]:
+        raise OpwrightError("\n".join([*in_the_way, "Nothing was written."]))
+    Changes(root, {path: files[path] for path in files if path not in existing}, []).apply()
+    return package
+
+
+def _is_usable(package: str) -> bool:
+    taken = is_reserved(package) or package in ("opwright_ops", "pytest", "scipy", "tests", "yaml")
+    return bool(re.fullmatch(r"[A-Za-z](\w*[A-Za-z0-9])?", package, re.ASCII)) and not taken

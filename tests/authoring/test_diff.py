@@ -1,0 +1,92 @@
+import subprocess
+
+import pytest
+
+from tests.project import Project, run_cli
+
+BASE = """\
+group: nn
+ops:
+  - name: Pool
+    aliases: [shrink]
+    inputs:
+      - {name: x, type: T, shape: "*b n"}
+      - {name: scale, type: float32}
+    outputs: [{name: y, type: T}, {name: peak, type: float32}]
+    attrs:
+      - {name: T, type: type, allowed: [float32, float64]}
+      - {name: size, type: int, minimum: 1}
+      - {name: mode, type: string, allowed: [max, mean], default: max}
+"""
+SCALE, MODE = "      - {name: scale, type: float32}\n", "default: max}\n"
+
+
+def diff(tmp_path, old, new, *options):
+    for name, text in (("old", old), ("new", new)):
+        project = Project(tmp_path / name)
+        project.write("opset.yaml", "package: mine")
+        project.write("ops.yaml", text)
+    return run_cli("diff", tmp_path / "old/opdefs", tmp_path / "new/opdefs", *options)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_breaking", "reason"),
+    [
+        (MODE, MODE + "      - {name: pad, type: int, default: 0}\n", False, "pad is new, and can"),
+        (MODE, MODE + "  - name: Other\n", False, "Other: it is new"),
+        ("[max, mean]", "[max, mean, min]", False, 'also allows "min"'),
+        ("[float32, float64]", "[float32, float64, float16]", False, "also allows float16"),
+        ("minimum: 1", "minimum: 0", False, "minimum of the attr size went from 1 to 0"),
+        (', shape: "*b n"', "", False, "to anything"),
+        ("scale, type: float32", "scale, type: float32, optional: true", False, "now optional"),
+        ("aliases", "deprecated: Slow.\n    aliases", False, "deprecated. Slow."),
+        ("aliases", "summary: Pools.\n    aliases", False, "docs changed"),
+        ("name: Pool", "name: Pool2", True, "Pool: it was removed"),
+        ("group: nn", "group: image", True, "the class nn.Pool is gone"),
+        ("[shrink]", "[]", True, "ops.nn.shrink is gone"),
+        ("default: max", "default: mean", True, 'from "max" to "mean"'),
+        (", default: max", "", True, "mode is now required"),
+        (MODE, MODE + "      - {name: pad, type: int}\n", True, "pad is new and required"),
+        (SCALE, SCALE + "      - {name: z, type: T}\n", True, "z is new and required"),
+        (SCALE, SCALE + "      - {name: z, type: T, optional: true}\n", True, "by position"),
+        (SCALE, "", True, "scale was removed"),
+        ("minimum: 1", "minimum: 1, default: 2", True, "by position"),
+        ("minimum: 1", "minimum: 2", True, "went from 1 to 2"),
+        ("[float32, float64]", "[float32]", True, "no longer allows float64"),
+        ("size, type: int", "size, type: float", True, "from int to float"),
+        ("scale, type: float32", "scale, type: T", True, "must now have the same dtype"),
+        ("peak, type: float32", "peak, type: T", True, "type of the output peak"),
+        ('"*b n"', '"b n"', True, "shape of the input x"),
+        ("outputs: [", "outputs: [{name: z, type: T}, ", True, "output z is new"),
+        ("aliases", "differentiable: false\n    aliases", True, "no longer pass"),
+    ],
+)
+def test_each_change_has_a_verdict_and_a_reason(tmp_path, old, new, is_breaking, reason):
+    result = diff(tmp_path, BASE, BASE.replace(old, new))
+    assert result.exit_code == is_breaking, result.output
+    [line] = [line for line in result.stdout.splitlines() if reason in line]
+    assert line.startswith("breaking" if is_breaking else "compatible")
+
+
+def test_renaming_an_axis_or_reordering_allowed_values_changes_nothing(tmp_path):
+    new = BASE.replace("*b n", "*batch  m").replace("[max, mean]", "[mean, max]")
+    assert diff(tmp_path, BASE, new).stdout == "No changes.\n"
+
+
+def test_markdown_keeps_an_authors_text_as_text(tmp_path):
+    new = BASE.replace("mean]", "'<b>|*']")
+    lines = diff(tmp_path, BASE, new, "--format", "markdown").stdout.splitlines()
+    assert lines[0] == "### Breaking changes"
+    assert r'- `Pool`: the attr mode now also allows "\<b\>\|\*".' in lines
+
+
+def test_git_revisions(project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    project.write("nn/ops.yaml", BASE)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "Start"]):
+        subprocess.run(["git", *arguments], check=True, capture_output=True)
+    project.write("nn/ops.yaml", BASE.replace("default: max", "default: mean"))
+    assert run_cli("diff", "HEAD", "HEAD:opdefs").stdout == "No changes.\n"
+    assert "the default of the attr mode" in run_cli("diff", "HEAD", "opdefs").stdout
+    assert "neither a folder nor a git revision" in run_cli("diff", "nope", "opdefs").stderr
