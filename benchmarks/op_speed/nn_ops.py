@@ -1,5 +1,6 @@
 """Workloads of the nn and image groups."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,11 @@ convolutions(
 )
 EACH_PIXEL: dict[str, Any] = {"strides": [1] * 4, "rates": [1] * 4, "padding": "SAME"}
 workload("Dilation2D", lambda: [normal(*IMAGES), normal(3, 3, 32)], **EACH_PIXEL)
+workload(
+    "Dilation2DBackpropFilter Dilation2DBackpropInput",
+    lambda: [normal(*IMAGES), normal(3, 3, 32), normal(*IMAGES)],
+    **EACH_PIXEL,
+)
 
 
 def halving(shape: tuple[int, ...]) -> dict[str, Any]:
@@ -61,7 +67,8 @@ def halving(shape: tuple[int, ...]) -> dict[str, Any]:
 
 def max_pooled(shape: tuple[int, ...]) -> list[Array]:
     """An input, its maxima over windows of two, and a gradient of those."""
-    x = normal(*shape)
+    # Whole, distinct numbers: TensorFlow's 3-D gradient pays all within 1e-5 of the maximum.
+    x = np.float32(permutation(math.prod(shape))).reshape(shape)
     windows = x.reshape(shape[0], *(n for size in shape[1:-1] for n in (size // 2, 2)), shape[-1])
     pooled = windows.max(axis=tuple(range(2, windows.ndim - 1, 2)))
     return [x, pooled, normal(*pooled.shape)]
@@ -73,10 +80,28 @@ workload("AvgPool3D MaxPool3D", lambda: [normal(*VOLUMES)], **halving(VOLUMES))
 workload("AvgPoolGrad", lambda: [i32(*IMAGES), max_pooled(IMAGES)[2]], **halving(IMAGES))
 workload("AvgPool3DGrad", lambda: [i32(*VOLUMES), max_pooled(VOLUMES)[2]], **halving(VOLUMES))
 workload("MaxPoolGrad", lambda: max_pooled(IMAGES), **halving(IMAGES))
-# TensorFlow takes values within 1e-5 of the maximum for ties, so these lie further apart.
-workload("MaxPool3DGrad", lambda: [x * 1e4 for x in max_pooled(VOLUMES)], **halving(VOLUMES))
+workload("MaxPool3DGrad", lambda: max_pooled(VOLUMES), **halving(VOLUMES))
 workload("MaxPoolV2", lambda: [normal(*IMAGES), WINDOW, WINDOW], padding="VALID")
 workload("MaxPoolGradV2", lambda: [*max_pooled(IMAGES), WINDOW, WINDOW], padding="VALID")
+
+
+def max_picked(shape: tuple[int, ...]) -> list[Array]:
+    return [*max_pooled(shape)[:2], normal(*shape)]
+
+
+def corners_as_argmax() -> Array:
+    return np.arange(math.prod(IMAGES)).reshape(IMAGES)[:, ::2, ::2].copy()
+
+
+workload("MaxPoolGradGrad", lambda: max_picked(IMAGES), **halving(IMAGES))
+workload("MaxPool3DGradGrad", lambda: max_picked(VOLUMES), **halving(VOLUMES))
+workload("MaxPoolGradGradV2", lambda: [*max_picked(IMAGES), WINDOW, WINDOW], padding="VALID")
+workload(
+    "MaxPoolGradWithArgmax",
+    lambda: [*max_pooled(IMAGES)[::2], corners_as_argmax()],
+    include_batch_in_index=True,
+    **halving(IMAGES),
+)
 
 
 def batch_norm_gradient() -> list[Array]:
@@ -92,11 +117,12 @@ def response_norm_gradient() -> list[Array]:
 
 RESERVED = {f"reserve_space_{number}": "ignore" for number in range(1, 6)}
 workload(
-    "FusedBatchNorm FusedBatchNormV3",
+    "FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3",
     lambda: [normal(*IMAGES), normal(32), normal(32), normal(0), normal(0)],
     RESERVED,
 )
 workload("FusedBatchNormGradV3", batch_norm_gradient, RESERVED)
+workload("FusedBatchNormGrad FusedBatchNormGradV2", lambda: batch_norm_gradient()[:5], RESERVED)
 workload("LRN", lambda: [normal(*IMAGES)])
 workload("LRNGrad", response_norm_gradient)
 
@@ -121,9 +147,20 @@ workload(
     "ResizeArea ResizeBicubic ResizeBilinear ResizeNearestNeighbor",
     lambda: [photos(), i32(224, 224)],
 )
-workload("ResizeBilinearGrad", lambda: [photos(224), photos()])
+workload("ResizeBicubicGrad ResizeBilinearGrad", lambda: [photos(224), photos()])
 workload("ResizeNearestNeighborGrad", lambda: [photos(224), i32(288, 288)])
 workload("CropAndResize", lambda: [normal(*IMAGES), boxes(160), integers(8, 160), i32(14, 14)])
+workload(
+    "CropAndResizeGradBoxes",
+    lambda: [normal(160, 14, 14, 32), normal(*IMAGES), boxes(160), integers(8, 160)],
+)
+workload(
+    "CropAndResizeGradImage",
+    lambda: [normal(160, 14, 14, 32), boxes(160), integers(8, 160), i32(*IMAGES)],
+    T=np.float32,
+)
 workload("ExtractImagePatches", lambda: [photos(96)], ksizes=[1, 3, 3, 1], **EACH_PIXEL)
+workload("NonMaxSuppression", lambda: detections()[:3])
+workload("NonMaxSuppressionV2", lambda: detections()[:4])
 workload("NonMaxSuppressionV3 NonMaxSuppressionV4", detections)
 workload("NonMaxSuppressionV5", lambda: [*detections(), np.float32(0.5)])
