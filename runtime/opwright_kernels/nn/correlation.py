@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 from opwright import Array
@@ -122,7 +123,7 @@ def _scattered(grad: Array, filter: Array, window: Window, shape: tuple[int, ...
     for images, rows, part in tiles(len(grad), window, _tile_rows(len(matrix))):
         tile, target = grad[images, rows], result[images]
         pixels = tile.reshape(-1, tile.shape[-1])
-        shares = (matrix @ pixels.T).T if by_planes else pixels @ matrix.T
+        shares: Any = (matrix @ pixels.T).T if by_planes else pixels @ matrix.T
         shares = shares.reshape(tile.shape[:-1] + filter.shape[:-1])
         for tap, places, read in tap_reaches(part):
             target[read] += shares[(*places, *tap)]
