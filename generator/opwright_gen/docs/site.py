@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,11 +82,15 @@ class Site:
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        docs = self._writer
-        filters = {"doc": docs.doc, "brief": docs.brief, "code": docs.code, **filters}
-        self._environment.filters |= {name: _trusted(write) for name, write in filters.items()}
-        self._environment.filters["counted"] = counted
-        self._environment.globals |= {"op_set": op_set, "addresses": self._addresses}
+        docs, environment = self._writer, self._environment
+        filters = {"code": docs.code, **filters}
+        environment.filters |= {name: cache(_trusted(write)) for name, write in filters.items()}
+        environment.filters |= {"doc": _trusted(docs.doc), "brief": _trusted(docs.brief)}
+        environment.filters["counted"] = counted
+        environment.globals |= {"op_set": op_set, "addresses": self._addresses}
+        # These fragments recur on most pages, so each is rendered once.
+        macros = vars(environment.get_template("fragments.jinja").module)
+        environment.globals |= {name: cache(macros[name]) for name in ("fact", "inherited")}
 
     def render(self, roles: Mapping[str, Roles]) -> dict[str, bytes]:
         """Each file's contents, by its path from the site's root."""

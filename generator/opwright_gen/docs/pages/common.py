@@ -72,8 +72,8 @@ def common_sections(op_set: OpSet) -> list[Section]:
             "shapes",
             "Shapes",
             notation,
-            "A shape contract, such as `[*batch m k]`, has a word for each axis. It is checked when "
-            "an op is created, and gives the static shapes of the outputs.",
+            "A shape contract, such as `[*batch m k]`, has a word for each axis. It is checked "
+            "when an op is created, and gives the static shapes of the outputs.",
         ),
         Section("dtype-sets", "Dtype sets", sets, "The sets that this op set has names for."),
     ]

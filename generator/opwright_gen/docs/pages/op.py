@@ -53,7 +53,7 @@ class Status(NamedTuple):
 class Inherited(NamedTuple):
     heir: str
     base: str
-    members: list[Entry]
+    members: tuple[str, ...]
 
 
 class OpPage:
@@ -71,7 +71,7 @@ class OpPage:
         self.statuses = [_kernel_status(roles), _gradient_status(op, roles)]
         self.endpoints = list(endpoints(op))
         self.aliases = [_alias(end, op) for end in self.endpoints[1:]]
-        self.deprecation = op.deprecated and _notice(op.deprecated, op.name)
+        self.deprecation = op.deprecated and _notice(op.deprecated, f"`{op.name}`")
         self.operator = op.operator and _operator_use(op.operator)
         self.bounds = [
             (attr.name, Fact("each one of" if attr.is_list else "one of", attr.allowed))
@@ -85,7 +85,7 @@ class OpPage:
         if not view.names.setters:
             del bases[".Attrs"]
         self.inherited = [
-            Inherited(self.name + nested, base, members(base)) for nested, base in bases.items()
+            Inherited(self.name + nested, base, tuple([member.name for member in members(base)])) for nested, base in bases.items()
         ]
 
     @property
@@ -196,9 +196,9 @@ def _origin(part: Arg | Attr) -> Fact:
     return Fact(f"reads the {role}", (part.name,), f"#{role}-{part.name}")
 
 
-def _notice(deprecation: Deprecation, name: str) -> list[str]:
+def _notice(deprecation: Deprecation, subject: str) -> list[str]:
     """Docs that are each parsed alone, so that a faulty message cannot hide the replacement."""
-    opening = deprecation._replace(message="", replacement=None).notice(f"`{name}`")
+    opening = deprecation._replace(message="", replacement=None).notice(subject)
     replacement = deprecation.replacement or ""
     shown = f"`{replacement}`" if replacement.replace(".", "_").isidentifier() else replacement
     return list(filter(None, [opening, deprecation.message, shown and f"Use {shown} instead."]))
@@ -206,8 +206,9 @@ def _notice(deprecation: Deprecation, name: str) -> list[str]:
 
 def _alias(end: Endpoint, op: Op) -> Entry:
     facts = [Fact("class", (end.class_alias,))] if end.class_alias else []
-    call, own = f"ops.{end.path}", end.deprecated is not op.deprecated and end.deprecated
-    return Entry(f"alias-{end.path}", call, "", " ".join(_notice(own, call)) if own else "", facts)
+    own = end.deprecated is not op.deprecated and end.deprecated
+    doc = " ".join(_notice(own, "This alias")) if own else ""
+    return Entry(f"alias-{end.path}", f"ops.{end.path}", "", doc, facts)
 
 
 def _operator_use(name: str) -> str:

@@ -17,7 +17,7 @@ _FORMATTER: HtmlFormatter[str] = HtmlFormatter(nowrap=True)
 _uncoloured = re.compile(r'<span class="(?:n|p|w|err)">([^<]*)</span>')
 _signature_word = re.compile(
     r"(?P<called>\w+(?=\())|(?P<parameter>(?<![\w.])\w+(?==|: )"
-    r"|(?:(?<=\()|(?<=, |  ))[a-z]\w*(?=[,)]))"
+    r"|(?:(?<=\()|(?<=, |  ))[A-Za-z]\w*(?=[,)]))"
     r"|(?P<type>(?!(?:None|True|False)\b)[A-Z]\w*)"
     r'|"(?:[^"\\]|\\.)*"|\d[\w.]*|@?\w+|[<>&]'
 )

@@ -18,7 +18,7 @@ class HtmlWriter(Writer):
     def _cell(self, nodes: Sequence[Node]) -> str:
         return _html(nodes)
 
-    def _code(self, text: str) -> str:
+    def code(self, text: str) -> str:
         return _node(Node("code", text))
 
 

@@ -31,7 +31,7 @@ class MarkdownWriter(Writer):
     def _cell(self, nodes: Sequence[Node]) -> str:
         return _one_line(nodes)
 
-    def _code(self, text: str) -> str:
+    def code(self, text: str) -> str:
         return _code_span(text)
 
 
@@ -55,6 +55,7 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 def _code_span(text: str, *, in_cell: bool = False) -> str:
+    text = re.sub(r"[\r\n]", " ", text)
     # No way to write a pipe between backticks in a table works everywhere.
     if (in_cell and "|" in text) or "`" in text or text.endswith("\\") or not text.strip():
         return f"<code>{_special.sub(_escaped, text)}</code>"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 
 from opwright_gen.docs.addresses import Addresses
 from opwright_gen.docs.pages.parts import parts_of
@@ -28,7 +28,6 @@ class Writer(ABC):
         self._own_names: list[str] = []
         self._written: dict[tuple[object, ...], str] = {}
         self.parse = lru_cache(maxsize=256)(parse)
-        self.code: Callable[[str], str] = cache(self._code)
 
     def turn_to(self, root: str, op: Op | None = None) -> None:
         """Start a page from which `root` leads to the site's root."""
@@ -95,7 +94,8 @@ class Writer(ABC):
     def _cell(self, nodes: Sequence[Node]) -> str: ...
 
     @abstractmethod
-    def _code(self, text: str) -> str: ...
+    def code(self, text: str) -> str:
+        """Plain text as a code span."""
 
 
 def _unlinked(nodes: Sequence[Node]) -> list[Node]:
