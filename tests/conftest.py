@@ -1,4 +1,5 @@
 import os
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,15 @@ def shared():
     if not path.is_dir():
         pytest.skip(f"{path} is absent; set OPWRIGHT_SHARED to the folder of outside test data")
     return path
+
+
+@pytest.fixture(scope="session")
+def registry(shared, tmp_path_factory):
+    """A folder with TensorFlow's `ops.pbtxt` and api_defs."""
+    folder = tmp_path_factory.mktemp("registry")
+    with tarfile.open(shared / "registry/tensorflow-registry.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    return next(folder.rglob("ops.pbtxt")).parent
 
 
 @pytest.fixture

@@ -116,3 +116,9 @@ class OpSet:
     """Each group's description, in sorted order: the root, and every parent of a group too."""
     ops: tuple[Op, ...] = ()
     warnings: tuple[Problem, ...] = ()
+
+    @property
+    def source_roots(self) -> list[Path]:
+        """Where a checkout that is not installed has its generated and kernel packages."""
+        root = self.folder.resolve().parent
+        return [self.out.resolve(), root, root / "src"]

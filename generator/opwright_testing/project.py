@@ -20,8 +20,7 @@ def import_package(op_set: OpSet) -> ModuleType:
     If the package on disk is stale, a fresh one is imported from a temporary folder, so that what
     is tested is always the definitions.
     """
-    root = op_set.folder.resolve().parent
-    roots = [op_set.out.resolve(), root, root / "src"]
+    roots = op_set.source_roots
     if op_set.package not in sys.modules and generate(op_set.folder, check=True).changed:
         roots.insert(0, Path(tempfile.mkdtemp(prefix="opwright-")))
         atexit.register(shutil.rmtree, roots[0], ignore_errors=True)

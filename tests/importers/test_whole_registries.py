@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-import tarfile
 
 import pytest
 from opwright_gen.definitions.load import load
@@ -19,14 +18,6 @@ from tests.importers.helpers import (
 from tests.importers.round_trip import normalised, to_op_def
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def registry(shared, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("registry")
-    with tarfile.open(shared / "registry/tensorflow-registry.tar.gz") as archive:
-        archive.extractall(folder, filter="data")
-    return next(folder.rglob("ops.pbtxt")).parent
 
 
 def imported(folder, *arguments):
