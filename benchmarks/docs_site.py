@@ -2,8 +2,8 @@
 
     python benchmarks/docs_site.py [OPDEFS]
 
-For TensorFlow's whole registry, make OPDEFS with `opwright import tensorflow`. Each build is a process
-of its own that writes into an empty folder, and its CPU time includes start-up.
+For TensorFlow's whole registry, make OPDEFS with `opwright import tensorflow`. Each build is a
+process of its own that writes into an empty folder, and its CPU time includes start-up.
 """
 
 import os

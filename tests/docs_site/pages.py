@@ -68,7 +68,7 @@ class Reference:
         return {name: (role, address) for name, role, _, address, _ in rows}
 
     def dead_links(self):
-        """Links, assets and inventory entries that lead nowhere, and anchors that are not unique."""
+        """Links, assets and inventory entries that lead nowhere, and repeated anchors."""
         anchors, links, dead = {name: set() for name in self.files()}, [], []
         for name in [name for name in anchors if name.endswith(self.suffix)]:
             page = self[name.removesuffix(self.suffix)]

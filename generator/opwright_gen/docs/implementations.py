@@ -40,7 +40,7 @@ def find_implementations(op_set: OpSet) -> Implementations:
         question = {
             "package": op_set.package,
             "folders": [str(wrappers), str(op_set.out.joinpath(*op_set.package.split(".")))],
-            "path": [*sys.path, str(op_set.folder.resolve().parent), str(op_set.out)],
+            "path": [*map(str, op_set.source_roots), *sys.path],
             "groups": {op.name: ".".join(op.group) for op in op_set.ops if not op.hidden},
             "answer": str(answer),
         }

@@ -85,7 +85,8 @@ class OpPage:
         if not view.names.setters:
             del bases[".Attrs"]
         self.inherited = [
-            Inherited(self.name + nested, base, tuple([member.name for member in members(base)])) for nested, base in bases.items()
+            Inherited(self.name + nested, base, tuple([member.name for member in members(base)]))
+            for nested, base in bases.items()
         ]
 
     @property
@@ -109,7 +110,7 @@ class OpPage:
                 arguments.append(f"{name}={self._default(part)}")
             else:
                 arguments.append(f"{name}={name}" if by_name else name)
-        return lay_out(Brackets(f"ops.{self.endpoints[0].path}(", arguments), 0, _WIDTH)
+        return lay_out(Brackets(f"ops.{self.endpoints[0].path}(", _filled(arguments)), 0, _WIDTH)
 
     def _default(self, part: Arg | Attr) -> str:
         if isinstance(part, Arg) or part.default is UNSET or part.kind == "tensor":
@@ -189,6 +190,17 @@ class OpPage:
         ]:
             for name, _ in space:
                 yield f"{wrapper}.{owner}.{name}", role, f"{owner}.{name}"
+
+
+def _filled(arguments: list[str]) -> list[str]:
+    """As many to a line as fit, which keeps the description near the top of the page."""
+    lines: list[str] = []
+    for argument in arguments:
+        if lines and len(f"    {lines[-1]}, {argument},") < _WIDTH:
+            lines[-1] += f", {argument}"
+        else:
+            lines.append(argument)
+    return lines
 
 
 def _origin(part: Arg | Attr) -> Fact:
