@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.core_ops import zeros_like_kernel
+from opwright.core_ops import zeros
 from opwright.shapes import Size, Sizes, compatible
 
 from opwright_kernels.common.selection import select
@@ -92,14 +92,12 @@ def band_part(x: Array, num_lower: Array, num_upper: Array, *, T: DType) -> Arra
     kept = ((offsets >= -num_lower) | (num_lower < 0)) & ((offsets <= num_upper) | (num_upper < 0))
     # Each row of the mask is the one above it, moved on by one.
     mask = sliding_window_view(kept, columns)[::-1]
-    return select(mask, x, zeros_like_kernel(x[(0,) * x.ndim + (...,)], T=T))
+    return select(mask, x, zeros((), T))
 
 
 @kernel("MatrixDiag")
 def diag(diagonal: Array, *, T: DType) -> Array:
-    shape = (*diagonal.shape, diagonal.shape[-1])
-    zeros = zeros_like_kernel(np.broadcast_to(diagonal[..., None], shape), T=T)
-    return MAIN.write(zeros, diagonal)
+    return MAIN.write(zeros((*diagonal.shape, diagonal.shape[-1]), T), diagonal)
 
 
 @shape_rule("MatrixDiagV3")

@@ -11,8 +11,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
+from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes
+
+from opwright_kernels.common.sizes import sizes_in
 
 RANKS = {"": 1, "2D": 2, "3D": 3}
 """The number of axes transformed, by the suffix of the op's name."""
@@ -25,9 +27,7 @@ def _halved(lengths: Sizes) -> Sizes:
 
 
 def _real_transform_shape(x: Static, fft_length: Static, *, rank: int, inverse: bool) -> Shape:
-    lengths = fft_length.as_shape() or (None,) * rank
-    if any(length is not None and length < 0 for length in lengths):
-        raise ArgumentError(f"fft_length is {list(lengths)}, but no length may be negative.")
+    lengths = sizes_in(fft_length, rank, "fft_length")
     if x.shape is None:
         return None
     needed, result = (_halved(lengths), lengths) if inverse else (lengths, _halved(lengths))

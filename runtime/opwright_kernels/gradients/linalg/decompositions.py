@@ -21,13 +21,13 @@ from opwright_ops.linalg import (
 )
 from opwright_ops.math import DivNoNan, Minimum
 
+from opwright_kernels.gradients.common.operands import is_complex
 from opwright_kernels.gradients.linalg.matrices import (
     Matrix,
     adjoint,
     adjoint_times,
     as_column,
     as_row,
-    is_complex,
     lower_half,
     over_adjoint,
     plus_adjoint,

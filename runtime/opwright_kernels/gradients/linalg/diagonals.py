@@ -16,7 +16,8 @@ from opwright_ops.linalg import (
     MatrixSetDiagV3,
 )
 
-from opwright_kernels.gradients.linalg.matrices import Matrix, total
+from opwright_kernels.gradients.common.indexing import sum_of_all
+from opwright_kernels.gradients.linalg.matrices import Matrix
 
 
 @gradient(MatrixBandPart)
@@ -50,7 +51,7 @@ def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs[Any], grad: Matri
     )
     return {
         "diagonal": MatrixDiagPartV3.create(scope, grad, k, 0, align=align),
-        "padding_value": total(scope, outside),
+        "padding_value": sum_of_all(scope, outside),
     }
 
 
@@ -62,7 +63,7 @@ def diag_part_v3_gradient(
     is_padding = MatrixDiagPartV3.create(scope, zeros, k, 1, align=align)
     return {
         "input": MatrixSetDiagV3.create(scope, zeros, grad, k, align=align),
-        "padding_value": total(scope, grad * is_padding),
+        "padding_value": sum_of_all(scope, grad * is_padding),
     }
 
 

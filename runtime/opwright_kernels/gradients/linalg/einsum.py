@@ -11,7 +11,8 @@ from opwright.core_ops import ones_like
 from opwright_ops.linalg import Einsum
 
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
-from opwright_kernels.gradients.linalg.matrices import Matrix, conj
+from opwright_kernels.gradients.common.operands import conjugate
+from opwright_kernels.gradients.linalg.matrices import Matrix
 from opwright_kernels.linalg.einsum import REST, parse_equation
 
 Term = tuple[Matrix, str]
@@ -25,7 +26,7 @@ def einsum_gradient(scope: Scope, inputs: Einsum.Inputs[Any], grad: Matrix) -> G
     found: list[Matrix | None] = [None] * len(terms)
     for index, wanted in enumerate(wanted_inputs()):
         if wanted:
-            others = [(conj(scope, x), term) for x, term in terms[:index] + terms[index + 1 :]]
+            others = [(conjugate(scope, x), term) for x, term in terms[:index] + terms[index + 1 :]]
             found[index] = _gradient_of(scope, terms[index], [output, *others])
     return {"inputs": found}
 

@@ -6,8 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from opwright import Operand, Scope
-from opwright.dtypes import dtype_kind
-from opwright_ops.array import ExpandDims, Reshape, Shape
+from opwright_ops.array import ExpandDims, Shape
 from opwright_ops.linalg import (
     BatchMatMulV2,
     Einsum,
@@ -16,21 +15,12 @@ from opwright_ops.linalg import (
     MatrixSetDiag,
     MatrixTriangularSolve,
 )
-from opwright_ops.math import Cast, Conj, Real, Sum
+from opwright_ops.math import Real
+
+from opwright_kernels.gradients.common.indexing import converted
+from opwright_kernels.gradients.common.operands import conjugate, is_complex
 
 Matrix: TypeAlias = Operand[Any]
-
-
-def is_complex(x: Matrix) -> bool:
-    return dtype_kind(x.dtype) == "complex"
-
-
-def conj(scope: Scope, x: Matrix) -> Matrix:
-    return Conj.create(scope, x) if is_complex(x) else x
-
-
-def converted(scope: Scope, x: Matrix, dtype: type[Any]) -> Matrix:
-    return x if x.dtype is dtype else Cast.create(scope, x, dtype)
 
 
 def real_part(scope: Scope, x: Matrix) -> Matrix:
@@ -46,12 +36,8 @@ def size(scope: Scope, x: Matrix, axis: int) -> Operand[np.int32]:
     return Shape.create(scope, x)[axis] if known is None else scope.constant(known, np.int32)
 
 
-def total(scope: Scope, x: Matrix) -> Matrix:
-    return Sum.create(scope, Reshape.create(scope, x, [-1]), 0)
-
-
 def adjoint(scope: Scope, x: Matrix) -> Matrix:
-    return conj(scope, Einsum.create(scope, [x], "...ij->...ji"))
+    return conjugate(scope, Einsum.create(scope, [x], "...ij->...ji"))
 
 
 def adjoint_times(scope: Scope, x: Matrix, y: Matrix) -> Matrix:

@@ -10,7 +10,9 @@ from opwright.autodiff import wanted_inputs
 from opwright_ops.linalg import BatchMatMul, BatchMatMulV2, BatchMatMulV3, Cross, Einsum, MatMul
 
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
-from opwright_kernels.gradients.linalg.matrices import Matrix, conj, converted
+from opwright_kernels.gradients.common.indexing import converted
+from opwright_kernels.gradients.common.operands import conjugate
+from opwright_kernels.gradients.linalg.matrices import Matrix
 
 
 @gradient(MatMul)
@@ -19,14 +21,14 @@ def mat_mul_gradient(scope: Scope, inputs: MatMul.Inputs[Any], grad: Matrix) -> 
     wants_a, wants_b = wanted_inputs()
     found = {}
     if wants_a:
-        b = conj(scope, inputs.b)
+        b = conjugate(scope, inputs.b)
         found["a"] = (
             MatMul.create(scope, b, grad, transpose_a=flip_b, transpose_b=True)
             if flip_a
             else MatMul.create(scope, grad, b, transpose_b=not flip_b)
         )
     if wants_b:
-        a = conj(scope, inputs.a)
+        a = conjugate(scope, inputs.a)
         found["b"] = (
             MatMul.create(scope, grad, a, transpose_a=True, transpose_b=flip_a)
             if flip_b
@@ -54,7 +56,9 @@ def batch_mat_mul_gradient(
         if x.shape and y.shape and len(y.shape) == 2 < len(x.shape) and not (adj_x or adj_y):
             # Weights shared by a batch: one large product, in place of many and their sum.
             rows = ascii_uppercase[: len(x.shape) - 1]
-            total: Matrix = Einsum.create(scope, [conj(scope, x), grad], f"{rows}k,{rows}n->kn")
+            total: Matrix = Einsum.create(
+                scope, [conjugate(scope, x), grad], f"{rows}k,{rows}n->kn"
+            )
         else:
             full = (
                 BatchMatMulV2.create(scope, grad, x, adj_x=True, adj_y=adj_x)

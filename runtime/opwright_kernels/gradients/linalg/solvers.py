@@ -21,19 +21,17 @@ from opwright_ops.linalg import (
 )
 from opwright_ops.math import Equal, EuclideanNorm, SelectV2, Sum
 
+from opwright_kernels.gradients.common.indexing import converted, sum_of_all
+from opwright_kernels.gradients.common.operands import conjugate, is_complex
 from opwright_kernels.gradients.linalg.matrices import (
     Matrix,
     adjoint,
     adjoint_times,
     as_column,
-    conj,
-    converted,
-    is_complex,
     lower,
     real_part,
     size,
     times_adjoint,
-    total,
     upper,
 )
 from opwright_kernels.gradients.linalg.products import unbroadcast_batch
@@ -60,7 +58,7 @@ def determinant_gradient(
     shift = SelectV2.create(scope, Equal.create(scope, inputs.outputs[0], 0), nudge, 0)
     x = _shifted(scope, inputs.input, as_column(scope, shift))
     determinant = MatrixDeterminant.create(scope, x)
-    return {"input": _scaled_inverse(scope, grad * conj(scope, determinant), x)}
+    return {"input": _scaled_inverse(scope, grad * conjugate(scope, determinant), x)}
 
 
 @gradient(LogMatrixDeterminant)
@@ -69,7 +67,7 @@ def log_determinant_gradient(
 ) -> Gradients:
     scale = real_part(scope, of_log)
     if is_complex(of_sign):
-        turn = of_sign * conj(scope, inputs.outputs[0])
+        turn = of_sign * conjugate(scope, inputs.outputs[0])
         scale += turn - real_part(scope, turn)
     return {"input": _scaled_inverse(scope, scale, inputs.input)}
 
@@ -127,7 +125,9 @@ def least_squares_gradient(
             scope, _shifted(scope, a_h @ a, shift + (1 - is_tall)), grad * is_tall
         )
         y = MatrixSolve.create(scope, _shifted(scope, a @ a_h, shift + is_tall), b * (1 - is_tall))
-        slope = total(scope, conj(scope, z) * x) + total(scope, conj(scope, of_b) * y)
+        slope = sum_of_all(scope, conjugate(scope, z) * x) + sum_of_all(
+            scope, conjugate(scope, of_b) * y
+        )
         of_weight = converted(scope, -slope, np.float64)
     else:
         z = MatrixSolveLs.create(scope, a, of_b, weight, fast=False)
@@ -145,7 +145,7 @@ def least_squares_gradient(
 def tridiagonal_solve_gradient(
     scope: Scope, inputs: TridiagonalSolve.Inputs[Any], grad: Matrix
 ) -> Gradients:
-    above, main, below = Unpack.create(scope, conj(scope, inputs.diagonals), 3, axis=-2)
+    above, main, below = Unpack.create(scope, conjugate(scope, inputs.diagonals), 3, axis=-2)
     transposed = [_next(scope, below, -1), main, _previous(scope, above, -1)]
     of_rhs = TridiagonalSolve.create(
         scope,
@@ -154,7 +154,7 @@ def tridiagonal_solve_gradient(
         partial_pivoting=inputs.partial_pivoting,
         perturb_singular=inputs.perturb_singular,
     )
-    x = -conj(scope, inputs.outputs[0])
+    x = -conjugate(scope, inputs.outputs[0])
     neighbours = [_next(scope, x, -2), x, _previous(scope, x, -2)]
     rows = [Sum.create(scope, of_rhs * neighbour, -1) for neighbour in neighbours]
     return {"diagonals": Pack.create(scope, rows, axis=-2), "rhs": of_rhs}

@@ -9,10 +9,11 @@ from opwright import Gradients, Operand, Scope, gradient
 from opwright.core_ops import zeros_like
 from opwright.shapes import is_known
 from opwright_ops import op_class
-from opwright_ops.array import Pack, Pad, Shape
+from opwright_ops.array import Pack, Pad
 from opwright_ops.math import Cast, NotEqual, Prod, Range
 from opwright_ops.signal import FFT, IRFFT, RFFT
 
+from opwright_kernels.gradients.common.operands import shape_of
 from opwright_kernels.signal.fourier import RANKS
 
 
@@ -31,7 +32,7 @@ def _padded_like(scope: Scope, grad: Operand[Any], x: Operand[Any]) -> Operand[A
     """What lay beyond `fft_length` had no effect."""
     if is_known(x.shape) and grad.shape == x.shape:
         return grad
-    surplus = Shape.create(scope, x) - Shape.create(scope, grad)
+    surplus = shape_of(scope, x) - shape_of(scope, grad)
     return Pad.create(
         scope, grad, Pack.create(scope, [zeros_like(scope, surplus), surplus], axis=1)
     )
@@ -40,7 +41,7 @@ def _padded_like(scope: Scope, grad: Operand[Any], x: Operand[Any]) -> Operand[A
 def _complex_gradient(
     opposite: str, rank: int, scope: Scope, inputs: FFT.Inputs[Any], grad: Operand[Any]
 ) -> Gradients:
-    count = _count(scope, Shape.create(scope, grad)[-rank:], grad.dtype)
+    count = _count(scope, shape_of(scope, grad)[-rank:], grad.dtype)
     back = op_class(opposite).create(scope, grad)
     return {"input": back * count if opposite.startswith("I") else back / count}
 

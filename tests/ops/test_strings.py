@@ -1,0 +1,71 @@
+"""String ops beyond the recorded cases: RE2's own syntax, stray bytes and wrong input."""
+
+import numpy as np
+import pytest
+from opwright import ArgumentError, Eager, Graph, String
+from opwright_ops import Ops
+
+strings = Ops.create(Eager().scope).strings
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "matches"),
+    [
+        (r"\pL+", "Привет", True),
+        ("[[:alpha:]]+", "abc", True),
+        (r"\Qa.\E", "ab", False),
+        ("(a+)+b", "a" * 200, False),  # a backtracking engine would never finish
+    ],
+)
+def test_patterns_have_re2s_syntax_and_speed(pattern, text, matches):
+    assert bool(strings.regex_full_match(text, pattern)) is matches
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "want"),
+    [("b*", "abc", "-a-c-"), ("", "é日", "-é-日-"), ("a$", "a\n", "a\n")],
+)
+def test_empty_matches_fall_between_characters_and_not_after_a_match(pattern, text, want):
+    assert strings.regex_replace(text, pattern, "-").numpy().item().decode() == want
+
+
+@pytest.mark.parametrize("rewrite", [r"\2", r"\n", "\\"])
+def test_a_wrong_rewrite_is_refused_while_the_graph_is_built(rewrite):
+    with pytest.raises(ArgumentError, match="rewrite has"):
+        Ops.create(Graph().scope).strings.regex_replace("a", "(a)", rewrite)
+
+
+def test_stray_bytes_and_trailing_nuls_survive():
+    assert strings.upper(b"\xffa\0", encoding="utf-8").numpy().item() == b"\xffA\0"
+    assert strings.substr(b"\xc3\xa9\xffa", 1, -1, unit="UTF8_CHAR").numpy().item() == b"\xffa"
+    assert strings.join([b"a", b"\0"]).numpy().item() == b"a\0"
+
+
+def test_substr_takes_the_greatest_length():
+    assert strings.substr(["abc"], [1], np.int32([2**31 - 1])).numpy().tolist() == [b"bc"]
+
+
+def test_join_of_nothing_is_empty_and_an_unknown_rank_may_be_a_scalar():
+    assert strings.join([]).numpy().item() == b""
+    scope = Graph().scope
+    anything = scope.placeholder(String)
+    assert Ops.create(scope).strings.join([anything, "a"]).shape is None
+    assert Ops.create(scope).strings.join([anything, ["a", "b"]]).shape == (2,)
+
+
+@pytest.mark.parametrize("text", [b"YQ=", b"YQ===", b"YWJj=", b"Y=Q=", b"YQ\nYQ"])
+def test_base64_with_wrong_padding_or_a_newline_is_refused(text):
+    with pytest.raises(ArgumentError, match="not web-safe base64"):
+        strings.decode_base64([b"YQ==", text])
+
+
+def test_numbers_may_be_hexadecimal_or_overflow_to_infinity():
+    assert strings.to_number(["0x1.8p1", "1e39"]).numpy().tolist() == [3, np.inf]
+    with pytest.raises(ArgumentError, match="b'0x1', which is no int32"):
+        strings.to_number(["1", "0x1"], out_type=np.int32)
+
+
+def test_as_string_pads_strings_and_refuses_other_flags():
+    assert strings.as_string(["a"], width=3).numpy().tolist() == [b"  a"]
+    with pytest.raises(ArgumentError, match="fill is 's'"):
+        strings.as_string([1], fill="s")
