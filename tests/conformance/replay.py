@@ -15,6 +15,15 @@ EAGER, AS_RECORDED = "eager", "as recorded"
 PARTLY_KNOWN = ("all fed", "unknown sizes", "unknown ranks", "mixed")
 
 
+def _scattered(array):
+    """The same values, backwards and column-major in memory, as another op's view might be."""
+    if not array.ndim:
+        return array
+    view = np.flip(np.flip(array).copy("F"))
+    view.setflags(write=False)
+    return view
+
+
 class Replay:
     """One case, built in one of the ways above."""
 
@@ -41,7 +50,7 @@ class Replay:
         if way in ("unknown sizes", "mixed"):
             shape = [None if way != "mixed" or self._random.random() < 0.5 else n for n in shape]
         fed = self.scope.placeholder(dtype_of_storage(array.dtype), shape)
-        self.feeds[fed] = array
+        self.feeds[fed] = array if self.way == AS_RECORDED else _scattered(array)
         return fed
 
     def run(self, fetches):

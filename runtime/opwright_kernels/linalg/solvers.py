@@ -10,7 +10,7 @@ from opwright import ArgumentError, Array, kernel
 
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.linalg.decompositions import NOT_INVERTIBLE, cholesky, svd
-from opwright_kernels.linalg.products import conjugate_transpose
+from opwright_kernels.linalg.products import conjugate_transpose, multiply
 
 
 @kernel("MatrixDeterminant")
@@ -90,15 +90,15 @@ def _by_normal_equations(a: Array, b: Array, *, weight: float) -> Array:
     x = a_h @ b if tall else b
     for adjoint in (False, True):
         x = triangular_solve(factor, x, lower=True, adjoint=adjoint)
-    return x if tall else np.matmul(a_h, x)
+    return x if tall else multiply(a_h, x)
 
 
 @in_float32
-def _by_singular_values(a: Array, b: Array) -> Any:
+def _by_singular_values(a: Array, b: Array) -> Array:
     s, u, v = svd(a, compute_uv=True, full_matrices=False)
     noise = s.real[..., :1] * np.finfo(a.dtype).eps * max(a.shape[-2:])
     inverted = np.where(s.real <= noise, 0, 1 / s)
-    return v @ (inverted[..., None] * (conjugate_transpose(u) @ b))
+    return multiply(v, inverted[..., None] * multiply(conjugate_transpose(u), b))
 
 
 @kernel("TridiagonalSolve")

@@ -61,7 +61,8 @@ def from_real(x: Array, fft_length: Array, *, Tcomplex: DType) -> Array:
     out = np.zeros(x.shape[: -len(lengths)] + _halved(lengths), Tcomplex)
     if not (x.size and out.size):
         return out
-    x = x[(..., *map(slice, lengths))].astype(out.real.dtype, copy=False)
+    crop: Any = (..., *map(slice, lengths))
+    x = x[crop].astype(out.real.dtype, copy=False)
     np.fft.rfftn(x, axes=range(-len(lengths), 0), norm="forward", out=out)
     return _rescaled(out, lengths)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from opwright import Gradients, Scope, gradient, is_zero
 from opwright.core_ops import add_n, ones_like, zeros_like
 from opwright_ops.array import ConcatV2, OneHot, Split
@@ -39,7 +37,7 @@ from opwright_kernels.gradients.linalg.matrices import (
 
 
 @gradient(Cholesky)
-def cholesky_gradient(scope: Scope, inputs: Cholesky.Inputs[Any], grad: Matrix) -> Gradients:
+def cholesky_gradient(scope: Scope, inputs: Cholesky.Inputs, grad: Matrix) -> Gradients:
     (factor,) = inputs.outputs
     middle = plus_adjoint(scope, lower_half(scope, adjoint_times(scope, factor, grad))) * 0.5
     half = MatrixTriangularSolve.create(scope, factor, middle, adjoint=True)
@@ -49,7 +47,7 @@ def cholesky_gradient(scope: Scope, inputs: Cholesky.Inputs[Any], grad: Matrix) 
 
 
 @gradient(Lu)
-def lu_gradient(scope: Scope, inputs: Lu.Inputs[Any], grad: Matrix, _: None) -> Gradients:
+def lu_gradient(scope: Scope, inputs: Lu.Inputs, grad: Matrix, _: None) -> Gradients:
     packed, order = inputs.outputs
     u, of_u = upper(scope, packed), upper(scope, grad)
     ones = ones_like(scope, MatrixDiagPart.create(scope, packed))
@@ -70,7 +68,7 @@ def _leading_columns(scope: Scope, q: Matrix, grad: Matrix, count: Matrix) -> tu
 
 
 @gradient(Qr)
-def qr_gradient(scope: Scope, inputs: Qr.Inputs[Any], of_q: Matrix, of_r: Matrix) -> Gradients:
+def qr_gradient(scope: Scope, inputs: Qr.Inputs, of_q: Matrix, of_r: Matrix) -> Gradients:
     """After Liao, Liu, Wang and Xiang (2019). Columns past the square part are just `q @ r`."""
     a, (q, r) = inputs.input, inputs.outputs
     k = Minimum.create(scope, size(scope, a, -2), size(scope, a, -1))
@@ -90,7 +88,7 @@ def _over_gaps(scope: Scope, x: Matrix, values: Matrix) -> Matrix:
 
 @gradient(SelfAdjointEigV2)
 def eigh_gradient(
-    scope: Scope, inputs: SelfAdjointEigV2.Inputs[Any], of_e: Matrix, of_v: Matrix
+    scope: Scope, inputs: SelfAdjointEigV2.Inputs, of_e: Matrix, of_v: Matrix
 ) -> Gradients:
     e, v = inputs.outputs if inputs.compute_v else SelfAdjointEigV2.create(scope, inputs.input)
     left = v * as_row(scope, of_e)
@@ -102,7 +100,7 @@ def eigh_gradient(
 
 @gradient(Svd)
 def svd_gradient(
-    scope: Scope, inputs: Svd.Inputs[Any], of_s: Matrix, of_u: Matrix, of_v: Matrix
+    scope: Scope, inputs: Svd.Inputs, of_s: Matrix, of_u: Matrix, of_v: Matrix
 ) -> Gradients:
     """After Townsend (2016), with the term for complex matrices of Wan and Zhang (2019)."""
     s, u, v = inputs.outputs if inputs.compute_uv else Svd.create(scope, inputs.input)
@@ -126,9 +124,7 @@ def svd_gradient(
 
 
 @gradient(MatrixSquareRoot)
-def square_root_gradient(
-    scope: Scope, inputs: MatrixSquareRoot.Inputs[Any], grad: Matrix
-) -> Gradients:
+def square_root_gradient(scope: Scope, inputs: MatrixSquareRoot.Inputs, grad: Matrix) -> Gradients:
     """A matrix function of `[[A, E], [0, A]]` has its derivative along `E` at the top right."""
     a = adjoint(scope, inputs.input)
     rows = [ConcatV2.create(scope, row, -1) for row in ([a, grad], [zeros_like(scope, a), a])]

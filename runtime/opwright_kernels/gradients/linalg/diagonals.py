@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from opwright import Gradients, Scope, gradient
 from opwright.core_ops import zeros_like
 from opwright_ops.linalg import (
@@ -21,22 +19,22 @@ from opwright_kernels.gradients.linalg.matrices import Matrix
 
 
 @gradient(MatrixBandPart)
-def band_part_gradient(scope: Scope, inputs: MatrixBandPart.Inputs[Any], grad: Matrix) -> Gradients:
+def band_part_gradient(scope: Scope, inputs: MatrixBandPart.Inputs, grad: Matrix) -> Gradients:
     return {"input": MatrixBandPart.create(scope, grad, inputs.num_lower, inputs.num_upper)}
 
 
 @gradient(MatrixDiag)
-def diag_gradient(scope: Scope, inputs: MatrixDiag.Inputs[Any], grad: Matrix) -> Gradients:
+def diag_gradient(scope: Scope, inputs: MatrixDiag.Inputs, grad: Matrix) -> Gradients:
     return {"diagonal": MatrixDiagPart.create(scope, grad)}
 
 
 @gradient(MatrixDiagPart)
-def diag_part_gradient(scope: Scope, inputs: MatrixDiagPart.Inputs[Any], grad: Matrix) -> Gradients:
+def diag_part_gradient(scope: Scope, inputs: MatrixDiagPart.Inputs, grad: Matrix) -> Gradients:
     return {"input": MatrixSetDiag.create(scope, zeros_like(scope, inputs.input), grad)}
 
 
 @gradient(MatrixSetDiag)
-def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs[Any], grad: Matrix) -> Gradients:
+def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs, grad: Matrix) -> Gradients:
     return {
         "input": MatrixSetDiag.create(scope, grad, zeros_like(scope, inputs.diagonal)),
         "diagonal": MatrixDiagPart.create(scope, grad),
@@ -44,7 +42,7 @@ def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs[Any], grad: Mat
 
 
 @gradient(MatrixDiagV3)
-def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs[Any], grad: Matrix) -> Gradients:
+def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs, grad: Matrix) -> Gradients:
     k, align = inputs.k, inputs.align
     outside = MatrixSetDiagV3.create(
         scope, grad, zeros_like(scope, inputs.diagonal), k, align=align
@@ -56,9 +54,7 @@ def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs[Any], grad: Matri
 
 
 @gradient(MatrixDiagPartV3)
-def diag_part_v3_gradient(
-    scope: Scope, inputs: MatrixDiagPartV3.Inputs[Any], grad: Matrix
-) -> Gradients:
+def diag_part_v3_gradient(scope: Scope, inputs: MatrixDiagPartV3.Inputs, grad: Matrix) -> Gradients:
     k, align, zeros = inputs.k, inputs.align, zeros_like(scope, inputs.input)
     is_padding = MatrixDiagPartV3.create(scope, zeros, k, 1, align=align)
     return {
@@ -68,9 +64,7 @@ def diag_part_v3_gradient(
 
 
 @gradient(MatrixSetDiagV3)
-def set_diag_v3_gradient(
-    scope: Scope, inputs: MatrixSetDiagV3.Inputs[Any], grad: Matrix
-) -> Gradients:
+def set_diag_v3_gradient(scope: Scope, inputs: MatrixSetDiagV3.Inputs, grad: Matrix) -> Gradients:
     k, align, zeros = inputs.k, inputs.align, zeros_like(scope, inputs.diagonal)
     return {
         "input": MatrixSetDiagV3.create(scope, grad, zeros, k, align=align),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from string import ascii_letters
-from typing import Any
 
 from opwright import Gradients, Scope, gradient
 from opwright.autodiff import wanted_inputs
@@ -20,7 +19,7 @@ Term = tuple[Matrix, str]
 
 
 @gradient(Einsum)
-def einsum_gradient(scope: Scope, inputs: Einsum.Inputs[Any], grad: Matrix) -> Gradients:
+def einsum_gradient(scope: Scope, inputs: Einsum.Inputs, grad: Matrix) -> Gradients:
     labels, result = parse_equation(inputs.equation)
     *terms, output = _spelled_out([*zip(inputs.inputs, labels, strict=True), (grad, result)])
     found: list[Matrix | None] = [None] * len(terms)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from string import ascii_uppercase
-from typing import Any
 
 from opwright import Gradients, Scope, gradient
 from opwright.autodiff import wanted_inputs
@@ -16,7 +15,7 @@ from opwright_kernels.gradients.linalg.matrices import Matrix
 
 
 @gradient(MatMul)
-def mat_mul_gradient(scope: Scope, inputs: MatMul.Inputs[Any], grad: Matrix) -> Gradients:
+def mat_mul_gradient(scope: Scope, inputs: MatMul.Inputs, grad: Matrix) -> Gradients:
     flip_a, flip_b = inputs.transpose_a, inputs.transpose_b
     wants_a, wants_b = wanted_inputs()
     found = {}
@@ -38,9 +37,7 @@ def mat_mul_gradient(scope: Scope, inputs: MatMul.Inputs[Any], grad: Matrix) -> 
 
 
 @gradient(BatchMatMul, BatchMatMulV2, BatchMatMulV3)
-def batch_mat_mul_gradient(
-    scope: Scope, inputs: BatchMatMul.Inputs[Any], grad: Matrix
-) -> Gradients:
+def batch_mat_mul_gradient(scope: Scope, inputs: BatchMatMul.Inputs, grad: Matrix) -> Gradients:
     x, y = converted(scope, inputs.x, grad.dtype), converted(scope, inputs.y, grad.dtype)
     adj_x, adj_y = inputs.adj_x, inputs.adj_y
     wants_x, wants_y = wanted_inputs()
@@ -76,5 +73,5 @@ def unbroadcast_batch(scope: Scope, grad: Matrix, x: Matrix, other: Matrix) -> M
 
 
 @gradient(Cross)
-def cross_gradient(scope: Scope, inputs: Cross.Inputs[Any], grad: Matrix) -> Gradients:
+def cross_gradient(scope: Scope, inputs: Cross.Inputs, grad: Matrix) -> Gradients:
     return {"a": Cross.create(scope, inputs.b, grad), "b": Cross.create(scope, grad, inputs.a)}

@@ -48,9 +48,7 @@ def _shifted(scope: Scope, matrix: Matrix, shift: Matrix) -> Matrix:
 
 
 @gradient(MatrixDeterminant)
-def determinant_gradient(
-    scope: Scope, inputs: MatrixDeterminant.Inputs[Any], grad: Matrix
-) -> Gradients:
+def determinant_gradient(scope: Scope, inputs: MatrixDeterminant.Inputs, grad: Matrix) -> Gradients:
     """The cofactors. A singular matrix has them too, so it is moved by a rounding error first."""
     limits = np.finfo(grad.dtype)
     norm = StopGradient.create(scope, EuclideanNorm.create(scope, inputs.input, [-2, -1]))
@@ -63,7 +61,7 @@ def determinant_gradient(
 
 @gradient(LogMatrixDeterminant)
 def log_determinant_gradient(
-    scope: Scope, inputs: LogMatrixDeterminant.Inputs[Any], of_sign: Matrix, of_log: Matrix
+    scope: Scope, inputs: LogMatrixDeterminant.Inputs, of_sign: Matrix, of_log: Matrix
 ) -> Gradients:
     scale = real_part(scope, of_log)
     if is_complex(of_sign):
@@ -73,7 +71,7 @@ def log_determinant_gradient(
 
 
 @gradient(MatrixInverse)
-def inverse_gradient(scope: Scope, inputs: MatrixInverse.Inputs[Any], grad: Matrix) -> Gradients:
+def inverse_gradient(scope: Scope, inputs: MatrixInverse.Inputs, grad: Matrix) -> Gradients:
     (inverse,) = inputs.outputs
     found = -adjoint_times(scope, inverse, times_adjoint(scope, grad, inverse))
     return {"input": adjoint(scope, found) if inputs.adjoint else found}
@@ -85,14 +83,14 @@ def _of_matrix(scope: Scope, of_rhs: Matrix, solution: Matrix, is_adjoint: bool)
 
 
 @gradient(MatrixSolve)
-def solve_gradient(scope: Scope, inputs: MatrixSolve.Inputs[Any], grad: Matrix) -> Gradients:
+def solve_gradient(scope: Scope, inputs: MatrixSolve.Inputs, grad: Matrix) -> Gradients:
     of_rhs = MatrixSolve.create(scope, inputs.matrix, grad, adjoint=not inputs.adjoint)
     return {"matrix": _of_matrix(scope, of_rhs, inputs.outputs[0], inputs.adjoint), "rhs": of_rhs}
 
 
 @gradient(MatrixTriangularSolve)
 def triangular_solve_gradient(
-    scope: Scope, inputs: MatrixTriangularSolve.Inputs[Any], grad: Matrix
+    scope: Scope, inputs: MatrixTriangularSolve.Inputs, grad: Matrix
 ) -> Gradients:
     matrix, rhs = inputs.matrix, inputs.rhs
     of_rhs = MatrixTriangularSolve.create(
@@ -107,9 +105,7 @@ def triangular_solve_gradient(
 
 
 @gradient(MatrixSolveLs)
-def least_squares_gradient(
-    scope: Scope, inputs: MatrixSolveLs.Inputs[Any], grad: Matrix
-) -> Gradients:
+def least_squares_gradient(scope: Scope, inputs: MatrixSolveLs.Inputs, grad: Matrix) -> Gradients:
     """After Golub and Pereyra (1973), who differentiate the pseudo-inverse at constant rank."""
     a, b, weight, (x,) = inputs.matrix, inputs.rhs, inputs.l2_regularizer, inputs.outputs
     a_h = adjoint(scope, a)
@@ -121,10 +117,12 @@ def least_squares_gradient(
         # Gram matrix is shifted, so that no branch is needed when the sizes are unknown.
         is_tall = converted(scope, size(scope, a, -2) >= size(scope, a, -1), a.dtype)
         shift = converted(scope, weight, a.dtype)
-        z = MatrixSolve.create(
+        z: Matrix = MatrixSolve.create(
             scope, _shifted(scope, a_h @ a, shift + (1 - is_tall)), grad * is_tall
         )
-        y = MatrixSolve.create(scope, _shifted(scope, a @ a_h, shift + is_tall), b * (1 - is_tall))
+        y: Matrix = MatrixSolve.create(
+            scope, _shifted(scope, a @ a_h, shift + is_tall), b * (1 - is_tall)
+        )
         slope = sum_of_all(scope, conjugate(scope, z) * x) + sum_of_all(
             scope, conjugate(scope, of_b) * y
         )
@@ -143,7 +141,7 @@ def least_squares_gradient(
 
 @gradient(TridiagonalSolve)
 def tridiagonal_solve_gradient(
-    scope: Scope, inputs: TridiagonalSolve.Inputs[Any], grad: Matrix
+    scope: Scope, inputs: TridiagonalSolve.Inputs, grad: Matrix
 ) -> Gradients:
     above, main, below = Unpack.create(scope, conjugate(scope, inputs.diagonals), 3, axis=-2)
     transposed = [_next(scope, below, -1), main, _previous(scope, above, -1)]

@@ -39,7 +39,7 @@ def _padded_like(scope: Scope, grad: Operand[Any], x: Operand[Any]) -> Operand[A
 
 
 def _complex_gradient(
-    opposite: str, rank: int, scope: Scope, inputs: FFT.Inputs[Any], grad: Operand[Any]
+    opposite: str, rank: int, scope: Scope, inputs: FFT.Inputs, grad: Operand[Any]
 ) -> Gradients:
     count = _count(scope, shape_of(scope, grad)[-rank:], grad.dtype)
     back = op_class(opposite).create(scope, grad)
@@ -47,7 +47,7 @@ def _complex_gradient(
 
 
 def _from_real_gradient(
-    opposite: str, scope: Scope, inputs: RFFT.Inputs[Any], grad: Operand[Any]
+    opposite: str, scope: Scope, inputs: RFFT.Inputs, grad: Operand[Any]
 ) -> Gradients:
     lengths = inputs.fft_length
     weights = _count(scope, lengths, grad.dtype) / _multiplicity(scope, lengths, grad.dtype)
@@ -56,7 +56,7 @@ def _from_real_gradient(
 
 
 def _to_real_gradient(
-    opposite: str, scope: Scope, inputs: IRFFT.Inputs[Any], grad: Operand[Any]
+    opposite: str, scope: Scope, inputs: IRFFT.Inputs, grad: Operand[Any]
 ) -> Gradients:
     lengths, dtype = inputs.fft_length, inputs.input.dtype
     weights = _multiplicity(scope, lengths, dtype) / _count(scope, lengths, dtype)
