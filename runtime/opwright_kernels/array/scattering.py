@@ -10,6 +10,7 @@ from opwright.core_ops import zeros
 from opwright.shapes import compatible
 
 from opwright_kernels.array.gathering import addressed_shape, as_rows
+from opwright_kernels.common.numbers import require_numbers
 from opwright_kernels.common.parameters import sizes_in
 from opwright_kernels.common.segments import scatter
 
@@ -69,7 +70,10 @@ def tensor_scatter(
     updates: Array,
     *,
     bad_indices_policy: str,
+    T: DType,
 ) -> Array:
+    if combine is np.subtract:
+        require_numbers(T, "tensor and updates")
     return _scatter_into(tensor.copy(), combine, indices, updates, bad_indices_policy)
 
 

@@ -12,16 +12,15 @@ from opwright import (
     ArgumentError,
     Array,
     DType,
-    DTypeError,
     Shape,
     ShapeError,
     Static,
     kernel,
     shape_rule,
 )
-from opwright.dtypes import dtype_kind, dtype_name
 from opwright.shapes import Size, broadcast, compatible
 
+from opwright_kernels.common.numbers import require_numbers
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.common.reduction import reduce_axes
 from opwright_kernels.linalg.products import multiply
@@ -58,8 +57,7 @@ def _labels(term: str, rank: int) -> Labels:
 
 @shape_rule("Einsum")
 def einsum_shape(inputs: list[Static], *, equation: str, T: DType) -> Shape:
-    if dtype_kind(T) not in ("int", "float", "complex"):
-        raise DTypeError(f"inputs are {dtype_name(T)}, but must be numbers.")
+    require_numbers(T, "inputs")
     terms, result = parse_equation(equation)
     if len(terms) != len(inputs):
         raise ArgumentError(f'"{equation}" is for {len(terms)} inputs, not {len(inputs)}.')

@@ -10,6 +10,7 @@ from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Size, compatible, is_known, merge, normalize_axis
 
 from opwright_kernels.common.indices import flat_positions, require_points_in_range
+from opwright_kernels.common.numbers import require_numbers
 from opwright_kernels.common.parameters import integers, sizes_in
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.segments import reduce_segments, scatter
@@ -82,6 +83,7 @@ def dense_mat_mul_shape(
     adjoint_a: bool,
     adjoint_b: bool,
 ) -> Shape:
+    require_numbers(b.dtype, "a_values and b")
     left = (sizes_in(a_shape, "a_shape") or (None, None))[:: -1 if adjoint_a else 1]
     right = (b.shape or (None, None))[:: -1 if adjoint_b else 1]
     if not compatible(left[1:], right[:1]):
