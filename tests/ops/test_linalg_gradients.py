@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from opwright import Eager, Tape
 from opwright_ops import Ops
-from tests.gradients.differences import MODES, check_gradients
 
+from tests.gradients.differences import MODES, check_gradients
 from tests.ops.complex_values import through_complex
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from opwright import Eager, ShapeError
 from opwright_ops import Ops, op_class
-from tests.gradients.differences import MODES, check_gradients
 
+from tests.gradients.differences import MODES, check_gradients
 from tests.ops.complex_values import as_real, through_complex
 
 signal = Ops.create(Eager().scope).signal

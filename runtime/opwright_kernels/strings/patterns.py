@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from opwright import ArgumentError, Array, Static, kernel, shape_rule
 
-from opwright_kernels.strings.elements import collect, items, to_bytes, to_text
+from opwright_kernels.strings.elements import each, items, to_bytes, to_text
 
 
 @lru_cache(maxsize=256)
@@ -40,11 +40,15 @@ def _template(rewrite: str, groups: int) -> list[bytes | int]:
     return parts
 
 
-def _once_each(function: Callable[[bytes], Any], x: Array, dtype: Any) -> Array:
-    """Calling RE2 from Python costs microseconds, so a repeated string is matched only once."""
-    texts = items(x)
-    answers = {text: function(text) for text in set(texts)}
-    return collect(map(answers.__getitem__, texts), x.shape, dtype)
+@lru_cache(maxsize=256)
+def _full_matcher(pattern: str) -> Any:
+    """A set of one pattern, which answers several times faster as it builds no match object."""
+    import re2
+
+    patterns = re2.Set.FullMatchSet(_compiled(pattern).options)
+    patterns.Add(to_bytes(pattern))
+    patterns.Compile()
+    return patterns.Match
 
 
 @shape_rule("StaticRegexFullMatch", "StaticRegexReplace")
@@ -54,8 +58,7 @@ def check_pattern(x: Static, *, pattern: str, rewrite: str = "") -> None:
 
 @kernel("StaticRegexFullMatch")
 def full_match(x: Array, *, pattern: str) -> Array:
-    matches = _compiled(pattern).fullmatch
-    return _once_each(lambda text: matches(text) is not None, x, bool)
+    return each(_full_matcher(pattern), x, bool)
 
 
 @kernel("StaticRegexReplace")
@@ -78,4 +81,6 @@ def replace(x: Array, *, pattern: str, rewrite: str, replace_global: bool) -> Ar
                 break
         yield text[done:]
 
-    return _once_each(lambda text: b"".join(pieces(text)), x, object)
+    # Each match costs microseconds in Python, so a repeated string is rewritten only once.
+    rewritten = {text: b"".join(pieces(text)) for text in set(items(x))}
+    return each(rewritten.__getitem__, x)
