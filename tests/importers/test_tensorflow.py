@@ -4,10 +4,14 @@ import math
 import re
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 from google.protobuf import text_format
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from opwright import Eager, Graph, OpwrightError, Session
 from opwright_gen.definitions.load import load
 from opwright_tf.protos import OpList
@@ -95,17 +99,21 @@ op {
 """
 
 
+def as_bytes(content):
+    return content if isinstance(content, bytes) else content.encode()
+
+
 class Import:
     """One run of the command in `folder`. `api_defs` holds the text of one file for each folder."""
 
     def __init__(self, folder, ops, *api_defs):
         self.out = folder / "opdefs"
         self.source = folder / "ops.pbtxt"
-        self.source.write_bytes(ops if isinstance(ops, bytes) else ops.encode())
+        self.source.write_bytes(as_bytes(ops))
         options = ["--package", fresh_package(), "--out", self.out]
         for index, text in enumerate(api_defs):
             (folder / f"api{index}").mkdir()
-            (folder / f"api{index}/defs.pbtxt").write_bytes(text.encode())
+            (folder / f"api{index}/defs.pbtxt").write_bytes(as_bytes(text))
             options += ["--api-def", folder / f"api{index}"]
         self.result = opwright("import", "tensorflow", self.source, *options)
         self.output = self.result.output
@@ -368,3 +376,22 @@ def test_reading_a_file_does_not_import_tensorflow(tmp_path):
         [*command, tmp_path / "b"], capture_output=True, text=True, check=False
     )
     assert (refused.returncode, "opwright[tensorflow]" in refused.stderr) == (1, True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("damaged", ["text", "binary", "api_def"])
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@given(st.randoms(use_true_random=False), st.binary(max_size=2), st.booleans())
+def test_a_damaged_file_is_imported_or_refused_by_name(damaged, random, patch, is_cut):
+    data = {"text": OPS.encode(), "binary": binary(OPS), "api_def": (BASE + LAYER).encode()}[
+        damaged
+    ]
+    at = random.randrange(len(data))
+    data = data[:at] + (b"" if is_cut else patch + data[at + 1 :])
+    with tempfile.TemporaryDirectory() as folder:
+        files = (OPS, data) if damaged == "api_def" else (data,)
+        run = Import(Path(folder), *files)
+        if run.result.exit_code:
+            run.assert_refused(r"\.(pbtxt|yaml)(:\d+:\d+|: byte \d+|: op \d+|: it holds no ops)")
+        else:
+            assert run.ops
