@@ -10,6 +10,7 @@ import os
 # NumPy and TensorFlow read these when they are imported.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TF_CPP_MIN_LOG_LEVEL="3")
 
+import gc
 import tracemalloc
 from collections.abc import Callable
 from typing import Any
@@ -193,6 +194,7 @@ def memory_growth(step: Step, count: int) -> int:
     for steps in (count // 100, count - count // 100):
         for _ in range(steps):
             step()
+        gc.collect()
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     return held[1] - held[0]

@@ -27,9 +27,9 @@ RATE, BETA1, BETA2, EPSILON = 0.005, 0.9, 0.999, 1e-7
 
 def split_digits() -> tuple[Digits, Digits]:
     """Three quarters for training, and the rest for the test."""
-    digits = load_digits()
-    images = (digits.images[..., None] / 16).astype(np.float32)
-    labels = digits.target.astype(np.int64)
+    pixels, targets = load_digits(return_X_y=True)
+    images = np.asarray(pixels, np.float32).reshape(-1, 8, 8, 1) / np.float32(16)
+    labels = np.asarray(targets, np.int64)
     test, train = np.split(np.random.default_rng(0).permutation(len(labels)), [len(labels) // 4])
     return (images[train], labels[train]), (images[test], labels[test])
 

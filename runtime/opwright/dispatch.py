@@ -70,6 +70,13 @@ def create_operation(
     return _add(scope, settings, table.flat_layout, inputs, name)
 
 
+def repeat_operation(
+    scope: Scope, op: Operation, inputs: Sequence[Any], name: str | None = None
+) -> Operation:
+    """Like `create_operation` with the type and attrs of `op`, which need no second check."""
+    return _add(scope, op.signature.settings, op.op_type.settings.flat_layout, inputs, name)
+
+
 def _add(
     scope: Scope, settings: Settings, layout: Any, inputs: Sequence[Any], name: str | None
 ) -> Operation:

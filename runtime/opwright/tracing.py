@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from opwright.core_ops import CONST, PLACEHOLDER
-from opwright.dispatch import create_operation
+from opwright.dispatch import repeat_operation
 from opwright.dtypes import DType
 from opwright.environment import TRACING, Environment
 from opwright.function import Function
@@ -137,8 +137,7 @@ def copy_operation(
     outputs = op.output_tensors
     if op.op_type is CONST:
         return scope.env.add_constant(scope, Tensor(outputs[0].type, op.attrs["value"]), name)
-    grouped = regroup(op.signature.layout, inputs)
-    return create_operation(scope, op.op_type, grouped, op.signature.attrs, name)
+    return repeat_operation(scope, op, regroup(op.signature.layout, inputs), name)
 
 
 def replay(

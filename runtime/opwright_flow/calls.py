@@ -41,7 +41,7 @@ class TracedFunction(Generic[P, R]):
 
     def __init__(self, body: Callable[Concatenate[Scope, P], R]) -> None:
         functools.update_wrapper(self, body)
-        self._body = body
+        self._body: Callable[..., R] = body
         self.name = re.sub(r"\W", "", getattr(body, "__name__", ""), flags=re.ASCII).strip("_")
         self.rule: Callable[..., Any] | None = None
 

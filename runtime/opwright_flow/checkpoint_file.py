@@ -61,6 +61,7 @@ def read(path: Path, wanted: Mapping[str, TensorType]) -> dict[str, Array]:
         zipfile.BadZipFile,
         EOFError,
         LookupError,
+        OverflowError,
         RuntimeError,
         TypeError,
         ValueError,

@@ -50,10 +50,11 @@ class Variable(Generic[T]):
         scope: Scope,
         initial_value: OperandLike[T],
         *,
-        name: str = "Variable",
+        name: str | None = None,
         dtype: DTypeLike[T] | None = None,
         shape: ShapeLike | Unset = UNSET,
     ) -> None:
+        name = name or scope.name or "Variable"
         if isinstance(scope.env, FunctionGraph):
             raise ArgumentError(
                 f"Variable {name!r} is created inside a traced function. Create it outside; the "

@@ -128,7 +128,14 @@ PROGRAMS = [
 ]
 
 
-@pytest.mark.parametrize("mode", [*MODES, "eager function"])
+@pytest.mark.parametrize(
+    "mode",
+    [
+        "graph",
+        "eager function",
+        *(pytest.param(mode, marks=pytest.mark.slow) for mode in MODES[1:]),
+    ],
+)
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_first_and_second_order(program, mode):
     if mode == "eager function":

@@ -123,7 +123,7 @@ def multinomial(
     context: Context,
 ) -> Array:
     (batch, classes), count = logits.shape, int(num_samples)
-    reserved = -(-count // WORDS_PER_BLOCK) * WORDS_PER_BLOCK * (1 + (logits.dtype == np.float64))
+    reserved = -(-count // WORDS_PER_BLOCK) * WORDS_PER_BLOCK * 2  # a target takes two words
     stream = _stream(
         context, (multinomial, logits.dtype), seed, seed2, batch * reserved * RESERVED_WORDS
     )
