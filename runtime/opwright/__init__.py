@@ -45,13 +45,17 @@ if TYPE_CHECKING:
     from opwright.operation import Operation as Operation
     from opwright.opset import OpSet as OpSet
     from opwright.opset import OpType as OpType
+    from opwright.optimiser.rebuilding import is_constant as is_constant
+    from opwright.optimiser.rebuilding import sole_producer as sole_producer
     from opwright.plan import function_operations as function_operations
     from opwright.plan import without_kernels as without_kernels
+    from opwright.profiling import Profile as Profile
     from opwright.references import Reference as Reference
     from opwright.registry import composite as composite
     from opwright.registry import gradient as gradient
     from opwright.registry import kernel as kernel
     from opwright.registry import operator_rule as operator_rule
+    from opwright.registry import rewrite as rewrite
     from opwright.registry import samples as samples
     from opwright.registry import shape_rule as shape_rule
     from opwright.registry import value_rule as value_rule
@@ -82,9 +86,11 @@ else:
         "operand": "DTypeLike Operand OperandLike Output",
         "operation": "Operation",
         "opset": "OpSet OpType",
+        "optimiser.rebuilding": "is_constant sole_producer",
+        "profiling": "Profile",
         "plan": "function_operations without_kernels",
         "references": "Reference",
-        "registry": "composite gradient kernel operator_rule samples shape_rule value_rule",
+        "registry": "composite gradient kernel operator_rule rewrite samples shape_rule value_rule",
         "scope": "Scope",
         "session": "Session",
         "shapes": "Shape ShapeLike",

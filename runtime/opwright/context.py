@@ -26,8 +26,12 @@ class State:
             function, and both are freed together.
     """
 
-    def __init__(self, library: Mapping[str, Function], *, keeps_plans: bool = True) -> None:
+    def __init__(
+        self, library: Mapping[str, Function], *, keeps_plans: bool = True, optimises: bool = True
+    ) -> None:
         self.library = library
+        self.keeps_plans = keeps_plans
+        self.optimises = optimises
         self.resources: dict[Hashable, Any] = {}
         self.lock = threading.RLock()
         self._plans: dict[Function, Callee] | None = {} if keeps_plans else None
@@ -43,9 +47,10 @@ class State:
         return last[1]
 
     def _new(self, function: Function) -> Callee:
-        from opwright.plan import plan_function
+        from opwright.plan import Request
+        from opwright.runner import PlanRunner
 
-        return plan_function(function, self)
+        return PlanRunner(self, Request.of(function), function)
 
 
 class Context:

@@ -10,8 +10,10 @@ from opwright.dtypes import Array
 from opwright.graph import Graph
 from opwright.operand import Output
 from opwright.operation import Operation
-from opwright.plan import Plan
+from opwright.plan import Request
+from opwright.profiling import RECORDING
 from opwright.quiet import quietly
+from opwright.runner import PlanRunner
 
 Runner: TypeAlias = Callable[[Sequence[Array]], Sequence[Array]]
 """Takes checked, read-only arrays for the feeds, and gives arrays for the fetches."""
@@ -37,15 +39,22 @@ class Engine(Protocol):
 
 
 class NumPyEngine:
-    """Runs graphs with the op sets' registered kernels. It is the default."""
+    """Runs graphs with the op sets' registered kernels. It is the default.
+
+    Args:
+        optimise: With `False`, every operation runs as it was written.
+    """
+
+    def __init__(self, *, optimise: bool = True) -> None:
+        self._optimise = optimise
 
     def open(self, graph: Graph) -> Executor:
-        return _NumPyExecutor(graph)
+        return _NumPyExecutor(State(graph.functions, optimises=self._optimise))
 
 
 class _NumPyExecutor:
-    def __init__(self, graph: Graph) -> None:
-        self._state = State(graph.functions)
+    def __init__(self, state: State) -> None:
+        self._state = state
 
     def prepare(
         self,
@@ -54,8 +63,15 @@ class _NumPyExecutor:
         targets: Sequence[Operation],
     ) -> Runner:
         fed, fetched = ([operand._tensor for operand in group] for group in (feeds, fetches))
-        plan = Plan(self._state, fed, fetched, targets)
-        return lambda arrays: quietly().run(plan, arrays)
+        runner = PlanRunner(self._state, Request(fed, fetched, targets))
+
+        def run(arrays: Sequence[Array]) -> Sequence[Array]:
+            context = quietly()
+            if profile := RECORDING.get():
+                context.run(RECORDING.set, profile)
+            return context.run(runner, arrays)
+
+        return run
 
     def close(self) -> None:
         self._state.resources.clear()

@@ -63,6 +63,12 @@ class Operation:
         return self.signature.op_type.name
 
     @property
+    def is_constant(self) -> bool:
+        """Whether it is the core's `Const`."""
+        op_type = self.signature.op_type
+        return op_type.name == "Const" and op_type.op_set.package == "opwright"
+
+    @property
     def device(self) -> str:
         return self._scope.device
 

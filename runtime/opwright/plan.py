@@ -9,17 +9,34 @@ from typing import Any, NamedTuple
 
 from numpy import ndarray
 
+from opwright.buffers import overwriting, spare_slots
 from opwright.context import Context, State
 from opwright.core_ops import PLACEHOLDER
 from opwright.dtypes import Array, dtype_name
-from opwright.errors import ArgumentError, MissingKernelError, ShapeError, attributed
+from opwright.errors import ArgumentError, MissingKernelError, attributed
 from opwright.function import Function
 from opwright.graph import needed_operations
 from opwright.operation import Operation
+from opwright.profiling import RECORDING
 from opwright.references import dereferenced, dereferencing, reference_outputs
-from opwright.shapes import compatible
 from opwright.signature import Kernel, Signature, missing_kernel_advice
 from opwright.tensor import Tensor
+
+
+class Request(NamedTuple):
+    """To compute `fetches` and run `targets`, given arrays for `feeds`."""
+
+    feeds: Sequence[Tensor]
+    fetches: Sequence[Tensor]
+    targets: Sequence[Operation] = ()
+
+    @staticmethod
+    def of(function: Function) -> Request:
+        feeds, fetches = ([x._tensor for x in xs] for xs in (function.inputs, function.outputs))
+        return Request(feeds, fetches, function.effects)
+
+    def operations(self) -> list[Operation]:
+        return needed_operations(self.fetches, self.targets, self.feeds)
 
 
 class _Step(NamedTuple):
@@ -36,21 +53,10 @@ class _Step(NamedTuple):
 
 
 class Plan:
-    """Computes `fetches` and runs `targets`, given arrays for `feeds`.
+    """A plan keeps nothing between runs, so any number of threads can share it."""
 
-    A plan keeps nothing between calls, so any number of threads can share it.
-    """
-
-    def __init__(
-        self,
-        state: State,
-        feeds: Sequence[Tensor],
-        fetches: Sequence[Tensor],
-        targets: Sequence[Operation] = (),
-        prefix: str = "",
-    ) -> None:
-        ops = needed_operations(fetches, targets, feeds)
-        _require_runnable(ops)
+    def __init__(self, state: State, request: Request, prefix: str = "") -> None:
+        feeds, fetches, ops = request.feeds, request.fetches, request.operations()
         slots = {tensor: slot for slot, tensor in enumerate(feeds)}
         self._initial: list[Any] = []
         first_slots = []
@@ -67,7 +73,7 @@ class Plan:
         self._steps: list[_Step] = []
         for op, first in zip(reversed(ops), reversed(first_slots), strict=True):
             outputs = op.output_tensors
-            if outputs and outputs[0].value is not None:
+            if op.is_constant:
                 continue
             read = [slots[tensor] for tensor in op.input_tensors]
             made = [slots[t] for t in op.input_tensors if t.value is None]
@@ -80,16 +86,21 @@ class Plan:
                 kernel = signature.bind(make_context)
             else:
                 kernel = _Rechecked(op, make_context)
+            arguments = _getter(read)
             if not references.isdisjoint(op.input_tensors):
                 kernel = dereferencing(kernel, op)
+            elif slots_to_reuse := spare_slots(op, read, dead):
+                kernel, arguments = overwriting(kernel, arguments, slots_to_reuse), _whole
             storage, shape = signature.sole_storage, outputs[0].type[1] if outputs else None
-            self._steps.append(_Step(kernel, _getter(read), first, storage, shape, tuple(dead), op))
+            self._steps.append(_Step(kernel, arguments, first, storage, shape, tuple(dead), op))
         self._steps.reverse()
 
-    def __call__(self, fed: Sequence[Array]) -> list[Array]:
-        values = [*fed, *self._initial]
+    def run(self, fed: Sequence[Array]) -> list[Array]:
+        values, steps = [*fed, *self._initial], self._steps
+        if profile := RECORDING.get():
+            steps = [step._replace(kernel=profile.timed(step.kernel, step.op)) for step in steps]
         try:
-            for kernel, arguments, slot, storage, shape, dead, op in self._steps:
+            for kernel, arguments, slot, storage, shape, dead, op in steps:
                 result = kernel(*arguments(values))
                 if type(result) is ndarray and result.dtype is storage and result.shape == shape:
                     values[slot] = result
@@ -114,10 +125,14 @@ class _Rechecked:
         self._dtypes = [tensor.type[0] for tensor in op.input_tensors]
         self._make_context = make_context
 
-    def __call__(self, *arrays: Array) -> Any:
+    def __call__(self, *arrays: Array, **out: Array) -> Any:
         inputs = [Tensor((t, a.shape), a) for t, a in zip(self._dtypes, arrays, strict=True)]
         actual: Signature = self._static.settings.signature(self._static.layout, inputs)
-        return (actual.kernel or actual.bind(self._make_context))(*arrays)
+        return (actual.kernel or actual.bind(self._make_context))(*arrays, **out)
+
+
+def _whole(values: list[Any]) -> Sequence[Any]:
+    return (values,)
 
 
 def _getter(slots: Sequence[int]) -> Callable[[list[Any]], Sequence[Array]]:
@@ -131,7 +146,7 @@ def failure_of(op: Operation, error: Exception) -> Exception:
     return attributed(error, f"{op.type} {op.name!r}", f"\n  It was created at {op.created_at}.")
 
 
-def _require_runnable(ops: Sequence[Operation]) -> None:
+def require_runnable(ops: Sequence[Operation]) -> None:
     if unfed := [op for op in ops if op.op_type is PLACEHOLDER]:
         lines = [
             f"\n  Placeholder {op.name!r}: {dtype_name(op.attrs['dtype'])} of shape "
@@ -167,26 +182,4 @@ def without_kernels(ops: Sequence[Operation]) -> list[Operation]:
 
 def function_operations(function: Function) -> list[Operation]:
     """What a call of `function` runs, in order."""
-    outputs = [operand._tensor for operand in function.outputs]
-    inputs = [operand._tensor for operand in function.inputs]
-    return needed_operations(outputs, function.effects, inputs)
-
-
-def plan_function(function: Function, state: State) -> Callable[[Sequence[Array]], list[Array]]:
-    inputs = [operand._tensor for operand in function.inputs]
-    outputs = [operand._tensor for operand in function.outputs]
-    plan = Plan(state, inputs, outputs, function.effects, f"{function.name}/")
-    shapes = [tensor.type[1] for tensor in inputs]
-
-    def call(arguments: Sequence[Array]) -> list[Array]:
-        if len(arguments) != len(shapes):
-            raise ArgumentError(f"{function!r} was called with {len(arguments)} arguments.")
-        for index, (argument, shape) in enumerate(zip(arguments, shapes, strict=True)):
-            if argument.shape != shape and not compatible(argument.shape, shape):
-                raise ShapeError(
-                    f"argument {index} of {function.name} has shape {argument.shape}, "
-                    f"but must have shape {shape}."
-                )
-        return plan(arguments)
-
-    return call
+    return Request.of(function).operations()

@@ -67,6 +67,15 @@ def composite(*ops: Target) -> Callable[[F], F]:
     return _registrar("composite", ops)
 
 
+def rewrite(*ops: Target) -> Callable[[F], F]:
+    """Register a function of `(scope, inputs)` that offers a session's optimiser a cheaper way.
+
+    `inputs` is the op's `Inputs` view. It returns an operand for each output, or `None` to leave
+    the op. It is never called for an op with state.
+    """
+    return _registrar("rewrite", ops)
+
+
 def samples(*ops: Target) -> Callable[[F], F]:
     """Register a function that gives `opwright test` calls which meet the op's preconditions.
 

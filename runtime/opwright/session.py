@@ -17,6 +17,7 @@ from opwright.graph import Graph
 from opwright.literals import to_array
 from opwright.operand import OpBacked, Operand, Output, T
 from opwright.operation import Operation
+from opwright.profiling import RECORDING, Profile
 from opwright.shapes import compatible
 from opwright.spec import UNSET
 from opwright.tensor import Tensor, regroup
@@ -85,6 +86,15 @@ class Session:
         runner = self._runners.get(request) or self._prepare(request, wanted, fed)
         results = _owned(runner(arrays))
         return results[0] if isinstance(fetches, Operand) else self._arrange(fetches, iter(results))
+
+    def profile(self, fetches: object, feeds: Feeds | None = None) -> Profile:
+        """Run once, as `run` does, and say how long each operation took on the NumPy engine."""
+        token = RECORDING.set(profile := Profile())
+        try:
+            self.run(fetches, feeds)
+        finally:
+            RECORDING.reset(token)
+        return profile
 
     def _tensor(self, key: object) -> Tensor:
         if isinstance(key, Operand):

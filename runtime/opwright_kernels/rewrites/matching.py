@@ -1,0 +1,27 @@
+"""What rewrites ask about the ops before the one that they were called for."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from opwright import Array, Operand, Operation, Static, sole_producer
+from opwright.wrappers import BaseInputs
+
+
+def producer(operand: Operand[Any], *types: str) -> Operation | None:
+    """The bundled op of one of these types whose first output this is, if nothing else reads it."""
+    op = sole_producer(operand)
+    if op is None or op.type not in types or op.op_type.op_set.package != "opwright_ops":
+        return None
+    return op if op.outputs[0] == operand else None
+
+
+def small_value(operand: Operand[Any]) -> Array | None:
+    return Static(operand._tensor).value
+
+
+def same_shape(inputs: BaseInputs) -> Operand[Any] | None:
+    """The first input, if the output has its shape and nothing is left to check at run time."""
+    x, op = inputs.op.inputs[0], inputs.op
+    is_same = x.shape == op.outputs[0].shape and x.shape is not None and None not in x.shape
+    return x if is_same and op.signature.is_settled else None
