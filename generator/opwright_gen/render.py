@@ -11,7 +11,7 @@ from opwright.errors import OpwrightError
 from opwright_gen.files import marker
 from opwright_gen.model import OpSet
 from opwright_gen.source import docstring, lay_out
-from opwright_gen.views.package import InitView, PackageView
+from opwright_gen.views.package import InitView, ModuleView, PackageView
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -41,7 +41,7 @@ def render_package(op_set: OpSet, templates: Path | None = None) -> dict[str, by
     package = PackageView(op_set)
     for module in package.modules():
         render(module.path, "module.py", module=module, py=module.py)
-        if "__init__.py" not in files:  # the root comes first
+        if isinstance(module, ModuleView) and "__init__.py" not in files:  # the root comes first
             init = InitView(package, module)
             render("__init__.py", "init.py", init=init, py=init.py)
     render("_opset.py", "opset.py", package=package)

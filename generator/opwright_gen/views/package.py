@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from opwright.spec import FORMAT_VERSION
@@ -21,6 +21,8 @@ from opwright_gen.views.symbols import Symbols, import_from
 from opwright_gen.views.wrapper import Method, WrapperView
 
 ROOT_MODULE = "_root"
+# Pyright gives up on a module with about 30,000 definitions and calls, class bodies included.
+_LARGEST_MODULE = 12_000
 
 
 def module_name(group: Group) -> str:
@@ -41,11 +43,52 @@ class Assignment(NamedTuple):
     value: str
 
 
+def _member_names(ops: Iterable[OpNames]) -> set[str]:
+    """Every name that could hide one of the module's inside a class or a method."""
+    members = {"Attrs", "Inputs", "OP_NAME", "create", "scope", "attrs", "name", "self", "value"}
+    for each in ops:
+        for space in (each.parameters, each.fields, each.outputs, each.setters, each.getters):
+            members.update([name for name, _ in space])
+    return members
+
+
+def _split(ops: list[Op]) -> dict[str, list[Op]]:
+    """The private modules over which a big group's classes are spread. Most groups need none."""
+    parts: dict[str, list[Op]] = {}
+    size = 0
+    for op in ops:
+        parts.setdefault(f"_part{size // _LARGEST_MODULE + 1}", []).append(op)
+        size += 10 + 2 * (len(op.inputs) + len(op.outputs)) + 5 * len(op.attrs)
+    return parts if len(parts) > 1 else {}
+
+
+class PartView:
+    """Some of the classes of a big group. The group's own module imports them."""
+
+    facade = None
+    class_aliases = typing_imports = part_imports = ()
+
+    def __init__(self, op_set: OpSet, group: Group, name: str, ops: list[Op]) -> None:
+        self.path = "/".join([*group, f"{name}.py"])
+        self.to_root = "." * (len(group) + 1)
+        self.doc = f"The classes from {class_name(ops[0])} to {class_name(ops[-1])}."
+        own = list(map(class_name, ops))
+        self.export_list = _export_list(in_import_order(own, ignore_case=False))
+        names = list(map(OpNames, ops))
+        members = _member_names(names)
+        self.py = Symbols({*members, *own}, op_set.types)
+        self.wrappers = [
+            WrapperView(op, each, self.py, _unhidden(class_name(op), members))
+            for op, each in zip(ops, names, strict=True)
+        ]
+
+
 class ModuleView:
     def __init__(self, package: PackageView, group: Group) -> None:
         op_set, ops, ends = package.op_set, package.ops[group], package.endpoints[group]
         children = [other for other in op_set.groups if other and other[:-1] == group]
-        is_folder = bool(group and children)
+        self.parts = _split(ops)
+        is_folder = bool(group and (children or self.parts))
         self.path = f"{module_name(group).replace('.', '/')}{'/__init__' * is_folder}.py"
         self.to_root = "." * max(1, len(group) + is_folder)
         self.facade = facade_name(group)
@@ -59,27 +102,15 @@ class ModuleView:
         self.exports = in_import_order(own, ignore_case=False)
 
         names = {op.name: OpNames(op) for op in (*ops, *(end.op for end in ends))}
-        members = {
-            "Attrs",
-            "Inputs",
-            "OP_NAME",
-            "create",
-            "scope",
-            "attrs",
-            "name",
-            "self",
-            "value",
-        }
+        members = _member_names(names.values())
         members.update([end.method for end in ends], map(facade_member, children))
-        for each in names.values():
-            for space in (each.parameters, each.fields, each.outputs, each.setters, each.getters):
-                members.update([name for name, _ in space])
         self.py = Symbols({*members, *own, *(child[-1] for child in children)}, op_set.types)
         self._typing_imports: dict[str, list[str]] = {}
 
         self.wrappers = [
             WrapperView(op, names[op.name], self.py, _unhidden(class_name(op), members))
             for op in ops
+            if not (self.parts and op.hidden)
         ]
         self.subgroups = [
             Subgroup(
@@ -103,6 +134,17 @@ class ModuleView:
                 reference, statement = self._borrow(end.op.group, class_name(end.op), None)
                 view = WrapperView(end.op, names[end.op.name], self.py, reference)
                 self.methods.append(view.facade_method(end, statement))
+        self.part_imports = self._part_imports(views)
+        if self.parts:
+            self.wrappers = []
+
+    def _part_imports(self, views: dict[str, WrapperView]) -> list[str]:
+        imports = {}
+        for name, ops in self.parts.items():
+            used = (views[op.name] for op in ops if op.name in views)
+            unhidden = [f"{v.name} as {v.reference}" for v in used if v.reference != v.name]
+            imports[f".{name}"] = [*map(class_name, ops), *unhidden]
+        return _statements(imports, indent=0)
 
     def _borrow(self, group: Group, name: str, taken: set[str] | None) -> tuple[str, str]:
         """A spelling for another module's class, and the statement that imports it when needed.
@@ -124,16 +166,20 @@ class ModuleView:
 
     @property
     def export_list(self) -> Brackets:
-        return Brackets("__all__ = [", list(map(literal, self.exports)), "]")
+        return _export_list(self.exports)
+
+
+def _export_list(names: list[str]) -> Brackets:
+    return Brackets("__all__ = [", list(map(literal, names)), "]")
 
 
 def _unhidden(name: str, members: set[str]) -> str:
     return f"_{name}Class" if name in members else name
 
 
-def _statements(imports: dict[str, list[str]]) -> list[str]:
+def _statements(imports: dict[str, list[str]], indent: int = 4) -> list[str]:
     modules = sorted(imports, key=lambda module: (natural_key(module.lower()), module))
-    return [line for module in modules for line in import_from(module, imports[module], indent=4)]
+    return [line for module in modules for line in import_from(module, imports[module], indent)]
 
 
 class PackageView:
@@ -159,9 +205,12 @@ class PackageView:
             items.append(Brackets("operators={", backers, "}"))
         self.registration = Brackets("OP_SET = OpSet(", items)
 
-    def modules(self) -> Iterator[ModuleView]:
+    def modules(self) -> Iterator[ModuleView | PartView]:
         """One at a time, so that only one group's views are in memory."""
-        return (ModuleView(self, group) for group in self.op_set.groups)
+        for group in self.op_set.groups:
+            module = ModuleView(self, group)
+            yield module
+            yield from (PartView(self.op_set, group, *part) for part in module.parts.items())
 
 
 class InitView:
