@@ -40,7 +40,8 @@ ops:
     description: |
       An example's loss is $-\sum_i p_i \log q_i$, where $p$ is its row of `labels` and $q$ the
       `Softmax` of its row of `features`. The two inputs broadcast to a matrix with a row for each
-      example. The gradient assumes that each row of `labels` sums to 1.
+      example. `backprop` is the gradient of `features` only if each row of `labels` sums to 1; the
+      gradient rule holds for any labels.
 
       >>> loss, backprop = ops.nn.softmax_cross_entropy_with_logits([[0.0, 0.0]], [[0.25, 0.75]])
       >>> loss.numpy().round(3), backprop.numpy()

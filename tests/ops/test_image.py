@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from opwright import ArgumentError, Eager
+from opwright import ArgumentError, Eager, Tape
 from opwright_ops import Ops
 
 from tests.ops.finite_differences import check_derivatives, spaced
@@ -49,6 +49,15 @@ def test_derivatives_of_colour_spaces(name):
 @pytest.mark.parametrize("name", ["adjust_hue", "adjust_saturation", "adjust_contrast"])
 def test_derivatives_of_adjustments(name):
     check_derivatives(lambda ops, *xs: getattr(ops.image, name)(*xs), COLOURS, np.float32(1.3))
+
+
+@pytest.mark.parametrize("rgb", [(0.5, 0.5, 0.5), (1, 1, 0), (0.2, 0.2, 0.9)])
+def test_a_whole_turn_of_hue_passes_gradients_unchanged_where_channels_tie(rgb):
+    scope, seed = Eager().scope, np.float32([[[1, 2, 3]]])
+    pixel = scope.constant(np.float32([[rgb]]))
+    with Tape() as tape:
+        turned = Ops.create(scope).image.adjust_hue(pixel, 1.0)
+    np.testing.assert_allclose(tape.gradients(turned, pixel, seeds=[seed])[0], seed, rtol=1e-6)
 
 
 def test_hsv_round_trips_on_a_large_image(image):

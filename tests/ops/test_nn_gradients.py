@@ -96,11 +96,12 @@ def test_dilation():
     )
 
 
-def test_cross_entropy_with_broadcast_labels():
-    def losses(ops, logits, label_logits):
-        return list(ops.nn.softmax_cross_entropy_with_logits(logits, ops.nn.softmax(label_logits)))
-
-    check_derivatives(losses, spaced(3, 4), spaced(1, 4))
+def test_cross_entropy_with_broadcast_labels_of_any_sum():
+    check_derivatives(
+        lambda ops, *xs: list(ops.nn.softmax_cross_entropy_with_logits(*xs)),
+        spaced(3, 4),
+        spaced(1, 4, low=0),
+    )
 
 
 def test_sparse_cross_entropy():

@@ -36,9 +36,20 @@ def hsv_to_rgb(scope: Scope, images: Operand) -> Operand:
 @composite(AdjustHue)
 def adjust_hue(scope: Scope, images: Operand, delta: Operand) -> Operand:
     ops = Ops.create(scope)
-    hue, saturation, value = ops.array.unpack(ops.image.rgb_to_hsv(images), 3, axis=-1)
-    turned = _wrapped(scope, hue + converted(scope, delta, images.dtype))
-    return ops.image.hsv_to_rgb(ops.array.pack([turned, saturation, value], axis=-1))
+
+    def turned(rgb: Operand) -> Operand:
+        hue, saturation, value = ops.array.unpack(ops.image.rgb_to_hsv(rgb), 3, axis=-1)
+        new_hue = _wrapped(scope, hue + converted(scope, delta, np.float64))
+        return ops.image.hsv_to_rgb(ops.array.pack([new_hue, saturation, value], axis=-1))
+
+    wide = converted(scope, images, np.float64)
+    fixed = ops.array.stop_gradient(wide)
+    # A grey has no hue. Changing one of its channels adds that primary, which is then turned.
+    greys = fixed + ops.math.sum((wide - fixed)[..., None] * turned(scope.constant(np.eye(3))), -2)
+    # Where two channels tie, several steps have kinks that cancel. A nudge puts all on one side.
+    chroma = ops.math.max(fixed, -1, keep_dims=True) - ops.math.min(fixed, -1, keep_dims=True)
+    colours = turned(wide + chroma * [0, 1e-8, 3e-8])
+    return converted(scope, ops.math.select_v2(chroma > 0, colours, greys), images.dtype)
 
 
 @composite(AdjustSaturation)

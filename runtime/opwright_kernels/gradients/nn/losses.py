@@ -42,9 +42,12 @@ def cross_entropy_gradient(
     backprop, weights = inputs.outputs[1], ExpandDims.create(scope, loss_grad, -1)
 
     def for_features() -> Operand:
-        if is_zero(backprop_grad):
-            return weights * backprop
-        return weights * backprop + _through_softmax(scope, backprop + inputs.labels, backprop_grad)
+        # `backprop` alone is the derivative only where the labels sum to 1, and so it sums to 0.
+        softmax = backprop + inputs.labels
+        grad = weights * (backprop - softmax * Sum.create(scope, backprop, -1, keep_dims=True))
+        if not is_zero(backprop_grad):
+            grad += _through_softmax(scope, softmax, backprop_grad)
+        return grad
 
     def for_labels() -> Operand:
         features = BroadcastTo.create(scope, inputs.features, shape_of(scope, backprop))
