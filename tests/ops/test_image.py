@@ -51,7 +51,7 @@ def test_derivatives_of_adjustments(name):
     check_derivatives(lambda ops, *xs: getattr(ops.image, name)(*xs), COLOURS, np.float32(1.3))
 
 
-@pytest.mark.parametrize("rgb", [(0.5, 0.5, 0.5), (1, 1, 0), (0.2, 0.2, 0.9)])
+@pytest.mark.parametrize("rgb", [(0.5, 0.5, 0.5), (1, 1, 0), (-3, -3, -2)])
 def test_a_whole_turn_of_hue_passes_gradients_unchanged_where_channels_tie(rgb):
     scope, seed = Eager().scope, np.float32([[[1, 2, 3]]])
     pixel = scope.constant(np.float32([[rgb]]))

@@ -168,6 +168,17 @@ def test_max_pool_grad_follows_argmax_on_large_inputs(shape, stride):
     np.testing.assert_array_equal(nn.max_pool_grad(x, y, grad, *window), wanted)
 
 
+@pytest.mark.parametrize("shape", [(1, 151, 150, 32), (90, 15, 14, 32)])
+@pytest.mark.parametrize("data_format", ["NHWC", "NCHW"])
+def test_pools_over_several_tiles(shape, data_format):
+    order = ["NHWC".index(letter) for letter in data_format]
+    x = whole_numbers(*shape)
+    means = np.nanmean(windows(x, (3, 3), (2, 2), [(1, 1), (0, 1)], np.nan), (4, 5))
+    window = np.array([1, 3, 3, 1])[order], np.array([1, 2, 2, 1])[order], "SAME"
+    pooled = nn.avg_pool(x.transpose(order), *window, data_format=data_format)
+    np.testing.assert_allclose(pooled, means.transpose(order))
+
+
 def test_a_huge_window_costs_no_more_than_the_image():
     x, window = whole_numbers(1, 3, 3, 1), [1, 10**9, 10**9, 1]
     assert (nn.max_pool_with_argmax(x, window, ONES, "SAME").output.numpy() == x.max()).all()

@@ -15,10 +15,15 @@ from opwright_kernels.common.windows import (
     Axis,
     Slide,
     Window,
+    places_of,
     require_steps,
     slides,
+    tiles,
     window_over,
 )
+
+_TILE = 1 << 19
+"""The elements of the input that are pooled at once."""
 
 
 class Pool(NamedTuple):
@@ -77,11 +82,21 @@ def is_wide(axis: Axis) -> bool:
 
 def is_still(axis: Axis) -> bool:
     """Whether the window leaves this axis as it is."""
-    return axis.taps == axis.stride == 1
+    return axis.taps == axis.stride == 1 and axis.places == axis.size
 
 
 def reduce_windows(combine: np.ufunc, x: Array, window: Window, identity: Any) -> Array:
-    """Combine what each window covers. One axis at a time takes the fewest steps."""
+    """Combine what each window covers, in tiles that keep the temporaries small."""
+    shape = (len(x), *places_of(window))
+    if x.size <= _TILE or 0 in shape or any(map(is_wide, window)):
+        return _reduce_axis_by_axis(combine, x, window, identity)
+    result = np.empty(shape, x.dtype)
+    for images, rows, part in tiles(len(x), window, max(_TILE * result.size // x.size, 1)):
+        result[images, rows] = _reduce_axis_by_axis(combine, x[images], part, identity)
+    return result
+
+
+def _reduce_axis_by_axis(combine: np.ufunc, x: Array, window: Window, identity: Any) -> Array:
     for position, axis in enumerate(window, 1):
         if not is_still(axis):
             x = reduce_along(combine, x, position, axis, identity)

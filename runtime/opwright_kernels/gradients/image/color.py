@@ -47,8 +47,10 @@ def adjust_hue(scope: Scope, images: Operand, delta: Operand) -> Operand:
     # A grey has no hue. Changing one of its channels adds that primary, which is then turned.
     greys = fixed + ops.math.sum((wide - fixed)[..., None] * turned(scope.constant(np.eye(3))), -2)
     # Where two channels tie, several steps have kinks that cancel. A nudge puts all on one side.
-    chroma = ops.math.max(fixed, -1, keep_dims=True) - ops.math.min(fixed, -1, keep_dims=True)
-    colours = turned(wide + chroma * [0, 1e-8, 3e-8])
+    # The least channel is taken out first, as HSV cannot describe a pixel that is all negative.
+    least = ops.math.min(fixed, -1, keep_dims=True)
+    chroma = ops.math.max(fixed, -1, keep_dims=True) - least
+    colours = turned(wide - least + chroma * [0, 1e-8, 3e-8]) + least
     return converted(scope, ops.math.select_v2(chroma > 0, colours, greys), images.dtype)
 
 
