@@ -173,8 +173,10 @@ def recurrent_gradient(length: int) -> Step:
     return lambda: session.run(grads, feeds)
 
 
-def report(label: str, ours: Step, **peers: Step) -> None:
-    mine, *others = best_times([ours, *peers.values()], rounds=25)
+def report(label: str, calls: int, ours: Step, **peers: Step) -> None:
+    """Print the time of one call, out of `calls` in a row."""
+    runs = [lambda step=step: [step() for _ in range(calls)] for step in (ours, *peers.values())]
+    mine, *others = (seconds / calls for seconds in best_times(runs, rounds=15))
     shown = [
         f"{name} {t * 1e3:.2f} ms ({t / mine:.2f}x)" for name, t in zip(peers, others, strict=True)
     ]
@@ -208,12 +210,12 @@ def main() -> None:
     expected = v1.Session(graph=tf_graph, config=ONE_THREAD).run(tf_grads, {tf_x: batch})
     for found, wanted in zip(Session(graph).run(grads, {x: batch}), expected, strict=True):
         np.testing.assert_allclose(found, wanted, rtol=1e-3, atol=1e-5)
-    report("build and differentiate 150 ops", our_graph, TensorFlow=their_graph)
+    report("build and differentiate 150 ops", 3, our_graph, TensorFlow=their_graph)
 
     steps = [make() for make in (our_step, their_step, bare_step, our_eager_step, their_eager_step)]
     require_same_losses(*steps)
-    report("784-256-10 step, batch 64, graph", steps[0], TensorFlow=steps[1], NumPy=steps[2])
-    report("784-256-10 step, batch 64, eager", steps[3], TensorFlow=steps[4])
+    report("784-256-10 step, batch 64, graph", 30, steps[0], TensorFlow=steps[1], NumPy=steps[2])
+    report("784-256-10 step, batch 64, eager", 30, steps[3], TensorFlow=steps[4])
 
     short, long = best_times([recurrent_gradient(200), recurrent_gradient(2000)], rounds=3)
     print(

@@ -22,7 +22,8 @@ Digits = tuple[NDArray[np.float32], NDArray[np.int64]]
 
 SHAPES = {"conv1": (3, 3, 1, 16), "conv2": (3, 3, 16, 32), "dense": (2 * 2 * 32, 10)}
 BATCH = 32
-RATE, BETA1, BETA2, EPSILON = 0.005, 0.9, 0.999, 1e-7
+RATE, DECAY = 0.02, 0.997
+BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-7
 
 
 def split_digits() -> tuple[Digits, Digits]:
@@ -68,7 +69,7 @@ def adam(scope: Scope, loss: Floats, weights: Weights) -> tuple[Operation, Opera
     grads = gradients(scope, loss, list(weights.values()))
     steps = Variable(scope, np.float32(0), name="steps")
     step = steps.read(scope.with_control_dependencies([steps.assign_add(1)]))
-    settings = (BETA1**step, BETA2**step, RATE, BETA1, BETA2, EPSILON)
+    settings = (BETA1**step, BETA2**step, RATE * DECAY**step, BETA1, BETA2, EPSILON)
     ops, state, updates = Ops.create(scope), [steps], []
     for weight, grad in zip(weights.values(), grads, strict=True):
         zeros = ops.array.zeros_like(weight.read())

@@ -102,8 +102,11 @@ class BaseInputs(OpBacked):
         self._op = operation_of(op, self._TYPE, type(self).__qualname__)
 
     def _input(self, index: int) -> V:  # type: ignore[type-var]
-        group: V = regroup(self._op.signature.layout, self._op.inputs)[index]
-        return group
+        op = self._op
+        group, output_for = regroup(op.signature.layout, op.input_tensors)[index], op.env.output_for
+        if isinstance(group, tuple):
+            return cast(V, tuple(map(output_for, group)))
+        return cast(V, group and output_for(group))
 
     def _attr(self, name: str) -> V:  # type: ignore[type-var]
         value: V = self._op.signature.attrs[name]

@@ -57,9 +57,11 @@ def test_digits_are_learnt_and_saved(output_of, digits, tmp_path):
 def test_the_first_losses_are_tensorflows(digits):
     tf = pytest.importorskip("tensorflow")
     weights = {name: tf.Variable(value) for name, value in digits["starting_weights"]().items()}
-    settings = [digits[name] for name in ("RATE", "BETA1", "BETA2", "EPSILON")]
-    optimizer, model = tf.compat.v1.train.AdamOptimizer(*settings), digits["Model"]()
+    rate, model = tf.Variable(digits["RATE"]), digits["Model"]()
+    settings = [digits[name] for name in ("BETA1", "BETA2", "EPSILON")]
+    optimizer = tf.compat.v1.train.AdamOptimizer(lambda: rate, *settings)
     for images, labels in islice(digits["batches"](digits["split_digits"]()[0], seed=1), 20):
+        rate.assign(rate * digits["DECAY"])
         with tf.GradientTape() as tape:
             x = images
             for layer in ("conv1", "conv2"):
