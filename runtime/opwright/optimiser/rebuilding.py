@@ -78,7 +78,9 @@ class Rebuild(Graph):
                 targets.append(new)
             elif op in awaited:  # it is run for the error that it may raise
                 is_check = op.input_tensors and not outputs
-                targets += [new] if is_check else [tensor.op for tensor in outputs]
+                # A call skips the work, effects included, for an output that nothing reads.
+                reads_call = any(tensor.op.signature.functions for tensor in outputs)
+                targets += [new] if is_check or reads_call else [tensor.op for tensor in outputs]
         feeds = [copies[tensor] for tensor in request.feeds]
         return Request(feeds, [copies[tensor] for tensor in request.fetches], targets)
 
