@@ -73,6 +73,7 @@ class Builder:
             scope = Scope(self._graph, "", None, node.proto.device, tuple(dict.fromkeys(controls)))
             op = self._ops[node.name] = self._create(scope, node)
             self._outputs[node.name] = op.outputs
+            self._loader.allowance.spend_outputs(len(self._outputs[node.name]))
 
     def _operand(self, port: Port) -> Operand[Any]:
         if port in self._arguments:

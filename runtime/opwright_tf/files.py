@@ -47,7 +47,8 @@ def inside(folder: Path, *parts: str) -> Path:
 
 def parse_text(data: bytes, message: Message, *, allow_unknown_field: bool = False) -> Message:
     try:
-        return text_format.Parse(data.decode("utf-8-sig"), message, allow_unknown_field)
+        text = data.decode("utf-8-sig")
+        return text_format.Parse(text, message, allow_unknown_field=allow_unknown_field)
     except (text_format.ParseError, ValueError, RecursionError) as error:
         raise ModelFileError(f"the text is truncated or corrupt ({error!s:.200}).") from None
 

@@ -143,7 +143,7 @@ class Loader:
             return self._function(body, shapeless)
 
         if body not in self._raised:
-            self._raised[body] = raise_control_flow(body)
+            self._raised[body] = raise_control_flow(body, self.catalog)
         builder = Builder(self, self._raised[body], Graph())
         self._callers.append(body)
         try:

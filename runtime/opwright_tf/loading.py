@@ -26,7 +26,7 @@ class LoadedGraph(Graph):
         """`body` holds the nodes to build, if they are not the file's own."""
         super().__init__()
         self.file = file
-        raised = raise_control_flow(body or Body("", file.nodes))
+        raised = raise_control_flow(body or Body("", file.nodes), loader.catalog)
         Builder(loader, raised, self).build()
         self.made_up = raised.nodes.keys() - file.nodes.keys()
         """The operations that loading added, such as a `While` for a frame."""

@@ -161,7 +161,9 @@ def parse_function(proto: Message, allowance: Allowance) -> Body:
 
 
 def has_v1_control_flow(nodes: Mapping[str, Node]) -> bool:
-    return any(node.role in ("Switch", "Merge", "Enter") for node in nodes.values())
+    return any(
+        node.role in ("Switch", "Merge", "Enter", "ControlTrigger") for node in nodes.values()
+    )
 
 
 def in_order(

@@ -24,7 +24,6 @@ from opwright import (
 from opwright.spec import ArgDef, AttrDef, OpDef
 
 from opwright_tf.catalog import Catalog, stated_dtypes
-from opwright_tf.errors import LimitError
 from opwright_tf.nodes import Body, Node, Port
 from opwright_tf.protos import Message, NodeDef
 from opwright_tf.tensors import read_dtype
@@ -37,7 +36,6 @@ UNNAMED = "unnamed_outputs"
 
 # Where nothing else tells, these attrs are taken to give the outputs' dtypes, in this order.
 _USUAL_TYPE_ATTRS = ("output_types", "Tout", "dtypes", "out_type", "output_type", "dtype", "T")
-_MAX_UNREAD_OUTPUTS = 100_000
 
 
 def create_opaque(
@@ -82,7 +80,6 @@ class OutputGuesser:
     def __init__(self, body: Body, catalog: Catalog) -> None:
         self._body = body
         self._catalog = catalog
-        self._unread_left = _MAX_UNREAD_OUTPUTS
         self._input_dtypes: dict[str, list[DType | None]] = {}
 
     def outputs(self, node: Node) -> dict[str, list[DType]]:
@@ -93,7 +90,7 @@ class OutputGuesser:
         outputs: dict[str, list[DType | None]] = {}
         for name, dtype in stated:
             outputs.setdefault(name, []).append(dtype)
-        usual = _usual_dtypes(node)
+        usual = _usual_dtypes(node) + [np.int32] * (node.role == "Merge")
         if not (definition or any(port.arg for port in ports)):
             shapes = node.proto.attr.get("_output_shapes")
             outputs[UNNAMED] = [None] * (len(shapes.list.shape) if shapes else len(usual))
@@ -109,9 +106,6 @@ class OutputGuesser:
             dtypes += [None] * (position + 1 - len(dtypes))
             dtypes[position] = dtypes[position] or self.wanted_dtype(port)
 
-        self._unread_left -= sum(map(len, outputs.values())) - len(ports)
-        if self._unread_left < 0:
-            raise LimitError(f"unknown ops have over {_MAX_UNREAD_OUTPUTS:,} unused outputs.")
         return {
             name: [dtype or usual[min(at, len(usual) - 1)] for at, dtype in enumerate(dtypes)]
             for name, dtypes in outputs.items()

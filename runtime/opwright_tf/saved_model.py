@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
@@ -158,16 +159,15 @@ def _init_ops(graph: LoadedGraph, meta: Message) -> list[Operation]:
 
 
 def _initialize(session: Session, init: Operation, assets: Mapping[str, bytes]) -> None:
-    """Run `init`, but for those parts of it that need unsupported ops.
-
-    What such a part would set up stays unset, so only a signature that needs it is refused.
-    """
+    """Run `init`, but for those parts that need unsupported ops, which few signatures miss."""
     pending, seen = [init], {init}
     while pending:
         op = pending.pop()
         try:
             session.run(op, assets)
-        except MissingKernelError:
-            if op.type == "NoOp":
+        except MissingKernelError as error:
+            if op.type != "NoOp":
+                warnings.warn(f"a part of the model's init op was skipped: {error}", stacklevel=3)
+            else:
                 pending += [part for part in reversed(op.control_inputs) if part not in seen]
                 seen.update(op.control_inputs)

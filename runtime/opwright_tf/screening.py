@@ -10,8 +10,10 @@ from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from opwright import DType, Graph, MissingKernelError, Operation, Output
+from opwright.opset import LOADED
 from tensorflow.python.framework import op_def_registry
 
+from opwright_tf.attrs import OP_SET_ATTR
 from opwright_tf.catalog import Catalog
 from opwright_tf.files import detached_copy
 from opwright_tf.loading import LoadedGraph
@@ -63,6 +65,8 @@ class Screen:
         op_def = op_def_registry.get(node.op)
         if op_def is None:
             return None if node.op in self._functions else "TensorFlow has no such op."
+        if OP_SET_ATTR in node.attr and not _is_tensorflows_own(node, op_def):
+            return "TensorFlow's op of that name is not known to be the same op."
         if self._restricted and not is_confined(op_def):
             return (
                 "this op may reach files, code or machines outside the model. If you trust the "
@@ -111,6 +115,17 @@ class Screen:
         if lines:
             # One line for each op is enough.
             raise MissingKernelError("\n".join({x.partition(" ")[0]: x for x in lines}.values()))
+
+
+def _is_tensorflows_own(node: Message, op_def: Message) -> bool:
+    """Whether a node's op, which is from an outside op set, has the signature of TensorFlow's."""
+    op_set = LOADED.get(node.attr[OP_SET_ATTR].s.decode(errors="replace"))
+    if op_set is None or node.op not in op_set:
+        return False
+    ours = op_set.op_type(node.op).definition
+    arguments = [arg.name for arg in (*op_def.input_arg, *op_def.output_arg)]
+    same_arguments = [arg.name for arg in (*ours.inputs, *ours.outputs)] == arguments
+    return same_arguments and ours.attr_by_name.keys() <= {attr.name for attr in op_def.attr}
 
 
 def _function_names(holder: Message) -> Iterator[str]:

@@ -14,6 +14,7 @@ from opwright_tf.protos import DTYPE_NAMES, DTYPE_NUMBERS, REF_OFFSET, Message
 
 MAX_CONSTANT_BYTES = 2**31
 """The default for how much memory a file's constants may take beyond what the file spells out."""
+_MAX_OUTPUTS = 2_000_000
 _MAX_RANK = 64
 
 # The field that lists a dtype's values, and the type in which it does.
@@ -30,10 +31,17 @@ _LISTS = {
 
 
 class Allowance:
-    """The memory left for constants that give one value for many elements."""
+    """What is left of the memory that a file may claim without spelling it out."""
 
     def __init__(self, limit: int) -> None:
         self._limit = self._left = limit
+        self._outputs_left = _MAX_OUTPUTS
+
+    def spend_outputs(self, count: int) -> None:
+        """One attr can give a node a vast number of outputs."""
+        self._outputs_left -= count
+        if self._outputs_left < 0:
+            raise LimitError(f"the file's operations have more than {_MAX_OUTPUTS:,} outputs.")
 
     def spend(self, shape: Sequence[int], storage: np.dtype[np.generic]) -> None:
         size = math.prod(shape) * storage.itemsize

@@ -10,22 +10,21 @@ import re
 from opwright_tf.protos import Message
 
 _IN_MEMORY = re.compile(
-    r"Accumulator|Assert$|Assign|Barrier|CandidateSampler|Case$|CudnnRNN|Empty$|For$|HashTable"
-    r"|If$|InitializeTable(V2)?$|LookupTable|Multinomial|Mutex|Queue|Random|^Resource|^Rng"
-    r"|SampleDistorted|^Stack|^Stateful|TemporaryVariable|^TensorArray|Timestamp|TruncatedNormal"
-    r"|^Var|Variable|While$"
+    r"Accumulator|Assert$|Assign|Barrier|BoostedTrees|CandidateSampler|Case$|CheckNumerics|Copy"
+    r"|CudnnRNN|Empty$|For$|GuaranteeConst|HashTable|If$|InitializeTable(V2)?$|LookupTable"
+    r"|Multinomial|Mutex|Queue|Random|Resource|^Rng|SampleDistorted|^Stack|^Stateful|^TensorArray"
+    r"|Timestamp|TruncatedNormal|^Var|Variable|While$"
 )
 _REACHES_OUTSIDE = re.compile(
-    r"^_(?!Fused)|Abort|Checkpoint|Collective|Dataset|Debug|File|ImmutableConst|Iterator|Mlir|Nccl"
-    r"|Print|Proto|PyFunc|Reader|Remapping|Remote|Restore|Rpc|Save|Summary.*Writer|TPU|^Write|^Xla"
+    r"^_(?!Fused)|Abort|Checkpoint|Collective|^Copy|Dataset|^Debug|File|ImmutableConst|Iterator"
+    r"|Mlir|Nccl|Print|Proto|PyFunc|Reader|Remap|Remote|Restore|Rpc|Save|TPU|^Write|Writer|^Xla"
 )
-_NAMES_A_PLACE = re.compile(r"file|path|prefix|url|address|directory|logdir|source$")
+_NAMES_A_PLACE = re.compile(r"file|path(?!s)|prefix|url|address|directory|logdir")
 
 
 def is_confined(op_def: Message) -> bool:
     """Whether the op touches nothing but its inputs and its session's memory."""
-    if _REACHES_OUTSIDE.search(op_def.name):
+    names = [each.name for each in (*op_def.input_arg, *op_def.attr)]
+    if _REACHES_OUTSIDE.search(op_def.name) or any(map(_NAMES_A_PLACE.search, names)):
         return False
-    if op_def.is_stateful:
-        return bool(_IN_MEMORY.search(op_def.name))
-    return not any(_NAMES_A_PLACE.search(each.name) for each in (*op_def.input_arg, *op_def.attr))
+    return not op_def.is_stateful or bool(_IN_MEMORY.search(op_def.name))

@@ -28,7 +28,9 @@ _OBSERVERS = frozenset(
         "VariableShape",
     ]
     # Each element of a tensor array is written once, and before it is read.
-    + [f"TensorArray{verb}V3" for verb in ("", "Concat", "Gather", "Read", "Scatter", "Write")]
+    + [f"TensorArray{verb}V3" for verb in ("Concat", "Gather", "Read", "Scatter", "Write")]
+    # A loaded loop pushes for its file's own gradient, which has popped before ours begins.
+    + ["StackPushV2"]
 )
 
 Supplier = Callable[[], Operand[Any]]
