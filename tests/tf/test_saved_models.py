@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+from google.protobuf import text_format
+from opwright import MissingKernelError, OpwrightError, gradients
+from opwright_tf import Checkpoint, ModelFileError, load_saved_model, protos
+
+from tests.tf import making
+from tests.tf.making import WEIGHTS, const, graph_def, meta_graph, node, placeholder, shape
+
+pytestmark = pytest.mark.filterwarnings("ignore:a part of the model")
+
+
+def version_1_model(folder, *, slices="", asset="words.txt", collection="legacy_init_op"):
+    floats, strings = {"dtype": np.float32}, {"dtype": object}
+    graph = graph_def(
+        placeholder("x"),
+        node("w", "VariableV2", shape=shape(-1, 2), **floats),
+        node("y", "MatMul", "x", "w"),
+        const("prefix", "model"),
+        const("names", ["layer/kernel"]),
+        const("slices", [slices]),
+        node("read", "RestoreV2", "prefix", "names", "slices", dtypes=[np.float32]),
+        node("assign", "Assign", "w", "read"),
+        node("restore", "NoOp", "^assign"),
+        node("save", "SaveV2", "prefix", "names", "slices", "w"),
+        const("asset", "/where/it/once/was"),
+        node("path", "VariableV2", shape=shape(), **strings),
+        node("set_path", "Assign", "path", "asset"),
+        node("fill_table", "InitializeTableFromTextFileV2", "asset"),
+        node("init", "NoOp", "^fill_table", "^set_path"),
+    )
+    signatures = {"predict": ({"x": "x:0", "alias": "x:0"}, {"y": "y:0"})}
+    meta = meta_graph(graph, {**signatures, "where": ({}, {"path": "path:0"})}, restore="restore")
+    meta.collection_def[collection].node_list.value.append("init")
+    meta.asset_file_def.add(tensor_info={"name": "asset:0"}, filename=asset)
+    making.write_checkpoint(folder / "variables", WEIGHTS)
+    return making.write_saved_model(folder, meta)
+
+
+@pytest.mark.parametrize("options", [{}, {"shards": 2}, {"snappy": True}])
+def test_version_2(tmp_path, options):
+    model = load_saved_model(making.write_version_2_model(tmp_path, **options))
+    assert list(model.signatures) == ["count", "serving_default"]
+    serve = model.signatures["serving_default"]
+    assert serve.outputs["y"].shape == (None, 2)
+    assert {key: y.tolist() for key, y in serve(x=[[1, 0]]).items()} == {
+        "y": [[1, 2]],
+        "same": [[1, 2]],
+    }
+    assert [model.signatures["count"]()["number"] for _ in range(2)] == [2, 3]
+    checkpoint = Checkpoint(tmp_path / "variables" / "variables")
+    assert {k: v.tolist() for k, v in checkpoint.items()} == {
+        k: v.tolist() for k, v in WEIGHTS.items()
+    }
+
+
+def test_gradients_reach_inputs_and_variables(tmp_path):
+    model = load_saved_model(making.write_version_2_model(tmp_path))
+    graph = model.graph
+    grads = gradients(graph.scope, graph.output("y"), [graph.output("x"), graph.output("w")])
+    results = model.session.run(grads, {"x": [[5, 6]]})
+    assert [each.tolist() for each in results] == [[[3, 7]], [[5, 5], [6, 6]]]
+
+
+@pytest.mark.parametrize("collection", ["legacy_init_op", "saved_model_main_op"])
+def test_version_1_with_an_init_op_that_is_partly_unsupported(tmp_path, collection):
+    with pytest.warns(match="init op was skipped: InitializeTableFromTextFileV2"):
+        model = load_saved_model(version_1_model(tmp_path, collection=collection))
+    assert model.signatures["predict"](x=[[0, 1]])["y"].tolist() == [[3, 4]]
+    assert model.signatures["where"]()["path"] == bytes(tmp_path / "assets" / "words.txt")
+    with pytest.raises(MissingKernelError, match="SaveV2"):
+        model.session.run(model.graph.operation("save"))
+
+
+def test_a_variable_may_be_part_of_a_stored_tensor(tmp_path):
+    model = load_saved_model(version_1_model(tmp_path, slices="2 2 1,1:-"))
+    assert model.session.run("w").tolist() == [[3, 4]]
+
+
+def test_mistakes_in_a_call_are_named(tmp_path):
+    model = load_saved_model(version_1_model(tmp_path))
+    predict = model.signatures["predict"]
+    with pytest.raises(OpwrightError, match='no signature "serving_default"; it has predict'):
+        model.signatures["serving_default"]
+    assert model.signatures.get("serving_default") is None
+    with pytest.raises(OpwrightError, match='no input "z"; it has alias, x'):
+        predict(z=1)
+    with pytest.raises(OpwrightError, match="needs a value for alias, x"):
+        predict()
+    with pytest.raises(OpwrightError, match="two values"):
+        predict(x=[[1, 2]], alias=[[3, 4]])
+
+
+def test_tags_choose_the_graph_and_text_is_read_too(tmp_path):
+    metas = [
+        meta_graph(graph_def(const("c", value)), {"get": ({}, {"c": "c:0"})}, tags=tags)
+        for value, tags in enumerate([["train"], ["serve", "gpu"], ["serve"]])
+    ]
+    text = text_format.MessageToString(protos.SavedModel(meta_graphs=metas))
+    (tmp_path / "saved_model.pbtxt").write_text(text + "newer_field { a: 1 }")
+    assert load_saved_model(tmp_path).signatures["get"]()["c"] == 2
+    assert load_saved_model(tmp_path, tags=["gpu", "serve"]).signatures["get"]()["c"] == 1
+    with pytest.raises(ModelFileError, match=r"no graph has the tags \['eval'\]"):
+        load_saved_model(tmp_path, tags=["eval"])
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        (
+            "variables.data-00000-of-00001",
+            lambda b: b"\1" + b[1:],
+            "'layer/kernel' fails its check",
+        ),
+        ("variables.data-00000-of-00001", lambda b: b[:-1] + b"!", "'layer/label' fails its check"),
+        ("variables.data-00000-of-00001", lambda b: b[:-1], "truncated"),
+        ("variables.data-00000-of-00001", None, "No such file"),
+        ("variables.index", lambda b: b"\1" + b[1:], "fails its checksum"),
+        ("variables.index", lambda b: b[:-1], "truncated"),
+        ("variables.index", None, "No such file"),
+    ],
+)
+def test_a_damaged_checkpoint_is_refused(tmp_path, name, damage, message):
+    path = making.write_version_2_model(tmp_path) / "variables" / name
+    path.write_bytes(damage(path.read_bytes())) if damage else path.unlink()
+    with pytest.raises(ModelFileError, match=f"{name}: .*{message}"):
+        load_saved_model(tmp_path)
+
+
+def test_a_checkpoint_that_lacks_a_variable_is_refused(tmp_path):
+    making.write_checkpoint(version_1_model(tmp_path) / "variables", {"other": np.zeros(2)})
+    with pytest.raises(ModelFileError, match="the checkpoint has no 'layer/kernel'"):
+        load_saved_model(tmp_path)
+
+
+def test_a_model_cannot_name_files_outside_its_folder(tmp_path):
+    outside = tmp_path / "outside"
+    for asset in ("../../outside", str(outside)):
+        with pytest.raises(ModelFileError, match="leads out of"):
+            load_saved_model(version_1_model(tmp_path / "model", asset=asset))
+    shard = version_1_model(tmp_path / "model") / "variables" / "variables.data-00000-of-00001"
+    shard.rename(outside)
+    shard.symlink_to(outside)
+    with pytest.raises(ModelFileError, match="leads out of"):
+        load_saved_model(tmp_path / "model")
