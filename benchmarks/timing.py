@@ -38,6 +38,7 @@ def peak_bytes(function: Callable[[], object]) -> int:
 
 
 def _batch_size(function: Callable[[], object], clock: Clock) -> int:
+    function()  # the first call may import and plan
     calls = 1
     while _time(function, calls, clock) < SHORTEST_BATCH:
         calls *= 4

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import opwright.spec
+from opwright.collector import collector_paused
 
 from opwright_gen.definitions.folder import read_folder, read_header
-from opwright_gen.definitions.load import collector_paused, load
+from opwright_gen.definitions.load import load
 from opwright_gen.files import files_under, plan_changes
 from opwright_gen.problems import Report
 

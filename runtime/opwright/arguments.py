@@ -2,25 +2,84 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from opwright.dtypes import DType, dtype_name, dtype_named
+from numpy import ndarray
+
+from opwright.dtypes import Array, DType, dtype_name, dtype_named
 from opwright.errors import ArgumentError, DTypeError, OpwrightError, attributed
 from opwright.literals import Literal, from_numpy, natural_dtype
 from opwright.operand import OpBacked, Operand
 from opwright.spec import UNSET, ArgDef, OpDef
-from opwright.tensor import SINGLE, Layout, Tensor
+from opwright.tensor import SINGLE, Layout, Tensor, TensorType
 
 if TYPE_CHECKING:
     from opwright.environment import Environment
+    from opwright.opset import OpType
 
 
-def gather(
+_Recipe = tuple[Layout, list[tuple[TensorType, Array] | None]]
+"""How a call was converted: for each flat input, a literal's type and value, or `None`."""
+
+_RECIPES: dict[Hashable, _Recipe] = {}
+_RECIPES_KEPT = 4096
+_LONGEST_KEY = 16
+
+
+def gather(env: Environment, op_type: OpType, values: Sequence[Any]) -> tuple[Layout, list[Tensor]]:
+    """Arrays and literals become tensors that belong to no graph yet.
+
+    Programs pass the same few numbers and axes over and over, so their conversion is remembered.
+    """
+    key: list[object] = [op_type]
+    given: list[Tensor] = []
+    for value in values:
+        if not _describe(env, value, key, given):
+            return _convert(env, op_type.definition, values)[:2]
+    recipe = _RECIPES.get(tuple(key))
+    if recipe is None:
+        layout, tensors, literals = _convert(env, op_type.definition, values)
+        if len(_RECIPES) > _RECIPES_KEPT:
+            _RECIPES.clear()
+        fixed = [(t.type, t.value) if at in literals else None for at, t in enumerate(tensors)]
+        _RECIPES[tuple(key)] = layout, fixed
+        return layout, tensors
+    if len(given) < len(recipe[1]):
+        for position, literal in enumerate(recipe[1]):
+            if literal:
+                given.insert(position, Tensor(*literal))
+    return recipe[0], given
+
+
+def _describe(env: Environment, value: Any, key: list[object], given: list[Tensor]) -> bool:
+    """Add to `key` all that the conversion of a simple value depends on. False for any other."""
+    kind = type(value)
+    # A float zero has a sign that `==` ignores.
+    if kind is int or kind is bool or value is None or (kind is float and value):
+        key += (kind, value)
+    elif kind is list or kind is tuple:
+        key += (list, len(value))
+        for item in value:
+            if len(key) > _LONGEST_KEY or not (type(item) is int or isinstance(item, Operand)):
+                return False
+            if not _describe(env, item, key, given):
+                return False
+    elif kind is ndarray and value.dtype.kind in "biufc":
+        given.append(_array_tensor(value))
+        key.append(given[-1].type[0])
+    elif isinstance(value, Operand) and value._tensor.graph is env.graph:
+        given.append(value._tensor)
+        key += (Operand, value._tensor.type[0])
+    else:
+        return False
+    return True
+
+
+def _convert(
     env: Environment, definition: OpDef, values: Sequence[Any]
-) -> tuple[Layout, list[Tensor]]:
-    """Arrays and literals become tensors that belong to no graph yet."""
+) -> tuple[Layout, list[Tensor], set[int]]:
+    """Also gives the positions of the tensors that were made from literals."""
     layout: list[int | None] = []
     items: list[tuple[ArgDef, int, Any]] = []
     for arg, value in zip(definition.inputs, values, strict=True):
@@ -65,14 +124,14 @@ def gather(
         dtype = decided.get(slot) if attr else dtype_named(arg.type)
         if attr and dtype is None:
             default = None if attr.is_list or attr.default is UNSET else attr.default
-            dtype = _natural(tuple([tensors[at] for at in positions]), attr.allowed, default)
+            dtype = natural_dtype([tensors[at] for at in positions], attr.allowed, default)
         for position in positions:
-            array = None if dtype is None else _converted(tensors[position], dtype)
+            array = None if dtype is None else tensors[position].to_array(dtype)
             if dtype is None or array is None:
                 label = _label(*items[position][:2])
                 raise _misfit(label, tensors[position], dtype, attr.allowed if attr else None)
             tensors[position] = Tensor((dtype, array.shape), array)
-    return tuple(layout), tensors
+    return tuple(layout), tensors, {at for positions in literals.values() for at in positions}
 
 
 def _label(arg: ArgDef, index: int) -> str:
@@ -82,32 +141,16 @@ def _label(arg: ArgDef, index: int) -> str:
 def _as_tensor(env: Environment, value: Any) -> Tensor | Literal:
     if isinstance(value, Operand):
         return env.adopt(value)
-    if type(value) in (int, bool) or (type(value) is float and value):
-        return _number(value)
     if isinstance(value, OpBacked):
         raise DTypeError(f"{value!r} does not have exactly one output; pass the one you mean.")
     if hasattr(value, "__array__"):
-        array, dtype = from_numpy(value)
-        return Tensor((dtype, array.shape), array)
+        return _array_tensor(value)
     return Literal(value)
 
 
-# Programs pass the same few numbers over and over. Each has one `Literal`, so that the caches
-# below can recognise it. A float zero is left out, as it has a sign that `==` ignores.
-_number = lru_cache(maxsize=1024, typed=True)(Literal)
-_natural_number_dtype = lru_cache(maxsize=1024)(natural_dtype)
-_converted_number: Callable[[Literal, Any], Any] = lru_cache(maxsize=1024)(Literal.to_array)
-
-
-def _natural(
-    literals: tuple[Literal, ...], allowed: tuple[str, ...] | None, default: str | None
-) -> DType | None:
-    small = len(literals) < 4 and all(literal.is_number for literal in literals)
-    return (_natural_number_dtype if small else natural_dtype)(literals, allowed, default)
-
-
-def _converted(literal: Literal, dtype: DType) -> Any:
-    return _converted_number(literal, dtype) if literal.is_number else literal.to_array(dtype)
+def _array_tensor(value: Any) -> Tensor:
+    array, dtype = from_numpy(value)
+    return Tensor((dtype, array.shape), array)
 
 
 def _misfit(

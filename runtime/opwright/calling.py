@@ -5,7 +5,8 @@ from __future__ import annotations
 import inspect
 import keyword
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
+from types import FunctionType
 from typing import Any
 
 
@@ -46,3 +47,18 @@ def attr_keywords(
         if spelling in names or (takes_any and name not in inferred):
             keywords[spelling] = value
     return keywords
+
+
+def with_keywords(function: Callable[..., Any], keywords: dict[str, Any]) -> Callable[..., Any]:
+    """Like `partial`. A copy of a plain function with other defaults is quicker to call."""
+    if not keywords:
+        return function
+    if type(function) is FunctionType:
+        code = function.__code__
+        if keywords.keys() <= set(code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]):
+            copy = FunctionType(
+                code, function.__globals__, None, function.__defaults__, function.__closure__
+            )
+            copy.__kwdefaults__ = (function.__kwdefaults__ or {}) | keywords
+            return copy
+    return partial(function, **keywords)

@@ -50,7 +50,7 @@ class State:
         from opwright.plan import Request
         from opwright.runner import PlanRunner
 
-        return PlanRunner(self, Request.of(function), function)
+        return PlanRunner(self, Request.of(function), function).run
 
 
 class Context:

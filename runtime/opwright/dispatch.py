@@ -98,7 +98,7 @@ def _add(
                     break
                 tensors.append(tensor)
         if layout is None:
-            layout, tensors = gather(env, settings.op_type.definition, inputs)
+            layout, tensors = gather(env, settings.op_type, inputs)
         return env.add(scope, settings.signature(layout, tensors), tensors, name)
     except OpwrightError as error:
         raise _refusal(error, scope, settings.op_type, name) from error.__cause__

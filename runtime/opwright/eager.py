@@ -43,9 +43,15 @@ class Eager(Environment):
     ) -> Operation:
         if name is not None:
             checked_name(name)
-        kernel = signature.kernel or signature.bind(self._own_context)
+        kernel = signature.kernel or signature.bind(self._context)
         try:
-            result = quietly().run(kernel, *[tensor.value for tensor in inputs])
+            # Spelt out for one and two inputs, where it saves a tenth of the whole call.
+            if len(inputs) == 1:
+                result = quietly().run(kernel, inputs[0].value)
+            elif len(inputs) == 2:
+                result = quietly().run(kernel, inputs[0].value, inputs[1].value)
+            else:
+                result = quietly().run(kernel, *[tensor.value for tensor in inputs])
         except OpwrightError:
             raise
         except Exception as error:
@@ -59,20 +65,14 @@ class Eager(Environment):
         else:
             pairs = zip(signature.output_types, signature.conform(result), strict=True)
             outputs = [Tensor((dtype, array.shape), array) for (dtype, _), array in pairs]
-        op = Operation(
-            scope, scope.requested_name(signature.op_type, name), signature, inputs, outputs
-        )
+        op = Operation(scope, name, signature, inputs, outputs)
         for recording in RECORDINGS.get():
             recording.append(op)
         return op
 
-    def _own_context(self) -> Context:
-        return self._context
-
     def add_constant(self, scope: Scope, tensor: Tensor, name: str | None = None) -> Operation:
-        signature = constant_signature(tensor)
-        name = scope.requested_name(signature.op_type, name and checked_name(name))
-        return Operation(scope, name, signature, (), (tensor,))
+        name = name and checked_name(name)
+        return Operation(scope, name, constant_signature(tensor), (), (tensor,))
 
     def output_for(self, tensor: Tensor) -> Output[Any]:
         # Eager tensors forget where they came from, so here each is a constant.

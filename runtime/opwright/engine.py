@@ -63,7 +63,7 @@ class _NumPyExecutor:
         targets: Sequence[Operation],
     ) -> Runner:
         fed, fetched = ([operand._tensor for operand in group] for group in (feeds, fetches))
-        runner = PlanRunner(self._state, Request(fed, fetched, targets))
+        runner = PlanRunner(self._state, Request(fed, fetched, targets)).run
 
         def run(arrays: Sequence[Array]) -> Sequence[Array]:
             context = quietly()

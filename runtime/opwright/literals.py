@@ -71,10 +71,6 @@ class Literal:
         return reprlib.repr(self.value)
 
     @property
-    def is_number(self) -> bool:
-        return type(self.value) in (bool, int, float)
-
-    @property
     def is_empty(self) -> bool:
         return not self._leaves
 

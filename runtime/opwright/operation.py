@@ -20,10 +20,10 @@ class Operation:
     """One node of a graph, or one finished step in eager mode. It never changes."""
 
     __slots__ = (
+        "_name",
         "_scope",
         "_site",
         "input_tensors",
-        "name",
         "output_tensors",
         "position",
         "signature",
@@ -36,16 +36,23 @@ class Operation:
     def __init__(
         self,
         scope: Scope,
-        name: str,
+        name: str | None,
         signature: Signature,
         inputs: Sequence[Tensor],
         outputs: Sequence[Tensor],
     ) -> None:
         self._scope = scope
-        self.name = name
+        self._name = name
         self.signature = signature
         self.input_tensors = inputs
         self.output_tensors = outputs
+
+    @property
+    def name(self) -> str:
+        """The full name. In a graph, no other operation has it."""
+        if self._name and self._scope.env.graph is not None:
+            return self._name
+        return self._scope.requested_name(self.signature.op_type, self._name)
 
     @property
     def env(self) -> Environment:

@@ -170,6 +170,9 @@ class OpType:
         self.op_set = op_set
         self.definition = definition
         self.name = definition.name
+        self._found: dict[Role, Implementation | None] = {}
+        self.default_name = definition.name.lstrip("_")
+        """The name of an operation that is given none."""
         self.wrapper: type[Any] | None = None
         """The generated class, if the op has one."""
         self.why_no_kernel: str | None = None
@@ -180,11 +183,14 @@ class OpType:
 
     def find(self, role: Role) -> Implementation | None:
         """The kernel or rule that is registered for this op."""
+        if role in self._found:
+            return self._found[role]
         found = self.op_set.find(role, self.name)
         if found is None and role == "gradient" and self.definition.gradient:
             from opwright.gradient_ops import by_gradient_op
 
-            return by_gradient_op
+            found = by_gradient_op
+        self._found[role] = found
         return found
 
     @cached_property
@@ -194,3 +200,4 @@ class OpType:
     def forget_calls(self) -> None:
         """Drop what was inferred for earlier calls, which a new rule may change."""
         vars(self).pop("settings", None)
+        self._found.clear()

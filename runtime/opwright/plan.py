@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -78,14 +77,15 @@ class Plan:
             read = [slots[tensor] for tensor in op.input_tensors]
             made = [slots[t] for t in op.input_tensors if t.value is None]
             dead = {*made, *range(first, first + len(outputs))} - live
-            unused = {k: t.type for k, t in enumerate(outputs) if first + k in dead}
             live.update(read)
             signature = op.signature
-            make_context = cache(partial(Context, state, prefix + op.name, unused))
-            if signature.is_settled:
-                kernel = signature.bind(make_context)
-            else:
-                kernel = _Rechecked(op, make_context)
+            kernel = signature.kernel if signature.is_settled else None
+            if kernel is None:
+                unused = {k: t.type for k, t in enumerate(outputs) if first + k in dead}
+                context = Context(state, prefix + op.name, unused)
+                kernel = (
+                    signature.bind(context) if signature.is_settled else _Rechecked(op, context)
+                )
             arguments = _getter(read)
             if not references.isdisjoint(op.input_tensors):
                 kernel = dereferencing(kernel, op)
@@ -120,15 +120,15 @@ class Plan:
 class _Rechecked:
     """A kernel behind the checks that could not be finished while the graph was built."""
 
-    def __init__(self, op: Operation, make_context: Callable[[], Context]) -> None:
+    def __init__(self, op: Operation, context: Context) -> None:
         self._static = op.signature
         self._dtypes = [tensor.type[0] for tensor in op.input_tensors]
-        self._make_context = make_context
+        self._context = context
 
     def __call__(self, *arrays: Array, **out: Array) -> Any:
         inputs = [Tensor((t, a.shape), a) for t, a in zip(self._dtypes, arrays, strict=True)]
         actual: Signature = self._static.settings.signature(self._static.layout, inputs)
-        return (actual.kernel or actual.bind(self._make_context))(*arrays, **out)
+        return (actual.kernel or actual.bind(self._context))(*arrays, **out)
 
 
 def _whole(values: list[Any]) -> Sequence[Any]:

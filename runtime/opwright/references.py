@@ -55,7 +55,7 @@ def _ref_flags(args: Sequence[ArgDef], layout: Layout) -> list[bool]:
 def reference_outputs(op: Operation) -> list[Tensor]:
     """Those outputs of `op` whose values may be references."""
     outputs = op.signature.definition.outputs
-    if not any(arg.ref for arg in outputs):
+    if not op.signature.definition.gives_references:
         return []
     flags = _ref_flags(outputs, op.signature.output_layout)
     return [tensor for tensor, is_ref in zip(op.output_tensors, flags, strict=True) if is_ref]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
+from opwright.collector import collector_paused
 from opwright.context import State
 from opwright.dtypes import Array
 from opwright.errors import ArgumentError, DTypeError, ShapeError
@@ -33,15 +34,15 @@ class PlanRunner:
         self._runs: Counter[Hashable] = Counter()
         # Eager mode mostly calls a function once, which would not repay the work.
         is_lasting = state.optimises and state.keeps_plans
-        if is_lasting:
+        with collector_paused():
             with suppress(*_MISFITS):
-                request = optimise(request, state)
-        self._request = request
-        self._general = Plan(state, request, self._prefix)
+                request = optimise(request, state) if is_lasting else request
+            self._request = request
+            self._general = Plan(state, request, self._prefix)
         if is_lasting:
             self._plans[self._shapes] = self._general
 
-    def __call__(self, arrays: Sequence[Array]) -> list[Array]:
+    def run(self, arrays: Sequence[Array]) -> list[Array]:
         shapes = tuple([array.shape for array in arrays])
         return (self._plans.get(shapes) or self._plan_for(shapes)).run(arrays)
 
@@ -53,7 +54,7 @@ class PlanRunner:
         self._runs[shapes] += 1
         is_due = self._runs[shapes] == _RUNS_BEFORE_SPECIALISING
         if is_due and self._state.optimises and len(self._plans) <= _SPECIAL_PLANS:
-            with suppress(*_MISFITS):
+            with suppress(*_MISFITS), collector_paused():
                 special = specialise(self._request, self._state, shapes)
                 self._plans[shapes] = Plan(self._state, special, self._prefix)
         return self._plans.get(shapes, self._general)

@@ -82,7 +82,7 @@ class Scope:
 
     def requested_name(self, op_type: OpType, name: str | None) -> str:
         """The full name of a new op, before it is made unique."""
-        return self.prefix + (name or self.name or op_type.name.lstrip("_"))
+        return self.prefix + (name or self.name or op_type.default_name)
 
     def placeholder(
         self, dtype: DTypeLike[T], shape: ShapeLike = None, *, name: str | None = None

@@ -45,8 +45,15 @@ class Settings:
 
     def signature(self, layout: Layout, inputs: Sequence[Tensor]) -> Signature:
         """Check a call with these inputs, or recall the check of an equal one."""
-        key: Any = (layout, *[tensor.type for tensor in inputs])
+        key: Any = layout
+        if len(inputs) < 4:  # without a comprehension, which is a call of its own
+            for tensor in inputs:
+                key = (key, tensor.type)
+        else:
+            key = (layout, *[tensor.type for tensor in inputs])
         entry = self.cache.get(key)
+        if type(entry) is Signature:
+            return entry
         while isinstance(entry, _Fork):
             entry = entry.branches.get(value_key(inputs[entry.position]))
         if entry is None:
@@ -80,6 +87,7 @@ class SettingsTable:
         # Tensors and functions can be big, and a cache would keep them alive.
         self._cacheable = all(attr.kind not in ("tensor", "func") for attr in self._settable)
         self._cache: dict[Hashable, Settings] = {}
+        self._untouched: Settings | None = None
         self.plain = None if self._settable else Settings(op_type, {})
         """The only settings of an op that takes no attrs."""
         has_lists = any(map(definition.is_list, definition.inputs))
@@ -88,16 +96,36 @@ class SettingsTable:
 
     def positional(self, values: tuple[Any, ...]) -> Settings:
         """The settings for one value, or its absence, for each settable attr in order."""
-        # With the types in the key, 1, 1.0 and True differ. Lists need their items' types too.
-        key = (values, *map(type, values))
+        for value in values:
+            if value is not None:
+                break
+        else:
+            if self._untouched is None:
+                self._untouched = self.named(dict.fromkeys(attr.name for attr in self._settable))
+            return self._untouched
+        # With the types in the key, 1, 1.0 and True differ.
+        items: list[object] = []
+        for value in values:
+            if type(value) is list or type(value) is tuple:
+                items.append(len(value))
+                items += value
+            else:
+                items += (None, value)
+        key = (*items, *map(type, items))
         try:
             settings = self._cache.get(key)
         except (TypeError, ValueError):
             settings = None
         if settings is None:
             settings = self.named({a.name: v for a, v in zip(self._settable, values, strict=True)})
-            if self._cacheable and all(map(_is_own_key, values)):
-                self._cache[key] = settings
+            if self._cacheable and all(map(_is_own_key, items)):
+                self._remember(key, settings)
+        return settings
+
+    def _remember(self, key: Hashable, settings: Settings) -> Settings:
+        if len(self._cache) > _CACHE_SIZE:
+            self._cache = {}
+        self._cache[key] = settings
         return settings
 
     def named(self, values: Mapping[str, Any]) -> Settings:
@@ -114,12 +142,7 @@ class SettingsTable:
         if not self._cacheable:
             return Settings(self._op_type, given)
         key = frozenset([(name, comparable(value)) for name, value in given.items()])
-        settings = self._cache.get(key)
-        if settings is None:
-            if len(self._cache) > _CACHE_SIZE:
-                self._cache = {}
-            settings = self._cache[key] = Settings(self._op_type, given)
-        return settings
+        return self._cache.get(key) or self._remember(key, Settings(self._op_type, given))
 
 
 def _is_own_key(value: object) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from opwright.calling import attr_keywords, names_keyword
+from opwright.calling import attr_keywords, names_keyword, with_keywords
 from opwright.contracts import Bindings, Claim
 from opwright.dtypes import Array, dtype_name
 from opwright.errors import KernelError, MissingKernelError, OpwrightError, ShapeError
@@ -96,7 +96,7 @@ class Signature:
             for _ in range(1 if length == SINGLE else length or 0)
         ]
 
-    @property
+    @cached_property
     def is_pure(self) -> bool:
         """Whether equal inputs always give equal outputs, and nothing else happens."""
         kernel = self.op_type.find("kernel")
@@ -150,13 +150,13 @@ class Signature:
                 flat += group
         return flat
 
-    def bind(self, make_context: Callable[[], Context] | None = None) -> Kernel:
+    def bind(self, context: Context | None = None) -> Kernel:
         """The kernel as a function of the flat input arrays."""
         if self.kernel is not None:
             return self.kernel
         if self.expansion is not None:
-            assert make_context is not None
-            call, expansion = make_context().call, self.expansion
+            assert context is not None
+            call, expansion = context.call, self.expansion
             return lambda *arrays: self._unflatten(call(expansion, *arrays))
         function = self.op_type.find("kernel")
         if function is None:
@@ -164,9 +164,9 @@ class Signature:
         keywords = self.keywords(function)
         needs_context = self._needs(function, "context")
         if needs_context:
-            assert make_context is not None
-            keywords["context"] = make_context()
-        kernel: Kernel = partial(function, **keywords) if keywords else function
+            assert context is not None
+            keywords["context"] = context
+        kernel: Kernel = with_keywords(function, keywords)
         if any(length != SINGLE for length in self.layout):
             kernel = partial(_call_grouped, kernel, self.layout)
         if not needs_context:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from opwright.attr_values import comparable
-from opwright.dtypes import Array, DType, Resource
+from opwright.dtypes import Array, DType, Resource, dtype_kind
 from opwright.errors import OpwrightError, ShapeError
 from opwright.shapes import Shape, Size, element_count, is_known
 from opwright.spec import UNSET
@@ -161,12 +161,18 @@ def _can_work_out(op: Operation) -> bool:
     )
 
 
+def _may_be_partly_known(op: Operation) -> bool:
+    """Value rules are slow, and can say nothing of floats that come from nothing known."""
+    kinds = {dtype_kind(tensor.type[0]) for tensor in op.output_tensors}
+    return kinds != {"float"} or any(tensor.known is not None for tensor in op.input_tensors)
+
+
 def _work_out(op: Operation) -> Sequence[Array | None]:
     signature, inputs = op.signature, op.input_tensors
     try:
         if signature.is_pure and all(_is_small(t) and is_complete(t) for t in inputs):
             return signature.compute([known_value(tensor) for tensor in inputs])
-        if rule := op.op_type.find("value_rule"):
+        if _may_be_partly_known(op) and (rule := op.op_type.find("value_rule")):
             partials = signature.apply_rule(rule, [Static(tensor) for tensor in inputs])
             return list(map(_settled, partials, op.output_tensors))
     except OpwrightError:

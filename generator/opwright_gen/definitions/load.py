@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
+from opwright.collector import collector_paused
 from opwright.errors import did_you_mean
 from opwright.spec.dtypes import DTYPES
 from opwright.spec.operators import OPERATORS
@@ -19,18 +18,6 @@ from opwright_gen.definitions.ops import build_op
 from opwright_gen.model import Group, Op, OpSet
 from opwright_gen.names import check_names
 from opwright_gen.problems import Position, Report
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Nodes, models and views hold no cycles, and searching them for some doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def load(folder: Path | str | Folder) -> OpSet:

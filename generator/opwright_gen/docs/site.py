@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
+from opwright.collector import collector_paused
 from opwright.spec.definition import counted
 
-from opwright_gen.definitions.load import collector_paused, load
+from opwright_gen.definitions.load import load
 from opwright_gen.docs import indexes
 from opwright_gen.docs.addresses import Addresses
 from opwright_gen.docs.implementations import Implementations, Roles, find_implementations

@@ -125,6 +125,10 @@ class OpDef:
         """The attrs that a caller passes."""
         return tuple(attr for attr in self.attrs if attr.name not in self.inferred)
 
+    @cached_property
+    def gives_references(self) -> bool:
+        return any(arg.ref for arg in self.outputs)
+
     def is_mixed(self, arg: ArgDef) -> bool:
         """Whether `arg` is a list with a dtype for each item."""
         attr = self.attr_by_name.get(arg.type)

@@ -21,10 +21,13 @@ def per_channel(
     combine: np.ufunc, x: Array, vector: Array, axis: int, out: Array | None = None
 ) -> Array:
     """`combine(x, vector, out=out)`, with the vector laid along one axis of `x`."""
+    result: Array
+    if axis == -1 and x.size < 4 * _ROW:
+        result = combine(x, vector) if out is None else combine(x, vector, out)
+        return result
     later = x.shape[axis:][1:]
     inner = math.prod(later)
     is_flat = x.flags.c_contiguous and (out is None or out.flags.c_contiguous)
-    result: Array
     if x.size < 4 * _ROW or inner >= _ROW or not is_flat:
         result = combine(x, vector.reshape(-1, *[1] * len(later)) if later else vector, out=out)
         return result
