@@ -127,3 +127,27 @@ def test_a_fused_op_equals_its_parts(ops):
     for names, message in ((["Cube"], "allowed are Add"), (["BiasAdd"], "needs 1")):
         with pytest.raises(OpwrightError, match=message):
             fused.create(ops.scope, a, a.T, [], fused_ops=names)
+
+
+def test_fused_normalisation_and_both_forms_of_gelu(ops):
+    image = np.array([-1, 2], np.float32).reshape(1, 1, 1, 2)
+    scale, offset, mean, variance = np.array([[2, 2], [1, 1], [0, 1], [4, 4]], np.float32)
+
+    def depthwise(*fused_ops, args=()):
+        window = {"strides": [1, 1, 1, 1], "padding": "VALID", "epsilon": 0}
+        weights = np.ones((1, 1, 2, 1), np.float32)
+        op = op_class("_FusedDepthwiseConv2dNative")
+        y = op.create(ops.scope, image, weights, args, fused_ops=fused_ops, **window)
+        return y.numpy().ravel().tolist()
+
+    assert depthwise("FusedBatchNorm", args=[scale, offset, mean, variance]) == [0, 2]
+    assert depthwise("LeakyRelu") == pytest.approx([-0.2, 2])
+    assert depthwise("GeluExact") == pytest.approx([-0.158655, 1.9545], abs=1e-5)
+    assert depthwise("GeluApproximate") == pytest.approx([-0.158808, 1.954598], abs=1e-5)
+
+
+def test_the_first_form_of_variable_takes_any_shape():
+    graph = Graph()
+    legacy = Ops.create(graph.scope).legacy
+    v = legacy.assign(legacy.variable((), np.int32), [5, 6])
+    assert Session(graph).run(legacy.assign_sub(v, [1, 1])).tolist() == [4, 5]
