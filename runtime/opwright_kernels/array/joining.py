@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.core_ops import zeros
-from opwright.shapes import Size, Sizes, compatible, is_known, merge, normalize_axis
+from opwright.shapes import Size, Sizes, compatible, concatenated, is_known, merge, normalize_axis
 
 from opwright_kernels.common.indices import require_in_range, stable_order, view
 from opwright_kernels.common.parameters import (
@@ -18,7 +17,6 @@ from opwright_kernels.common.parameters import (
     integers,
     moving_kernel,
     sizes_in,
-    total,
     with_size,
 )
 
@@ -27,25 +25,8 @@ _FEW_PARTITIONS = 6
 
 
 def _joined_shape(shapes: Sequence[Shape], along: Static, label: str, axis_label: str) -> Shape:
-    ranked = [(index, shape) for index, shape in enumerate(shapes) if shape is not None]
-    if not ranked:
-        return None
-    rank = len(ranked[0][1])
-    if not rank:
-        raise ShapeError("scalars have no axis to be joined along; stack them with Pack.")
-    axis = axis_in(along, rank, axis_label)
-    shared: Any = (None,) * rank
-    for index, shape in ranked:
-        others = (None,) * len(shape) if axis is None else with_size(shape, axis, None)
-        if len(shape) != rank or not compatible(others, shared):
-            raise ShapeError(
-                f"{label}[{index}] is of shape {shape}, but {label}[{ranked[0][0]}] is of shape "
-                f"{ranked[0][1]}; they may differ only in their size along {axis_label}."
-            )
-        shared = merge(shared, others)
-    if axis is None:
-        return (None,) * rank
-    return with_size(shared, axis, total(*[shape[axis] if shape else None for shape in shapes]))
+    axis = along.value
+    return concatenated(shapes, None if axis is None else axis.item(), label, axis_label)
 
 
 @shape_rule("ConcatV2")

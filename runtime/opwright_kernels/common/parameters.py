@@ -21,11 +21,12 @@ def integers(x: Static) -> Sizes | None:
     return None if known is None else tuple(known.ravel().tolist())
 
 
-def sizes_in(x: Static, name: str) -> Shape:
-    """The `integers` of an input, none of which may be negative."""
+def sizes_in(x: Static, name: str, least: int = 0) -> Shape:
+    """The `integers` of an input, none of which may be less than `least`."""
     sizes = integers(x)
-    if sizes and any(size is not None and size < 0 for size in sizes):
-        raise ShapeError(f"{name} is {list(sizes)}, but none of it may be negative.")
+    if sizes and any(size is not None and size < least for size in sizes):
+        limit = f"less than {least}" if least else "negative"
+        raise ShapeError(f"{name} is {list(sizes)}, but none of it may be {limit}.")
     return sizes
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from opwright import ShapeError, Static
 from opwright.shapes import Sizes, compatible
 
+from opwright_kernels.common.parameters import sizes_in
+
 
 def sizes_of(tensor: Static, rank: int, name: str) -> Sizes:
     """The shape of an input that must have this rank."""
@@ -13,12 +15,9 @@ def sizes_of(tensor: Static, rank: int, name: str) -> Sizes:
     return tensor.shape or (None,) * rank
 
 
-def sizes_in(vector: Static, length: int, name: str, least: int = 0) -> Sizes:
+def size_vector(vector: Static, length: int, name: str, least: int = 0) -> Sizes:
     """The sizes that an input holds. Its contract has seen to it that there are `length`."""
-    sizes = vector.as_shape() or (None,) * length
-    if any(size is not None and size < least for size in sizes):
-        raise ShapeError(f"{name} is {list(sizes)}, but no size may be less than {least}.")
-    return sizes
+    return sizes_in(vector, name, least) or (None,) * length
 
 
 def require_shape(tensor: Static, shape: Sizes, name: str) -> None:

@@ -10,7 +10,7 @@ from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes
 
 from opwright_kernels.common.indices import require_in_range
-from opwright_kernels.common.sizes import sizes_in, sizes_of
+from opwright_kernels.common.sizes import size_vector, sizes_of
 from opwright_kernels.image.sampling import round_half_up
 
 
@@ -92,7 +92,7 @@ def _require_pixels(shape: Sizes, name: str) -> None:
 @shape_rule("CropAndResize")
 def crop_shape(image: Static, boxes: Static, box_ind: Static, crop_size: Static) -> Shape:
     _require_pixels(sizes_of(image, 4, "image"), "the shape of image")
-    return (None, *sizes_in(crop_size, 2, "crop_size", least=1), None)
+    return (None, *size_vector(crop_size, 2, "crop_size", least=1), None)
 
 
 @kernel("CropAndResize")
@@ -114,7 +114,7 @@ def crop_and_resize(
 
 @shape_rule("CropAndResizeGradImage")
 def grad_image_shape(grads: Static, boxes: Static, box_ind: Static, image_size: Static) -> Shape:
-    shape = sizes_in(image_size, 4, "image_size")
+    shape = size_vector(image_size, 4, "image_size")
     _require_pixels(shape, "image_size")
     _require_pixels(sizes_of(grads, 4, "grads"), "the shape of grads")
     return shape

@@ -10,7 +10,7 @@ from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, sh
 from opwright.shapes import Sizes
 
 from opwright_kernels.common.precision import widened, working_dtype
-from opwright_kernels.common.sizes import sizes_in, sizes_of
+from opwright_kernels.common.sizes import size_vector, sizes_of
 from opwright_kernels.common.windows import Axis, copy_runs, tiles
 from opwright_kernels.image import sampling
 from opwright_kernels.image.sampling import Sampler, Taps
@@ -41,7 +41,7 @@ def resize_shape(
     images: Static, size: Static, *, align_corners: bool, half_pixel_centers: bool = False
 ) -> Shape:
     batch, _, _, channels = _check(images, "the input", align_corners, half_pixel_centers)
-    return (batch, *sizes_in(size, 2, "size", least=1), channels)
+    return (batch, *size_vector(size, 2, "size", least=1), channels)
 
 
 @shape_rule("ResizeBicubicGrad", "ResizeBilinearGrad")

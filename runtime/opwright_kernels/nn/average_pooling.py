@@ -8,7 +8,7 @@ import numpy as np
 from opwright import Array, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.common.precision import in_float32, widened
-from opwright_kernels.common.sizes import require_shape, sizes_in, sizes_of
+from opwright_kernels.common.sizes import require_shape, size_vector, sizes_of
 from opwright_kernels.common.windows import ALL, Axis, Window
 from opwright_kernels.nn.pooling import is_still, is_wide, pool, reduce_windows
 
@@ -30,7 +30,7 @@ def avg_pool(value: Array, **attrs: Any) -> Any:
 @shape_rule("AvgPoolGrad", "AvgPool3DGrad")
 def avg_pool_grad_shape(orig_input_shape: Static, grad: Static, **attrs: Any) -> Shape:
     pooling = pool(**attrs)
-    shape = sizes_in(orig_input_shape, pooling.rank, "orig_input_shape")
+    shape = size_vector(orig_input_shape, pooling.rank, "orig_input_shape")
     require_shape(grad, pooling.output_shape(shape), "grad")
     return shape
 

@@ -10,7 +10,7 @@ from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Size, Sizes
 
 from opwright_kernels.common.precision import in_float32, widened
-from opwright_kernels.common.sizes import require_shape, sizes_in, sizes_of
+from opwright_kernels.common.sizes import require_shape, size_vector, sizes_of
 from opwright_kernels.common.windows import Slide, Window, require_steps, slides, window_over
 from opwright_kernels.nn.correlation import correlate, filter_gradient, input_gradient
 
@@ -132,7 +132,7 @@ def backprop_input_shape(
     geometry = _geometry(**attrs)
     if input_sizes.size(0) not in (None, 2, geometry.rank):
         raise ShapeError(f"input_sizes has shape {input_sizes.shape}, but must hold 4 or 2 sizes.")
-    shape = sizes_in(input_sizes, geometry.rank, "input_sizes")
+    shape = size_vector(input_sizes, geometry.rank, "input_sizes")
     filter_shape = sizes_of(filter, geometry.rank, "filter")
     if len(shape) == 2:
         shape = geometry.join(None, shape, filter_shape[-2])
@@ -168,7 +168,7 @@ def backprop_filter_shape(
     **attrs: Any,
 ) -> Shape:
     geometry = _geometry(**attrs)
-    shape = sizes_in(filter_sizes, geometry.rank, "filter_sizes")
+    shape = size_vector(filter_sizes, geometry.rank, "filter_sizes")
     expected = geometry.output_shape(sizes_of(input, geometry.rank, "input"), shape, depthwise)
     require_shape(out_backprop, expected, "out_backprop")
     return shape

@@ -14,7 +14,7 @@ import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Sizes
 
-from opwright_kernels.common.sizes import sizes_in
+from opwright_kernels.common.sizes import size_vector
 
 RANKS = {"": 1, "2D": 2, "3D": 3}
 """The number of axes transformed, by the suffix of the op's name."""
@@ -27,7 +27,7 @@ def _halved(lengths: Sizes) -> Sizes:
 
 
 def _real_transform_shape(x: Static, fft_length: Static, *, rank: int, inverse: bool) -> Shape:
-    lengths = sizes_in(fft_length, rank, "fft_length")
+    lengths = size_vector(fft_length, rank, "fft_length")
     if x.shape is None:
         return None
     needed, result = (_halved(lengths), lengths) if inverse else (lengths, _halved(lengths))
