@@ -1882,7 +1882,7 @@ class GatherNd(SingleOutput[_T]):
         OpDef(
             "GatherNd",
             inputs=(
-                ArgDef("params", "Tparams", shape="_ ..."),
+                ArgDef("params", "Tparams", shape="..."),
                 ArgDef("indices", "Tindices", shape="... _"),
             ),
             outputs=(ArgDef("output", "Tparams"),),
@@ -1908,7 +1908,7 @@ class GatherNd(SingleOutput[_T]):
 
         Args:
             scope: Where the operation goes.
-            params: The tensor to pick from. Shape `_ ...`.
+            params: The tensor to pick from. Shape `...`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
                 last axis. Shape `... _`.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
@@ -8097,7 +8097,7 @@ class ArrayOps(Facade):
         array([[4, 5, 6]], dtype=int32)
 
         Args:
-            params: The tensor to pick from. Shape `_ ...`.
+            params: The tensor to pick from. Shape `...`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
                 last axis. Shape `... _`.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,

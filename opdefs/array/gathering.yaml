@@ -90,7 +90,7 @@ ops:
       array([3, 4], dtype=int32)
       >>> ops.array.gather_nd(table, [[1]]).numpy()
       array([[4, 5, 6]], dtype=int32)
-    inputs: [*params, *points]
+    inputs: [{<<: *params, shape: "..."}, *points]
     outputs:
       - {name: output, type: Tparams, doc: What each index picks. A skipped index gives zeros.}
     attrs: [*Tparams, *Tindices, *policy]

@@ -137,7 +137,7 @@ def gather(
 ) -> Array:
     array = _array_at(handle, dtype)
     rows = [array.read(index)[np.newaxis] for index in indices.tolist()]
-    return _joined(rows, dtype, merge(array.element_shape, element_shape))
+    return _joined(array, rows, merge(array.element_shape, element_shape))
 
 
 @shape_rule("TensorArrayConcatV3")
@@ -156,15 +156,17 @@ def concat(
     if not all(part.ndim for part in parts):
         raise ShapeError("an element is a scalar, which has no axis to join along.")
     lengths = np.array([len(part) for part in parts], np.int64)
-    return _joined(parts, dtype, element_shape_except0), lengths
+    return _joined(array, parts, element_shape_except0), lengths
 
 
-def _joined(parts: Sequence[Array], dtype: DType, row_shape: Shape) -> Array:
+def _joined(array: TensorArray, parts: Sequence[Array], row_shape: Shape) -> Array:
     for shape in {part.shape[1:] for part in parts}:
         row_shape = merge(row_shape, shape)
+    if not parts and isinstance(array, _Gradients):
+        row_shape = tuple(size or 0 for size in row_shape or ())  # the rule knows the real one
     if not is_known(row_shape):
         raise ShapeError("there are no elements, and their shape is not known.")
-    return np.concatenate(parts) if parts else np.empty((0, *row_shape), dtype)
+    return np.concatenate(parts) if parts else np.empty((0, *row_shape), array.dtype)
 
 
 @kernel("TensorArrayScatterV3")

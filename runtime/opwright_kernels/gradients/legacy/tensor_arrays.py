@@ -20,6 +20,8 @@ from opwright_ops.legacy import (
     TensorArrayWriteV3,
 )
 
+from opwright_kernels.gradients.common.indexing import reshaped_like
+
 
 def _second_array(scope: Scope, handle: Operand[Any], flow: Operand[np.float32]) -> Operand[Any]:
     """`flow` says how far the first array must have come: its elements give the zeros' shapes."""
@@ -61,13 +63,11 @@ def scatter_gradient(scope: Scope, inputs: TensorArrayScatterV3.Inputs, flow: Op
     grad = TensorArrayGatherV3.create(
         scope, array, inputs.indices, flow, inputs.T, element_shape=shape and shape[1:]
     )
-    return {"value": grad, "flow_in": flow}
+    return {"value": reshaped_like(scope, grad, inputs.value), "flow_in": flow}
 
 
 @gradient(TensorArraySplitV3)
 def split_gradient(scope: Scope, inputs: TensorArraySplitV3.Inputs, flow: Operand) -> Gradients:
     array = _second_array(scope, inputs.handle, inputs.outputs[0])
-    return {
-        "value": TensorArrayConcatV3.create(scope, array, flow, inputs.T).value,
-        "flow_in": flow,
-    }
+    grad = TensorArrayConcatV3.create(scope, array, flow, inputs.T).value
+    return {"value": reshaped_like(scope, grad, inputs.value), "flow_in": flow}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from opwright import Gradients, Scope, gradient
 from opwright.core_ops import zeros_like
+from opwright_ops import Ops
 from opwright_ops.linalg import (
     MatrixBandPart,
     MatrixDiag,
@@ -14,7 +15,8 @@ from opwright_ops.linalg import (
     MatrixSetDiagV3,
 )
 
-from opwright_kernels.gradients.common.indexing import sum_of_all
+from opwright_kernels.gradients.common.indexing import numbered, sum_of_all
+from opwright_kernels.gradients.common.operands import shape_of
 from opwright_kernels.gradients.linalg.matrices import Matrix
 
 
@@ -43,13 +45,15 @@ def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs, grad: Matrix) 
 
 @gradient(MatrixDiagV3)
 def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs, grad: Matrix) -> Gradients:
-    k, align = inputs.k, inputs.align
-    outside = MatrixSetDiagV3.create(
-        scope, grad, zeros_like(scope, inputs.diagonal), k, align=align
-    )
+    # The band may reach past the matrix that it gives, which the ops that read bands refuse. So
+    # the elements are numbered, and the op itself shows where each one went.
+    ops, shape = Ops.create(scope), shape_of(scope, inputs.diagonal)
+    layout = inputs.k, inputs.num_rows, inputs.num_cols
+    sources = MatrixDiagV3.create(scope, numbered(scope, shape), *layout, -1, align=inputs.align)
+    sums = ops.math.unsorted_segment_sum(grad, sources, ops.math.prod(shape, 0))
     return {
-        "diagonal": MatrixDiagPartV3.create(scope, grad, k, 0, align=align),
-        "padding_value": sum_of_all(scope, outside),
+        "diagonal": ops.array.reshape(sums, shape),
+        "padding_value": sum_of_all(scope, ops.math.select_v2(sources < 0, grad, 0)),
     }
 
 

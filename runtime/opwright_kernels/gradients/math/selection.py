@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import math
 from opwright_ops.array import ZerosLike
 
 from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
+from opwright_kernels.gradients.common.operands import is_complex
 
 
 @gradient(math.Maximum)
@@ -34,16 +39,33 @@ def _winner_gradients(
 def clip_by_value_gradient(
     scope: Scope, inputs: math.ClipByValue.Inputs, grad: Operand
 ) -> Gradients:
-    t, low, high = inputs.t, inputs.clip_value_min, inputs.clip_value_max
+    operands = [*inputs.op.inputs, grad]
+    if not is_complex(grad):
+        return broadcast_gradients(scope, inputs, **_clip_shares(scope, *operands))
+    # The real and the imaginary parts are clipped each on their own.
+    real, imag = (
+        _clip_shares(
+            scope, *(part.create(scope, x, Tout=np.finfo(x.dtype).dtype) for x in operands)
+        )
+        for part in (math.Real, math.Imag)
+    )
+
+    def joined(name: str) -> Operand:
+        return math.Complex.create(scope, real[name](), imag[name](), Tout=grad.dtype)
+
+    return broadcast_gradients(scope, inputs, **{name: partial(joined, name) for name in real})
+
+
+def _clip_shares(
+    scope: Scope, t: Operand, low: Operand, high: Operand, grad: Operand
+) -> dict[str, Callable[[], Operand]]:
     raised = (t < low) | (high < low)
     lowered = t > high
-    return broadcast_gradients(
-        scope,
-        inputs,
-        t=lambda: math.SelectV2.create(scope, raised | lowered, 0, grad),
-        clip_value_min=lambda: math.SelectV2.create(scope, raised, grad, 0),
-        clip_value_max=lambda: math.SelectV2.create(scope, lowered & ~raised, grad, 0),
-    )
+    return {
+        "t": lambda: math.SelectV2.create(scope, raised | lowered, 0, grad),
+        "clip_value_min": lambda: math.SelectV2.create(scope, raised, grad, 0),
+        "clip_value_max": lambda: math.SelectV2.create(scope, lowered & ~raised, grad, 0),
+    }
 
 
 @gradient(math.SelectV2)

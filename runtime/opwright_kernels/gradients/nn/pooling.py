@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import nn
-from opwright_ops.array import Pad, PadV2, ZerosLike
+from opwright_ops.array import Pack, Pad, PadV2, Unpack, ZerosLike
 from opwright_ops.nn import AvgPool, AvgPool3D, AvgPool3DGrad, AvgPoolGrad
 
 from opwright_kernels.gradients.common.attrs import given_attrs
@@ -58,8 +58,14 @@ def _register_max_pool(forward: Any, spread: Any, pick: Any) -> None:
     @gradient(forward)
     def max_pool_gradient(scope: Scope, inputs: Any, grad: Operand) -> Gradients:
         x, *window = inputs.op.inputs
-        attrs = given_attrs(inputs)
-        return {"input": spread.create(scope, x, inputs.outputs[0], grad, *window, **attrs)}
+        attrs, tensors = given_attrs(inputs), (x, inputs.outputs[0], grad)
+        if inputs.data_format != "NCHW_VECT_C":
+            return {"input": spread.create(scope, *tensors, *window, **attrs)}
+        # `spread` does not take this format, so each lane of the last axis is done on its own.
+        attrs["data_format"] = "NCHW"
+        lanes = zip(*(Unpack.create(scope, each, 4, axis=-1) for each in tensors), strict=True)
+        grads = [spread.create(scope, *lane, *window, **attrs) for lane in lanes]
+        return {"input": Pack.create(scope, grads, axis=-1)}
 
     @gradient(spread)
     def spread_gradient(scope: Scope, inputs: Any, grad: Operand) -> Gradients:
@@ -76,6 +82,8 @@ def _register_max_pool(forward: Any, spread: Any, pick: Any) -> None:
     @gradient(pick)
     def pick_gradient(scope: Scope, inputs: Any, grad: Operand) -> Gradients:
         x, y, _, *window = inputs.op.inputs
+        if spread is nn.MaxPool3DGrad and x.dtype is np.float64:  # which it does not take
+            x, y, grad = (converted(scope, each, np.float32) for each in (x, y, grad))
         spread_grad = spread.create(scope, x, y, grad, *window, **given_attrs(inputs))
         return _with_flat_choice(scope, inputs, spread_grad)
 

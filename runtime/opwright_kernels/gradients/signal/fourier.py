@@ -9,8 +9,8 @@ from opwright import Gradients, Operand, Scope, gradient
 from opwright.core_ops import zeros_like
 from opwright.shapes import is_known
 from opwright_ops import op_class
-from opwright_ops.array import Pack, Pad
-from opwright_ops.math import Cast, NotEqual, Prod, Range
+from opwright_ops.array import Pack, Pad, Slice
+from opwright_ops.math import Cast, Maximum, Minimum, NotEqual, Prod, Range
 from opwright_ops.signal import FFT, IRFFT, RFFT
 
 from opwright_kernels.gradients.common.operands import shape_of
@@ -25,17 +25,22 @@ def _multiplicity(scope: Scope, lengths: Operand[Any], dtype: type[Any]) -> Oper
     """How often each value of a half spectrum occurs in the whole one: twice, but for the ends."""
     n = lengths[-1]
     frequencies = Range.create(scope, 0, n // 2 + 1, 1)
-    return Cast.create(scope, NotEqual.create(scope, frequencies * 2 % n, 0), dtype) + 1
+    return (
+        Cast.create(
+            scope, NotEqual.create(scope, frequencies * 2 % Maximum.create(scope, n, 1), 0), dtype
+        )
+        + 1
+    )
 
 
 def _padded_like(scope: Scope, grad: Operand[Any], x: Operand[Any]) -> Operand[Any]:
-    """What lay beyond `fft_length` had no effect."""
+    """What lay beyond `fft_length` had no effect. An empty `x` may also be smaller than that."""
     if is_known(x.shape) and grad.shape == x.shape:
         return grad
-    surplus = shape_of(scope, x) - shape_of(scope, grad)
-    return Pad.create(
-        scope, grad, Pack.create(scope, [zeros_like(scope, surplus), surplus], axis=1)
-    )
+    shape = shape_of(scope, x)
+    origin, shared = zeros_like(scope, shape), Minimum.create(scope, shape, shape_of(scope, grad))
+    paddings = Pack.create(scope, [origin, shape - shared], axis=1)
+    return Pad.create(scope, Slice.create(scope, grad, origin, shared), paddings)
 
 
 def _complex_gradient(
