@@ -51,6 +51,7 @@ class Signature:
             if isinstance(value, Function)
         ]
         self.output_layout, dtypes = infer_outputs(definition, self.attrs)
+        self._output_count = len(dtypes)
         self.kernel: Kernel | None = None
         """Set by `bind` for a kernel that needs no context."""
         self.expansion: Function | None = None
@@ -126,7 +127,7 @@ class Signature:
         except Exception as error:
             raise KernelError(f"its rule failed with {type(error).__name__}: {error}") from error
         if answer is None:
-            return [None] * sum(1 if n == SINGLE else n or 0 for n in self.output_layout)
+            return [None] * self._output_count
         return self.flatten_outputs(answer)
 
     def flatten_outputs(self, result: Any) -> Sequence[Any]:
@@ -201,14 +202,15 @@ class Signature:
             if value.dtype != storage or not compatible(value.shape, shape):
                 raise KernelError(
                     f"its kernel returned {value.dtype.name} of shape {value.shape} for "
-                    f"{self._output_label(position)}, which must be {dtype_name(dtype)}"
+                    f"{self.output_label(position)}, which must be {dtype_name(dtype)}"
                     + ("." if shape is None else f" of shape {shape}.")
                 )
             arrays.append(value)
         return arrays
 
-    def _output_label(self, position: int) -> str:
-        groups = regroup(self.output_layout, range(len(self.output_types)))
+    def output_label(self, position: int) -> str:
+        """What messages call one of the flat outputs."""
+        groups = regroup(self.output_layout, range(self._output_count))
         pairs = zip(self.definition.outputs, groups, strict=True)
         return [label for arg, group in pairs for label, _ in labelled(arg, group)][position]
 
