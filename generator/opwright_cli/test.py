@@ -8,9 +8,10 @@ from pathlib import Path
 
 import click
 from opwright_testing import Suite
-from opwright_testing.exercise import Outcome
+from opwright_testing.outcome import Outcome
 from rich import box
 from rich.console import Console
+from rich.markup import escape
 from rich.progress import track
 from rich.table import Table
 
@@ -62,7 +63,6 @@ def _coverage(outcomes: Sequence[Outcome], has_backend: bool) -> Table:
     table = Table(*headings, *["Backend"] * has_backend, "Never ran with", box=box.SIMPLE_HEAD)
     for outcome in outcomes:
         status, dtypes = _status(outcome), outcome.dtypes
-        never = dict.fromkeys(dtype for (_, dtype), ran in dtypes.items() if not ran)
         table.add_row(
             outcome.op.name,
             f"[{_STYLES[status]}]{status}",
@@ -71,6 +71,6 @@ def _coverage(outcomes: Sequence[Outcome], has_backend: bool) -> Table:
             "" if outcome.gradient == "none" else outcome.gradient,
             str(outcome.examples or ""),
             *["agrees" if outcome.on_backend else "not compared"] * has_backend,
-            " ".join(never) if outcome.passed else "",
+            escape(" ".join(outcome.never_ran_with)) if outcome.passed else "",
         )
     return table

@@ -1,20 +1,31 @@
-"""One call of an op, which can be made in any scope and printed as Python."""
+"""One call of an op, which can be made in eager mode and in graphs that know more or less of it."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from opwright import Array, DType, Eager, Graph, Operand, Operation, OpType, Scope, create_operation
-from opwright.dtypes import dtype_name
+from opwright import (
+    Array,
+    DType,
+    Eager,
+    Graph,
+    Operand,
+    Operation,
+    OpType,
+    Resource,
+    Scope,
+    Session,
+    create_operation,
+)
+from opwright.dtypes import dtype_kind
 from opwright.shapes import Shape
-from opwright.spec.dtypes import DTYPES
 from opwright_gen.model import Op
-from opwright_gen.names import OpNames, class_name
-from opwright_gen.source import Brackets, lay_out
+
+Observer: TypeAlias = Callable[[Scope, Operation], Sequence[Operand[Any]]]
 
 
 class Given(NamedTuple):
@@ -24,99 +35,156 @@ class Given(NamedTuple):
     array: Array
     dtype: DType
 
+    @property
+    def input_name(self) -> str:
+        return self.label.partition("[")[0]
 
-@dataclass(frozen=True)
-class Call:
-    """An input is a `Given`, a function of a scope that makes an operand, a list, or `None`."""
 
-    op: Op
-    op_type: OpType
-    inputs: list[Any]
-    attrs: dict[str, Any]
-    without_gradient: frozenset[str] = field(default_factory=frozenset)
-    graph_only: bool = False
+@dataclass(frozen=True, eq=False)
+class Made:
+    """An input that a function builds from a scope and from operands for these tensors."""
 
-    def tensors(self) -> Iterator[Given]:
-        for value in self.inputs:
-            items = value if isinstance(value, list) else [value]
-            yield from (item for item in items if isinstance(item, Given))
+    function: Callable[..., Any]
+    tensors: Mapping[str, Given]
 
-    def create(self, scope: Scope, operand_for: Callable[[Given], Operand[Any]]) -> Operation:
-        def convert(value: Any) -> Any:
-            if isinstance(value, list):
-                return list(map(convert, value))
-            if isinstance(value, Given):
-                return operand_for(value)
-            return None if value is None else value(scope)
 
-        return create_operation(scope, self.op_type, list(map(convert, self.inputs)), self.attrs)
+class Knowledge(NamedTuple):
+    """What a graph is told of a call's tensors, and how the rest is then fed."""
 
-    def in_eager(self) -> tuple[Operation, dict[str, Operand[Any]]]:
-        """The finished operation, and its inputs by label."""
-        scope = Eager(operators=operators_of(self.op_type)).scope
-        operands = {t.label: scope.constant(t.array, t.dtype) for t in self.tensors()}
-        return self.create(scope, lambda tensor: operands[tensor.label]), operands
+    place: str
+    constant_kinds: tuple[str, ...]
+    static_shape: Callable[[Array], Shape]
+    laid_out: Callable[[Array], Array] = np.asarray
 
-    def in_graph(self, shape_of: Callable[[Array], Shape] | None) -> Built:
-        """The call on placeholders of these static shapes or, without any, on constants."""
-        graph = Graph(operators=operators_of(self.op_type))
-        scope = graph.scope
-        operands = {
-            label: scope.placeholder(dtype, shape_of(array))
-            if shape_of
-            else scope.constant(array, dtype)
-            for label, array, dtype in self.tensors()
-        }
-        feeds = {operands[t.label]: t.array for t in self.tensors()} if shape_of else {}
-        return Built(graph, self.create(scope, lambda t: operands[t.label]), operands, feeds)
 
-    def __str__(self) -> str:
-        values = {arg.name: value for arg, value in zip(self.op.inputs, self.inputs, strict=True)}
-        values |= self.attrs
-        arguments = [
-            f"{name}={_source(values.pop(part.name))}"
-            for name, part in OpNames(self.op).parameters
-            if part.name in values
-        ]
-        name, module = class_name(self.op), ".".join([self.op_type.op_set.package, *self.op.group])
-        call = lay_out(Brackets(f"{name}.create(", ["scope", *arguments]), 0, 90)
-        imports = f"import numpy as np, opwright\nfrom {module} import {name}"
-        return f"{imports}\nscope = opwright.Eager().scope\n{call}"
+def _unknown_sizes(array: Array) -> Shape:
+    return (None,) * array.ndim
+
+
+def _with_gaps(array: Array) -> Array:
+    return np.stack([array, array], -1)[..., 0]
+
+
+_PARAMETERS = ("bool", "int", "string")
+CONSTANTS = Knowledge("a graph with constant inputs", (*_PARAMETERS, "float", "complex"), np.shape)
+KNOWN_SHAPES = Knowledge("a graph with known shapes", (), np.shape)
+KNOWN_PARAMETERS = Knowledge("a graph in which only floats are fed", _PARAMETERS, np.shape)
+UNKNOWN_SIZES = Knowledge(
+    "a graph with unknown sizes and constant integers, fed arrays in Fortran order",
+    _PARAMETERS,
+    _unknown_sizes,
+    lambda array: array.copy("F"),
+)
+UNKNOWN_RANKS = Knowledge(
+    "a graph with unknown ranks, fed arrays with gaps", (), lambda array: None, _with_gaps
+)
 
 
 class Built(NamedTuple):
-    graph: Graph
+    """A call in a scope."""
+
+    scope: Scope
     op: Operation
+    results: Sequence[Operand[Any]]
+    """The op's outputs, or what is observed in their place."""
     operands: dict[str, Operand[Any]]
+    """By label, one for each of the call's tensors."""
+    sources: dict[str, Operand[Any]]
+    """Likewise, what to differentiate for: a handle stands for the tensor that it was made of."""
     feeds: dict[Operand[Any], Array]
+
+    def session(self, engine: Any = None) -> Session:
+        assert self.scope.env.graph is not None
+        return Session(self.scope.env.graph, engine=engine)
+
+    def run(self, operands: Sequence[Operand[Any]], engine: Any = None) -> list[Array]:
+        """Their values. In a graph they come from a new session, in which the op always runs."""
+        if self.scope.env.graph is None:
+            return [operand.numpy() for operand in operands]
+        with self.session(engine) as session:
+            arrays: list[Array] = session.run([self.op, *operands], self.feeds)[1:]
+        return arrays
+
+
+@dataclass(frozen=True)
+class Call:
+    op: Op
+    op_type: OpType
+    inputs: dict[str, Any]
+    """By name: a `Given`, a `Made`, a list of those, or `None`."""
+    attrs: dict[str, Any]
+    without_gradient: frozenset[str]
+    observer: Observer | None
+    graph_only: bool
+
+    def items(self) -> Iterator[tuple[str, Given | Made]]:
+        """Each input that is present, or each of its items, with the input's name."""
+        for name, value in self.inputs.items():
+            items = value if isinstance(value, list) else [value]
+            yield from ((name, item) for item in items if item is not None)
+
+    @cached_property
+    def tensors(self) -> list[Given]:
+        groups = (
+            item.tensors.values() if isinstance(item, Made) else [item] for _, item in self.items()
+        )
+        tensors: dict[str, Given] = {}
+        for tensor in (tensor for group in groups for tensor in group):
+            if tensors.setdefault(tensor.label, tensor) is not tensor:
+                raise ValueError(f'two of the arrays are called "{tensor.label}".')
+        return list(tensors.values())
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether it gives the same results wherever it starts afresh."""
+        return not self.op.stateful or self.observer is not None
+
+    def in_eager(self) -> Built:
+        scope = Eager(operators=operators_of(self.op_type)).scope
+        return self._build(scope, {t.label: scope.constant(*t[1:]) for t in self.tensors}, {})
+
+    def in_graph(self, knowledge: Knowledge) -> Built:
+        scope = Graph(operators=operators_of(self.op_type)).scope
+        operands: dict[str, Operand[Any]] = {}
+        feeds = {}
+        for label, array, dtype in self.tensors:
+            if dtype_kind(dtype) in knowledge.constant_kinds:
+                operands[label] = scope.constant(array, dtype)
+            else:
+                operands[label] = scope.placeholder(dtype, knowledge.static_shape(array))
+                feeds[operands[label]] = knowledge.laid_out(array)
+        return self._build(scope, operands, feeds)
+
+    def _build(
+        self, scope: Scope, operands: dict[str, Operand[Any]], feeds: dict[Operand[Any], Array]
+    ) -> Built:
+        made: dict[Made, Any] = {}
+        sources = dict(operands)
+
+        def convert(name: str, value: Any) -> Any:
+            if isinstance(value, list):
+                return [convert(name, item) for item in value]
+            if not isinstance(value, Made):
+                return None if value is None else operands[value.label]
+            if value not in made:
+                made[value] = value.function(scope, **{k: operands[k] for k in value.tensors})
+            result = made[value]
+            if len(value.tensors) == 1 and getattr(result, "dtype", None) is Resource:
+                sources.update(dict.fromkeys(value.tensors, result))
+            return result[name] if isinstance(result, Mapping) else result
+
+        inputs = [convert(name, value) for name, value in self.inputs.items()]
+        graph = scope.env.graph
+        # What made the inputs comes first, even where it only has an effect on them.
+        before = list(graph.operations())[len(operands) :] if made and graph else []
+        place = scope.with_control_dependencies(before) if before else scope
+        op = create_operation(place, self.op_type, inputs, self.attrs)
+        results: Sequence[Operand[Any]] = op.outputs
+        if self.observer:
+            results = list(self.observer(scope.with_control_dependencies([op]), op))
+        return Built(scope, op, results, operands, sources, feeds)
 
 
 def operators_of(op_type: OpType) -> Any:
     """An op set that backs operators is tested with its own; any other with the default."""
     return op_type.op_set if op_type.op_set.operators else None
-
-
-def _source(value: Any) -> str:
-    if isinstance(value, Given):
-        array = _array_source(value.array, value.dtype)
-        is_stored_as_itself = value.array.dtype.type is value.dtype or value.array.dtype.hasobject
-        return array if is_stored_as_itself else f"scope.constant({array}, {_source(value.dtype)})"
-    if isinstance(value, np.ndarray):
-        return _array_source(value, value.dtype.type)
-    if isinstance(value, (list, tuple)):
-        return f"[{', '.join(map(_source, value))}]"
-    if isinstance(value, type):
-        info = DTYPES[dtype_name(value)]
-        return f"{'np' if info.provider == 'numpy' else 'opwright.dtypes'}.{info.python_name}"
-    return "..." if callable(value) else repr(value)
-
-
-def _array_source(array: Array, dtype: DType) -> str:
-    storage = "object" if array.dtype.hasobject else _source(dtype)
-    if array.size == 0:
-        return f"np.zeros({array.shape}, {storage})"
-    text = np.array2string(array, separator=", ", threshold=10**9, floatmode="unique")
-    if not array.dtype.hasobject:
-        text = re.sub(r"\b(nan|inf)\b", r"np.\1", text)
-    one_line = re.sub(r" *\n\s*", " ", text)
-    return f"np.array({one_line}, {storage})"

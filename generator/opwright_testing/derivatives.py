@@ -2,129 +2,165 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
-from opwright import Array, Operand, OpwrightError, Session, gradients
+from opwright import Array, GradientError, Operand, OpwrightError, Tape, gradients
 from opwright.dtypes import dtype_kind
 
-from opwright_testing.calls import Call, Given
-from opwright_testing.checks import Failure, real_size, same
+from opwright_testing import calls
+from opwright_testing.calls import Built, Given, Knowledge
+from opwright_testing.checks import Reference
+from opwright_testing.closeness import real_size, same, show, tolerance_of
+from opwright_testing.differences import ACCURACY, Differences
+from opwright_testing.outcome import Failure
+from opwright_testing.variants import GradientVariant
 
 _ELEMENTS_PER_INPUT = 4
-_ACCURACY = {8: (1e-4, 1e-4), 4: (1e-2, 2e-2)}
-"""By the bytes in the narrowest real number of a call: the step, and the relative tolerance."""
 
 
-def check_gradient(call: Call) -> bool:
-    """Whether anything could be compared: it takes wide floats, and a smooth, finite point."""
-    xs = [
-        tensor
-        for tensor in call.tensors()
-        if real_size(tensor.dtype) and tensor.label.partition("[")[0] not in call.without_gradient
-    ]
-    built = call.in_graph(lambda array: array.shape)
-    ys = [output for output in built.op.outputs if real_size(output.dtype)]
-    narrowest = min(map(real_size, [*(x.dtype for x in xs), *(y.dtype for y in ys)]), default=0)
-    if not xs or not ys or narrowest not in _ACCURACY:
-        return False
-    step, tolerance = _ACCURACY[narrowest]
+class Derivatives:
+    """The gradients of one call's float results, weighted and summed, for its float tensors."""
 
-    def outputs(feeds: dict[Operand[Any], Array]) -> list[Array]:
-        # A new session each time, so that state and seeded random ops start afresh.
-        fresh = Session(built.graph) if call.op.stateful else session
-        values: list[Array] = fresh.run(ys, built.feeds | feeds)
-        return values
+    def __init__(self, reference: Reference) -> None:
+        call, op = reference.call, reference.built.op
+        self._call, self._values = call, reference.arrays
+        groups = op.outputs_by_name
+        waived = {y for name in call.without_gradient for y in groups.get(name, ())}
+        self._positions = [
+            position
+            for position, y in enumerate(reference.built.results)
+            if real_size(y.dtype) and y not in waived
+        ]
+        self._weights = [_weights(self._values[position]) for position in self._positions]
+        self.xs = [
+            x
+            for x in (call.tensors if self._positions else ())
+            if real_size(x.dtype) and x.input_name not in call.without_gradient
+        ]
+        """The tensors whose gradients must be derivatives."""
+        self._dtypes = [*(x.dtype for x in self.xs), *(w.dtype.type for w in self._weights)]
 
-    session = Session(built.graph)
-    values = outputs({})
-    if not all(bool(np.isfinite(value).all()) for value in values):
-        return False
-    weights = [_weights(value) for value in values]
-    found = _symbolic(call, xs, weights, lambda array: array.shape)
-    scale = sum(float(np.abs(w * v).sum()) for w, v in zip(weights, values, strict=True))
-    noise = 8 * float(np.finfo(f"f{narrowest}").eps) * scale / step
+    def check(self, variant: GradientVariant) -> set[str]:
+        """The names of the inputs that could be compared: that takes a smooth, finite point.
 
-    compared = False
-    for x, grad in zip(xs, found, strict=True):
+        If the call is not exact, its gradients need only run.
+        """
+        if not self.xs:
+            return set()
+        built = self._call.in_graph(calls.KNOWN_PARAMETERS)
+        found = self._checked(calls.KNOWN_PARAMETERS.place, lambda: self._in_graph(built))
+        is_finite = all(np.isfinite(self._values[at]).all() for at in self._positions)
+        if not (variant.is_exact and is_finite):
+            return set()
+        compared = {x.input_name for x in self._compare_slopes(built, found)}
+        others = [calls.UNKNOWN_SIZES, calls.UNKNOWN_RANKS, *[None] * (not self._call.graph_only)]
+        for knowledge in others if variant.turn is None else [others[variant.turn % len(others)]]:
+            self._require_same(knowledge, found)
+        return compared
 
-        def loss(array: Array, operand: Operand[Any] = built.operands[x.label]) -> float:
-            pairs = zip(weights, outputs({operand: array}), strict=True)
-            return sum(float(np.vdot(w.astype(np.complex128), y).real) for w, y in pairs)
+    def _ys(self, built: Built) -> list[Operand[Any]]:
+        return [built.results[position] for position in self._positions]
 
-        spread = np.linspace(0, x.array.size - 1, min(x.array.size, _ELEMENTS_PER_INPUT))
-        for flat in spread.astype(int):
-            index = tuple(map(int, np.unravel_index(flat, x.array.shape)))
-            for direction in (1, 1j) if dtype_kind(x.dtype) == "complex" else (1,):
-                slope = _slope(loss, x.array, index, direction * step, tolerance, noise)
-                if slope is None:
-                    continue
-                compared = True
+    def _sources(self, built: Built) -> list[Operand[Any]]:
+        return [built.sources[x.label] for x in self.xs]
+
+    def _in_graph(self, built: Built) -> list[Array | None]:
+        # The seeds are fed, so that a rule knows no more of `grad` than it would in a model.
+        ys = self._ys(built)
+        seeds = [built.scope.placeholder(y.dtype, y.shape) for y in ys]
+        found = gradients(built.scope, ys, self._sources(built), seeds=seeds)
+        feeds = built.feeds | dict(zip(seeds, self._weights, strict=True))
+        return _values(built._replace(feeds=feeds), found)
+
+    def _on_tape(self) -> list[Array | None]:
+        with Tape() as tape:
+            built = self._call.in_eager()
+        found = tape.gradients(self._ys(built), self._sources(built), seeds=self._weights)
+        return _values(built, found)
+
+    def _checked(self, place: str, find: Callable[[], list[Array | None]]) -> list[Array | None]:
+        try:
+            found = find()
+        except OpwrightError as error:
+            raise Failure("gradient", f"its gradient fails in {place}: {error}") from error
+        for x, grad in zip(self.xs, found, strict=True):
+            if grad is not None and grad.shape != x.array.shape:
+                problem = f"has shape {grad.shape} in {place}, but must have shape {x.array.shape}"
+                raise Failure("gradient", f"the gradient for {x.label} {problem}.")
+        return found
+
+    def _require_same(self, knowledge: Knowledge | None, expected: list[Array | None]) -> None:
+        """The gradients are the same in a graph that knows less or, given none, in eager mode."""
+        place = knowledge.place if knowledge else "eager mode"
+        try:
+            found = self._checked(
+                place,
+                lambda: (
+                    self._in_graph(self._call.in_graph(knowledge)) if knowledge else self._on_tape()
+                ),
+            )
+        except Failure as failure:
+            if knowledge and isinstance(failure.__cause__, GradientError):
+                return  # the rule says that it needs to know more
+            raise
+        tolerance = 100 * tolerance_of(self._dtypes)
+        for x, a, b in zip(self.xs, found, expected, strict=True):
+            a, b = (np.zeros_like(x.array) if grad is None else grad for grad in (a, b))
+            if self._call.is_repeatable and not same(a, b, tolerance):
+                problem = f"is {show(a)} in {place}, but {show(b)} when shapes are known"
+                raise Failure("gradient", f"the gradient for {x.label} {problem}.")
+
+    def _compare_slopes(self, built: Built, found: list[Array | None]) -> Iterator[Given]:
+        """Yields a tensor for each of its elements that could be compared."""
+        narrowest = min(map(real_size, self._dtypes))
+        if narrowest not in ACCURACY:
+            return
+        weights = [w.astype(np.complex128).conj() for w in self._weights]
+        ys, session = self._ys(built), built.session()
+        has_state = any(op.signature.definition.stateful for op in session.graph.operations())
+
+        def terms(x: Given, array: Array) -> list[Array]:
+            # A new session each time, so that state and seeded random ops start afresh.
+            feeds = built.feeds | {built.operands[x.label]: array}
+            values = (built.session() if has_state else session).run(ys, feeds)
+            return [(w * y.reshape(w.shape)).real for w, y in zip(weights, values, strict=True)]
+
+        for x, grad in zip(self.xs, found, strict=True):
+            differences = Differences(partial(terms, x), x.array, narrowest)
+            for index, direction in _probes(x):
                 claimed = 0.0 if grad is None else float((grad[index] * np.conj(direction)).real)
-                if not abs(claimed - slope) <= 3 * tolerance * max(abs(slope), 0.1) + 3 * noise:
+                slope = differences.judge(index, direction, claimed)
+                if slope is not None and not slope.admits(claimed):
+                    part = "the" if direction == 1 else "the imaginary part of the"
                     said = "missing" if grad is None else f"{claimed:.6g}"
-                    problem = f"the gradient for {x.label} at {list(index)} is {said}"
+                    problem = f"{part} gradient for {x.label} at {list(index)} is {said}"
                     raise Failure(
-                        "gradient", f"{problem}, but finite differences give {slope:.6g}."
+                        "gradient", f"{problem}, but finite differences give {slope.value:.6g}."
                     )
+                if slope is not None:
+                    yield x
 
-    unshaped = _symbolic(call, xs, weights, lambda array: (None,) * array.ndim)
-    for x, a, b in zip(xs, found, unshaped, strict=True):
-        if (a is None) != (b is None) or (
-            a is not None and b is not None and not same(a, b, tolerance)
-        ):
-            raise Failure("gradient", f"the gradient for {x.label} changes when sizes are unknown.")
-    return compared
+
+def _values(built: Built, found: Sequence[Operand[Any] | None]) -> list[Array | None]:
+    arrays = iter(built.run([grad for grad in found if grad is not None]))
+    return [None if grad is None else next(arrays) for grad in found]
 
 
 def _weights(value: Array) -> Array:
     """Uneven seeds, under which a rule that misplaces elements gives itself away."""
     ramp = np.arange(value.size).reshape(value.shape)
     weights = 1 + np.sin(2.3 * ramp + 1) / 2 + 1j * np.cos(1.7 * ramp)
+    # The dtype's limit stands for "nothing" in a maximum, and would drown all other terms.
+    weights *= np.abs(value.astype(np.complex128)) < 1e30
     return np.asarray(weights if value.dtype.kind == "c" else weights.real, value.dtype)
 
 
-def _symbolic(
-    call: Call, xs: list[Given], weights: list[Array], shape_of: Callable[[Array], Any]
-) -> list[Array | None]:
-    built = call.in_graph(shape_of)
-    ys = [output for output in built.op.outputs if real_size(output.dtype)]
-    try:
-        sources = [built.operands[x.label] for x in xs]
-        found = gradients(built.graph.scope, ys, sources, seeds=weights)
-        present = {index: grad for index, grad in enumerate(found) if grad is not None}
-        arrays = Session(built.graph).run(present, built.feeds)
-    except OpwrightError as error:
-        raise Failure("gradient", str(error)) from error
-    for index, array in arrays.items():
-        if array.shape != xs[index].array.shape:
-            raise Failure(
-                "gradient", f"the gradient for {xs[index].label} has shape {array.shape}."
-            )
-    return [arrays.get(index) for index in range(len(xs))]
-
-
-def _slope(
-    loss: Callable[[Array], float],
-    point: Array,
-    index: tuple[int, ...],
-    step: complex,
-    tolerance: float,
-    noise: float,
-) -> float | None:
-    """The derivative along `step`, or `None` where the function is not smooth enough to tell."""
-    samples = []
-    for multiple in (-1, -0.5, 0, 0.5, 1):
-        moved = point.copy()
-        moved[index] += multiple * step
-        try:
-            samples.append(float(loss(moved)) / abs(step))
-        except (OpwrightError, ValueError):  # outside the op's domain, or the shapes changed
-            return None
-    far_left, left, middle, right, far_right = samples
-    coarse, fine = (far_right - far_left) / 2, right - left
-    # At a kink the two sides differ by as much for a small step as for a large one.
-    kink = (far_right - 2 * middle + far_left) - 4 * (right - 2 * middle + left)
-    limit = tolerance * max(abs(fine), 0.1) + noise
-    return fine if abs(coarse - fine) <= limit and abs(kink) <= limit else None
+def _probes(x: Given) -> Iterator[tuple[tuple[int, ...], complex]]:
+    """The elements to move, each with the direction."""
+    count = min(x.array.size, _ELEMENTS_PER_INPUT)
+    for flat in np.linspace(0, x.array.size - 1, count).astype(int):
+        index = tuple(map(int, np.unravel_index(flat, x.array.shape)))
+        yield from ((index, d) for d in ((1, 1j) if dtype_kind(x.dtype) == "complex" else (1,)))

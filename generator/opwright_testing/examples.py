@@ -12,7 +12,7 @@ import opwright
 from opwright_gen.model import Op
 
 from opwright_testing.calls import operators_of
-from opwright_testing.checks import Failure
+from opwright_testing.outcome import Failure
 
 
 def check_examples(op: Op, op_type: opwright.OpType, package: ModuleType) -> int:

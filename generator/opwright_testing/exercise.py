@@ -1,58 +1,47 @@
-"""Tries one op on every variant, and shrinks what fails."""
+"""Tries one op on every variant."""
 
 from __future__ import annotations
 
+import textwrap
+import traceback
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from random import Random
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any, TypeAlias
 
+import numpy as np
 from opwright import OpType, OpwrightError
 from opwright.dtypes import dtype_name
-from opwright.spec.dtypes import DTYPES
 from opwright_gen.model import Op
 
 from opwright_testing import checks
 from opwright_testing.calls import Call
-from opwright_testing.checks import Failure
-from opwright_testing.derivatives import check_gradient
+from opwright_testing.checks import Reference
+from opwright_testing.derivatives import Derivatives
+from opwright_testing.draws import CannotSample
 from opwright_testing.examples import check_examples
-from opwright_testing.sampler import CannotSample, Sampler
-from opwright_testing.variants import Pins, dtype_choices, variants, widest_floats
+from opwright_testing.outcome import Failure, Outcome
+from opwright_testing.printing import as_python
+from opwright_testing.sampler import Sampler
+from opwright_testing.shrinking import simplest
+from opwright_testing.signatures import check_signatures
+from opwright_testing.variants import (
+    SHAPES,
+    GradientVariant,
+    Pins,
+    dtype_choices,
+    gradient_variants,
+    has_floats,
+    variants,
+)
 
-_ATTEMPTS = 60
-"""How many refusals it takes to give up on a variant."""
-_FREE_CALLS = 8
-_GRADIENT_CALLS = 5
+_ATTEMPTS = 40
+"""How many calls that are refused, or have nothing to compute, it takes to give up on a variant."""
 
-Gradient = Literal["checked", "unchecked", "waived", "missing", "none"]
-
-
-@dataclass
-class Outcome:
-    """What was found out about one op."""
-
-    op: Op
-    calls: int = 0
-    gradient_calls: int = 0
-    examples: int = 0
-    dtypes: dict[tuple[str, str], bool] = field(default_factory=dict)
-    """For each type attr and dtype that was tried, whether a call with it ran."""
-    gradient: Gradient = "none"
-    on_backend: bool = False
-    failures: list[str] = field(default_factory=list)
-    not_exercised: str | None = None
-
-    @property
-    def passed(self) -> bool:
-        return not self.failures and not self.not_exercised
-
-    def __str__(self) -> str:
-        gap = [f"{self.op.name} was not exercised: {self.not_exercised}"] * bool(self.not_exercised)
-        return "\n\n".join([*(f"{self.op.name} failed: {text}" for text in self.failures), *gap])
+Check: TypeAlias = Callable[[Reference], None]
 
 
 class Exercise:
@@ -61,8 +50,12 @@ class Exercise:
     ) -> None:
         self._op, self._op_type, self._package, self._backend = op, op_type, package, backend
         self._seed = f"{seed} {op.name}"
+        self._random = Random(self._seed)
         self._refusals: Counter[str] = Counter()
         self._failed: set[str] = set()
+        self._compared: dict[str, bool] = {}
+        """For each input whose gradient must be a derivative, whether it was held to one."""
+        self._has_waiver = False
         self.outcome = Outcome(op)
 
     def run(self) -> Outcome:
@@ -70,130 +63,161 @@ class Exercise:
         if not (op_type.find("kernel") or op_type.find("composite")):
             outcome.not_exercised = "it has no kernel."
             return outcome
-        try:
-            checks.check_signatures(op_type)
-            self._try_variants()
+        with self._reporting():
+            check_signatures(op_type)
+            with self._reporting():
+                self._try_values()
+                self._try_gradients()
             outcome.examples = check_examples(self._op, op_type, self._package)
-        except Failure as failure:
-            outcome.failures.append(str(failure))
-        except CannotSample as error:
-            outcome.not_exercised = f"{error} Give it a @samples function."
         return outcome
 
     def run_through(self, served: Sequence[Outcome]) -> Outcome:
         """The outcome of a hidden op, from those of the ops whose `gradient` it is."""
-        try:
-            checks.check_signatures(self._op_type)
-        except Failure as failure:
-            self.outcome.failures.append(str(failure))
+        with self._reporting():
+            check_signatures(self._op_type)
         self.outcome.calls = sum(each.gradient_calls for each in served if each.passed)
-        if not self.outcome.calls:
+        if not self.outcome.calls and not self.outcome.failures:
             self.outcome.not_exercised = "no op whose gradient it is has passed."
         return self.outcome
 
-    def _try_variants(self) -> None:
-        op, outcome, random = self._op, self.outcome, Random(self._seed)
-        types = (attr for attr in op.attrs if attr.type == "type")
-        outcome.dtypes = {(a.name, dtype): False for a in types for dtype in dtype_choices(a)}
-        for pins in [*variants(op), *[{}] * _FREE_CALLS]:
-            any(self._attempt(random, pins, False) for _ in range(_ATTEMPTS))
-        outcome.gradient = self._gradient_to_check()
-        if outcome.gradient == "unchecked" and outcome.calls:
-            wide = widest_floats(op)
-            for pins in [*variants(op), *[{}] * _GRADIENT_CALLS]:
-                is_wide = all(
-                    wide.get(key, v) in (v,) or v == "complex128" for key, v in pins.items()
-                )
-                if is_wide:
-                    any(self._attempt(random, {**wide, **pins}, True) for _ in range(_ATTEMPTS))
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except Failure as failure:
+            self.outcome.failures.append(str(failure))
+        except CannotSample as error:
+            has_samples = self._op_type.find("samples")
+            advice = (
+                "Mend its @samples function." if has_samples else "Give it a @samples function."
+            )
+            self.outcome.not_exercised = f"{error}\n{advice}"
+
+    def _try_values(self) -> None:
+        outcome = self.outcome
+        for attr in self._op.attrs:
+            if attr.type == "type":
+                outcome.dtypes |= {(attr.name, dtype): False for dtype in dtype_choices(attr)}
+            elif not attr.is_list:
+                values = attr.allowed or ((False, True) if attr.type == "bool" else ())
+                outcome.options |= {(attr.name, value): False for value in values}
+        for pins in variants(self._op):
+            self._try(pins, self._check_values)
+        if not outcome.calls and not outcome.failures:
+            reasons = [f", as in:\n  {text}" for text, _ in self._refusals.most_common(1)]
+            problem = "it refused every call that was made up and had something to compute"
+            raise CannotSample(problem + ("".join(reasons) or "."))
+
+    def _try_gradients(self) -> None:
+        op, outcome = self._op, self.outcome
+        inputs, outputs = (
+            has_floats(name for arg in args for name in op.dtypes(arg) or ["float32"])
+            for args in (op.inputs, op.outputs)
+        )
+        if not op.differentiable:
+            return
+        if not (self._op_type.find("gradient") or self._op_type.find("composite")):
+            outcome.gradient = "missing" if inputs and outputs else "none"
+            return
+        if inputs and outputs:
+            outcome.gradient = "unchecked"
+        for variant in gradient_variants(op) if outcome.calls else ():
+            self._try(variant.pins, partial(self._check_gradient, variant))
+        for _ in range(_ATTEMPTS):  # a smooth point can take some finding
+            if not all(self._compared.values()) and not outcome.failures:
+                self._try(variant.pins, partial(self._check_gradient, variant))
         if outcome.failures:
             return
-        if not outcome.calls:
-            [(refusal, _)] = self._refusals.most_common(1)
-            raise CannotSample(f"it refused every call that was made up, as in:\n  {refusal}\n")
-        if outcome.gradient == "unchecked":
-            raise CannotSample("no call had a gradient that finite differences could check.")
+        if lacking := [name for name, compared in self._compared.items() if not compared]:
+            outcome.gradient = "unchecked"
+            raise CannotSample(
+                f"finite differences could never check the gradient for {', '.join(lacking)}: "
+                "they need float32 or float64, and a point at which the op is finite and smooth."
+            )
+        if self._compared or self._has_waiver:
+            outcome.gradient = "checked" if self._compared else "waived"
+        elif outcome.gradient == "unchecked":
+            raise CannotSample("no call had floats among both its inputs and its results.")
 
-    def _gradient_to_check(self) -> Gradient:
-        def has_floats(args: Any) -> bool:
-            dtypes = (name for arg in args for name in self._op.dtypes(arg) or ["float32"])
-            return any(DTYPES[name].kind in ("float", "complex") for name in dtypes)
-
-        op = self._op
-        if not (op.differentiable and has_floats(op.inputs) and has_floats(op.outputs)):
-            return "none"
-        has_rule = self._op_type.find("gradient") or self._op_type.find("composite")
-        return "unchecked" if has_rule else "missing"
-
-    def _attempt(self, random: Random, pins: Pins, gradient: bool) -> bool:
-        """Make one call. False if the op refused it, so that another should be tried."""
-        call = self._sample(random, pins)
-        try:
-            return self._check(call, gradient)
-        except Failure as failure:
-            if failure.kind not in self._failed:
-                self._failed.add(failure.kind)
-                self.outcome.failures.append(self._shrink(pins, gradient, call, failure))
-            return True
-
-    def _sample(self, random: Random, pins: Pins) -> Call:
-        try:
-            return Sampler(self._op, self._op_type, random, pins).call()
-        except CannotSample:
-            raise
-        except Exception as error:
-            problem = f"its @samples fails: {type(error).__name__}: {error}"
-            raise Failure("samples", problem) from error
-
-    def _check(self, call: Call, gradient: bool) -> bool:
+    def _check_values(self, reference: Reference) -> None:
         outcome = self.outcome
-        reference = checks.run_reference(call)
-        if isinstance(reference, OpwrightError):
-            self._refusals[str(reference)] += 1
-            return False
-        op, results = reference
-        if gradient:
-            if check_gradient(call):
-                outcome.gradient = "checked"
-                outcome.gradient_calls += 1
-            elif call.without_gradient and outcome.gradient == "unchecked":
-                outcome.gradient = "waived"
-            return True
-        checks.check_graphs(call, op, results)
-        checks.check_in_place(op, results)
+        checks.check_graphs(reference)
+        checks.check_in_place(reference)
         if self._backend is not None:
-            outcome.on_backend |= checks.check_backend(call, op, results, self._backend)
+            outcome.on_backend |= checks.check_backend(reference, self._backend)
+        if reference.is_trivial:
+            return
         outcome.calls += 1
-        for name, value in op.attrs.items():
+        for name, value in reference.built.op.attrs.items():
             if isinstance(value, type):
                 outcome.dtypes[name, dtype_name(value)] = True
-        return True
+            elif isinstance(value, (str, int, float)) and (name, value) in outcome.options:
+                outcome.options[name, value] = True
 
-    def _shrink(self, pins: Pins, gradient: bool, call: Call, failure: Failure) -> str:
-        """The report of the simplest call that Hypothesis finds to fail in the same way."""
-        import hypothesis
+    def _check_gradient(self, variant: GradientVariant, reference: Reference) -> None:
+        derivatives = Derivatives(reference)
+        compared = derivatives.check(variant)
+        self._has_waiver |= bool(reference.call.without_gradient)
+        for name in (x.input_name for x in derivatives.xs if x.array.size):
+            self._compared[name] = self._compared.get(name, False) or name in compared
+        self.outcome.gradient_calls += bool(compared)
 
-        found = [(call, failure)]
-
-        def fails(random: Random) -> bool:
-            smaller = self._sample(random, pins)
+    def _try(self, pins: Pins, check: Check) -> None:
+        """Make calls until one counts, or fails."""
+        for _ in range(_ATTEMPTS):
+            call = self._sample(self._random, pins)
             try:
-                self._check(smaller, gradient)
-            except Failure as other:
-                if other.kind == failure.kind:
-                    found.append((smaller, other))
-                    return True
-            return False
+                reference = self._run(call, check)
+            except Failure as failure:
+                if failure.kind not in self._failed:
+                    self._failed.add(failure.kind)
+                    self.outcome.failures.append(self._report(pins, check, call, failure))
+                return
+            if isinstance(reference, OpwrightError):
+                self._refusals[str(reference)] += 1
+            elif not reference.is_trivial or pins.get(SHAPES) == "empty":
+                return
 
-        settings = hypothesis.settings(
-            max_examples=300,
-            database=None,
-            deadline=None,
-            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-            suppress_health_check=list(hypothesis.HealthCheck),
-        )
-        with suppress(hypothesis.errors.HypothesisException):
-            randoms = hypothesis.strategies.randoms()
-            hypothesis.find(randoms, fails, settings=settings, random=Random(self._seed))
-        call, simplest = found[-1]  # Hypothesis ends by running its best example again
-        return f"{simplest}\n\n" + "\n".join(f"    {line}" for line in str(call).splitlines())
+    def _sample(self, random: Random, pins: Pins) -> Call:
+        with self._blaming_samples():
+            return Sampler(self._op, self._op_type, random, pins).call()
+
+    def _run(self, call: Call, check: Check) -> Reference | OpwrightError:
+        with self._blaming_samples(), np.errstate(all="ignore"):
+            reference = checks.run_reference(call)
+            if isinstance(reference, Reference):
+                check(reference)
+        return reference
+
+    @contextmanager
+    def _blaming_samples(self) -> Iterator[None]:
+        """The core wraps the errors of kernels and rules, so any other is from `@samples`."""
+        try:
+            yield
+        except (Failure, CannotSample):
+            raise
+        except Exception as error:
+            if not self._op_type.find("samples"):
+                raise
+            kernels = self._op_type.op_set
+            places = [
+                f" at {frame.f_code.co_filename}:{line}"
+                for frame, line in traceback.walk_tb(error.__traceback__)
+                if kernels.owns_module(frame.f_globals.get("__name__", ""))
+            ]
+            kind = "" if isinstance(error, OpwrightError) else f"{type(error).__name__}: "
+            problem = f"its @samples fails{''.join(places[-1:])}: {kind}{error}"
+            raise Failure("samples", problem) from error
+
+    def _report(self, pins: Pins, check: Check, call: Call, failure: Failure) -> str:
+        def fail_alike(random: Random) -> tuple[Call, Failure] | None:
+            smaller = call
+            try:
+                smaller = self._sample(random, pins)
+                self._run(smaller, check)
+            except Failure as other:
+                return (smaller, other) if other.kind == failure.kind else None
+            return None
+
+        shown, reason = simplest(fail_alike, self._seed) or (call, failure)
+        return f"{reason}\n\n{textwrap.indent(as_python(shown), '    ')}"

@@ -2,34 +2,26 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from opwright import Array, DType, OpType, OpwrightError
+from opwright import ArgumentError, Array, DType, OpType
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
 from opwright.errors import did_you_mean
 from opwright.literals import to_array
-from opwright.spec import ArgDef, AttrDef
-from opwright.spec.contracts import Axis, evaluate, parse_contract
+from opwright.spec import ArgDef
 from opwright_gen.model import Op
 
-from opwright_testing.calls import Call, Given
-from opwright_testing.variants import LEFT_OUT, SHAPES, Pins, dtype_choices
-
-V = TypeVar("V")
-Sizes = tuple[int, ...]
-
-_WORDS = (b"a", b"", b"12", b"Two words", b"a,b", "\N{GREEK SMALL LETTER PI}".encode())
+from opwright_testing.attrs import draw_attr
+from opwright_testing.axes import Axes
+from opwright_testing.calls import Call, Given, Made, Observer
+from opwright_testing.draws import CannotSample, Draws, Sizes
+from opwright_testing.variants import LEFT_OUT, SHAPES, Pins
 
 
-class CannotSample(OpwrightError):
-    """The definition does not say enough to make up a call."""
-
-
-class Sampler:
+class Sampler(Draws):
     """What a `@samples` function draws from. Every draw can be shrunk when a check fails.
 
     Dtypes, list lengths and attrs are chosen so that all are covered. Read them from here where
@@ -37,41 +29,26 @@ class Sampler:
     """
 
     def __init__(self, op: Op, op_type: OpType, random: Random, pins: Pins) -> None:
+        super().__init__(random, pins.get(SHAPES, "ordinary"))
         self.op_name = op.name
-        self._op, self._op_type, self._random, self._pins = op, op_type, random, pins
-        self._chosen: dict[str, Any] = {}
-        self._axes: dict[str, Sizes] = {}
+        self.input_names = tuple(arg.name for arg in op.inputs)
+        self.attr_names = tuple(op.attr_by_name)
+        self._op, self._op_type, self._pins = op, op_type, pins
+        self._chosen = {name: pins[name] for name in op.attr_by_name if name in pins}
+        self._axes = Axes(self, self._attr_sizes)
         self._without_gradient: set[str] = set()
+        self._observer: Observer | None = None
         self._graph_only = False
         self._usual_shape = self.shape()
 
-    def integer(self, low: int, high: int) -> int:
-        """An integer from `low` to `high`, both included."""
-        return low + self._random.randint(0, max(0, high - low))
-
-    def choice(self, options: Sequence[V]) -> V:
-        """One of the options. List the simplest first."""
-        return options[self.integer(0, len(options) - 1)]
-
-    def size(self, low: int = 0) -> int:
-        """A small size of at least `low`. It is 0 only in the cases that try empty tensors."""
-        if low == 0 and self._pins.get(SHAPES) == "empty" and self.integer(0, 1):
-            return 0
-        return self.integer(max(low, 1), max(low, 1) + 2)
-
-    def shape(self, min_rank: int = 0, max_rank: int = 4, min_size: int = 0) -> Sizes:
-        """A small shape."""
-        rank = min_rank + (self._pins.get(SHAPES) != "scalar") * self.choice([1, 2, 1, 0, 2, 3])
-        return tuple(self.size(min_size) for _ in range(min(rank, max(min_rank, max_rank))))
-
     def attr(self, name: str) -> Any:
         """The value that the attr has in this call, unless you return another."""
-        attr = self._op.attr_by_name[name]
+        attr = self._op.attr_by_name[_one_of(name, self.attr_names, "attr")]
         if name not in self._chosen:
-            self._chosen[name] = self._draw_attr(attr)
+            self._chosen[name] = draw_attr(self, attr, name in self._op.inferred, self._usual_shape)
         value = self._chosen[name]
         if value is LEFT_OUT:
-            value = None if attr.optional else attr.default
+            value = None if attr.optional or attr.default_from else attr.default
         if attr.kind == "type" and value is not None:
             return tuple(map(as_dtype, value)) if attr.is_list else as_dtype(value)
         return value
@@ -92,125 +69,95 @@ class Sampler:
         """Values for an input, in its dtype, from `low` to `high`. Its contract gives the shape."""
         return self._array(self._input(name), self.dtype(name), shape, low, high)
 
-    def without_gradient(self, *inputs: str) -> None:
-        """Say that the gradient of these inputs, or of all, is not the derivative on purpose."""
-        self._without_gradient.update(inputs or [arg.name for arg in self._op.inputs])
+    def made_by(self, function: Callable[..., Any], **arrays: Array) -> Made:
+        """An input that `function(scope, **operands)` builds, such as a handle or a list.
+
+        Gradients are checked for `arrays`. If the function returns a dict by input name, give the
+        result of this for each of those inputs: it is still called only once.
+        """
+        return Made(function, {k: Given(k, *to_array(np.asarray(v))) for k, v in arrays.items()})
+
+    def observe(self, function: Observer) -> None:
+        """Check the operands that `function(scope, op)` returns, in place of the op's outputs.
+
+        It runs after the op, so it can read a list or a variable. The results of a stateful op are
+        compared between the modes only if they are observed.
+        """
+        self._observer = function
+
+    def without_gradient(self, *names: str) -> None:
+        """Say that these inputs' or outputs' gradients, or all, are not derivatives on purpose."""
+        known = [arg.name for arg in (*self._op.inputs, *self._op.outputs)]
+        self._without_gradient.update(_one_of(n, known, "input or output") for n in names or known)
 
     def graph_only(self) -> None:
         """Say that this call has no meaning in eager mode."""
         self._graph_only = True
 
     def call(self) -> Call:
-        function = self._op_type.find("samples")
-        given: Mapping[str, Any] = (function(self) if function else None) or {}
-        names = [arg.name for arg in self._op.inputs] + [attr.name for attr in self._op.settable]
-        for name in given.keys() - names:
-            raise CannotSample(f'its @samples gives "{name}".{did_you_mean(name, names)}')
-        for attr in self._op.settable:
-            if attr.name in given:
-                self._chosen[attr.name] = LEFT_OUT if given[attr.name] is None else given[attr.name]
-            self.attr(attr.name)
-        inputs = [
-            self._as_given(arg, given[arg.name] if arg.name in given else self._draw_input(arg))
-            for arg in self._op.inputs
-        ]
-        chosen = (attr.name for attr in self._op.settable)
-        attrs = {name: self.attr(name) for name in chosen if self._chosen[name] is not LEFT_OUT}
-        waived = frozenset(self._without_gradient)
-        return Call(self._op, self._op_type, inputs, attrs, waived, self._graph_only)
+        op, function = self._op, self._op_type.find("samples")
+        given = function(self) if function else None
+        if not isinstance(given, Mapping | None):
+            raise ArgumentError(f"it must return a dict by input or attr name, not {given!r}.")
+        given = given or {}
+        settable = [attr.name for attr in op.settable]
+        for name, value in given.items():
+            if name in op.inferred:
+                raise ArgumentError(f"it gives {name}, but the inputs determine that.")
+            if _one_of(name, [*self.input_names, *settable], "input or attr") in settable:
+                self._chosen[name] = LEFT_OUT if value is None else value
+        values = {name: self.attr(name) for name in settable}
+        inputs = {a.name: self._as_given(a, given[a.name]) for a in op.inputs if a.name in given}
+        inputs |= {
+            a.name: self._as_given(a, self._draw(a)) for a in op.inputs if a.name not in given
+        }
+        return Call(
+            op,
+            self._op_type,
+            {name: inputs[name] for name in self.input_names},
+            {name: value for name, value in values.items() if self._chosen[name] is not LEFT_OUT},
+            frozenset(self._without_gradient),
+            self._observer,
+            self._graph_only,
+        )
 
     def _input(self, name: str) -> ArgDef:
-        return {arg.name: arg for arg in self._op.inputs}[name]
+        return self._op.inputs[self.input_names.index(_one_of(name, self.input_names, "input"))]
+
+    def _attr_sizes(self, name: str) -> Sizes | None:
+        attr = self._op.attr_by_name.get(name)
+        value = self.attr(name) if attr and attr.type in ("int", "list[int]", "shape") else None
+        if value is None:
+            return None
+        return tuple(max(0, size or 0) for size in ([value] if type(value) is int else value))
 
     def _as_given(self, arg: ArgDef, value: Any, index: int | None = None) -> Any:
-        if value is None or callable(value):
+        if value is None or isinstance(value, Made):
             return value
+        if callable(value):
+            return Made(value, {})
+        is_mixed = self._op.is_mixed(arg)
         if index is None and self._op.is_list(arg):
+            if arg.count:
+                self._chosen[arg.count] = len(value)
             return [self._as_given(arg, item, position) for position, item in enumerate(value)]
-        label = arg.name if index is None else f"{arg.name}[{index}]"
-        dtype = None if self._op.is_mixed(arg) else self.dtype(arg.name)
+        dtype = None if is_mixed else self.dtype(arg.name)
         if hasattr(value, "dtype") and (dtype is None or value.dtype != np.dtype(dtype)):
             dtype = None  # the author has chosen the dtype
-        return Given(label, *to_array(value, dtype))
+        label = arg.name if index is None else f"{arg.name}[{index}]"
+        tensor = Given(label, *to_array(value, dtype))
+        if arg.type in self._op.inferred and not is_mixed:
+            self._chosen[arg.type] = dtype_name(tensor.dtype)
+        self._axes.note(arg.shape or "...", tensor.array.shape)
+        return tensor
 
-    def _draw_input(self, arg: ArgDef) -> Any:
+    def _draw(self, arg: ArgDef) -> Any:
         if arg.optional and not self._pins.get(arg.name, self.integer(0, 1)):
             return None
         if not self._op.is_list(arg):
             return self.array(arg.name)
         length = self.attr(arg.count) if arg.count else len(self.attr(arg.type))
         return [self._array(arg, self.dtype(arg.name, index)) for index in range(length)]
-
-    def _draw_attr(self, attr: AttrDef) -> Any:
-        if attr.name in self._pins:
-            return self._pins[attr.name]
-        if attr.name not in self._op.inferred and not attr.required:
-            is_opaque = attr.kind in ("string", "tensor", "func") and not attr.allowed
-            if is_opaque or not self.integer(0, 1):
-                return LEFT_OUT
-        if not attr.is_list:
-            return self._draw_item(attr)
-        least = attr.min_length or int(attr.name in self._op.inferred)
-        usual = len(attr.default) if isinstance(attr.default, tuple) else 0
-        length = usual or self.choice([least, least, least + 1, least + 2])
-        return tuple(self._draw_item(attr) for _ in range(length))
-
-    def _draw_item(self, attr: AttrDef) -> Any:
-        if attr.kind == "type":
-            return self.choice(dtype_choices(attr))
-        if attr.allowed:
-            return self.choice(attr.allowed)
-        if attr.kind == "func":
-            raise CannotSample(f"a function for {attr.name} cannot be made up.")
-        if attr.kind == "int" and attr.minimum is not None:
-            return int(attr.minimum) + self.choice([0, 1, 2, 3])
-        if attr.kind == "int":
-            is_length = attr.is_list or attr.name in self._op.inferred
-            return self.choice([1, 2, 3] if is_length else [1, 0, 2, -1])
-        if attr.kind == "float":
-            return max(attr.minimum or 0.0, 0.0) + self.choice([1.0, 0.5, 2.0, 0.25])
-        if attr.kind == "shape":
-            return self.choice([self._usual_shape, self.shape()])
-        if attr.kind == "tensor":
-            return np.ones(self.shape(), np.float32)
-        return self.choice([False, True] if attr.kind == "bool" else ["a", "", ","])
-
-    def _draw_shape(self, arg: ArgDef, dtype: DType) -> Sizes:
-        if arg.shape is not None:
-            return tuple(size for axis in parse_contract(arg.shape) for size in self._sizes(axis))
-        usual = self._usual_shape
-        # Inputs of the first one's dtype are mostly of its shape; others are mostly parameters.
-        if arg.type == self._op.inputs[0].type or dtype_kind(dtype) != "int":
-            return self.choice([usual] * 4 + [usual[1:], (), usual[-1:], self.shape()])
-        return self.choice([(), (1,), (len(usual),), usual[:1], usual, self.shape()])
-
-    def _sizes(self, axis: Axis) -> Sizes:
-        ints = (attr.name for attr in self._op.attrs if attr.type == "int")
-        for name in (name for name in ints if name in (axis.name, *axis.needs)):
-            self._axes[name] = (max(0, self.attr(name) or 0),)
-        if axis.formula:
-            for name in axis.needs:
-                self._axes.setdefault(name, (self.size(),))
-            known = {name: sizes[0] for name, sizes in self._axes.items() if sizes}
-            return (max(0, evaluate(axis.formula, known) or 0),)
-        sizes = self._axes.get(axis.name or "")
-        if sizes is None:
-            sizes = self.shape(max_rank=2) if axis.variadic else (self.size(),)
-            if axis.name:
-                self._axes[axis.name] = sizes
-        if axis.broadcast and self.integer(0, 2) == 2:
-            kept = sizes[self.integer(0, len(sizes)) :] if axis.variadic else sizes
-            return tuple(self.choice([size, 1]) for size in kept)
-        return sizes
-
-    def _note_shape(self, arg: ArgDef, shape: Sizes) -> None:
-        """Make later inputs agree with a shape that the author chose."""
-        axes, start = parse_contract(arg.shape or "..."), 0
-        for axis in axes:
-            end = start + (max(0, len(shape) - len(axes) + 1) if axis.variadic else 1)
-            if axis.name:
-                self._axes.setdefault(axis.name, shape[start:end])
-            start = end
 
     def _array(
         self,
@@ -220,33 +167,23 @@ class Sampler:
         low: float | None = None,
         high: float | None = None,
     ) -> Array:
-        sizes = self._draw_shape(arg, dtype) if shape is None else tuple(map(int, shape))
-        self._note_shape(arg, sizes)
-        kind, count = dtype_kind(dtype), math.prod(sizes)
-        values: list[Any]
-        if kind == "opaque":
+        if dtype_kind(dtype) == "opaque":
             raise CannotSample(f"a {dtype_name(dtype)} for {arg.name} cannot be made up.")
-        if kind == "string":
-            values = [self.choice(_WORDS) for _ in range(count)]
-        elif kind == "bool":
-            values = [self.integer(0, 1) for _ in range(count)]
-        elif kind == "int":
-            usual = self.choice([(1, 1), (0, 2), (1, 3), (0, 0), (-1, 1), (0, 1)])
-            first = math.ceil(usual[0] if low is None else low)
-            first = max(first, 0) if "uint" in dtype_name(dtype) else first
-            last = math.floor(max(first, usual[1]) if high is None else high)
-            values = [self.integer(min(first, last), last) for _ in range(count)]
-        else:
-            values = self._floats(count, low, high)
-            if kind == "complex":
-                values = list(map(complex, values, self._floats(count, low, high)))
-        return np.array(values, dtype).reshape(sizes)
+        sizes = self._draw_shape(arg, dtype) if shape is None else tuple(map(int, shape))
+        self._axes.note(arg.shape or "...", sizes)
+        return self.values(dtype, sizes, low, high)
 
-    def _floats(self, count: int, low: float | None, high: float | None) -> list[float]:
-        # Whole tensors keep to one range, so that some fall inside the domain of any function.
-        usual = self.choice([(1.0, 3.0), (-3.0, 3.0), (0.05, 0.95), (-3.0, 3.0)])
-        if low is None:
-            low = usual[0] if high is None else high - 3
-        if high is None:
-            high = usual[1] if low == usual[0] else low + 3
-        return [round(low + (high - low) * self.integer(0, 200) / 200, 4) for _ in range(count)]
+    def _draw_shape(self, arg: ArgDef, dtype: DType) -> Sizes:
+        if arg.shape is not None:
+            return self._axes.shape(arg.shape)
+        usual = self._usual_shape
+        # Inputs of the first one's dtype are mostly of its shape; others are mostly parameters.
+        if arg.type == self._op.inputs[0].type or dtype_kind(dtype) != "int":
+            return self.choice([usual] * 4 + [usual[1:], (), usual[-1:], self.shape()])
+        return self.choice([(), (1,), (len(usual),), usual[:1], usual, self.shape()])
+
+
+def _one_of(name: str, names: Collection[str], noun: str) -> str:
+    if name not in names:
+        raise ArgumentError(f'there is no {noun} "{name}".{did_you_mean(str(name), names)}')
+    return name

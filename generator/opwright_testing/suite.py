@@ -12,7 +12,8 @@ from opwright.errors import did_you_mean
 from opwright_gen.definitions.load import load
 from opwright_gen.names import snake_case
 
-from opwright_testing.exercise import Exercise, Outcome
+from opwright_testing.exercise import Exercise
+from opwright_testing.outcome import Outcome
 from opwright_testing.project import import_package
 
 

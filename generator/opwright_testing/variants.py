@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple, TypeAlias
 
 from opwright.spec import AttrDef, OpDef
 from opwright.spec.dtypes import DTYPES
@@ -14,6 +15,15 @@ Pins: TypeAlias = Mapping[str, Any]
 SHAPES = "<shapes>"
 LEFT_OUT = object()
 _COMMON_DTYPES = "float32 float64 float16 int32 int64 uint8 bool complex64 string"
+_FREE_CALLS = 6
+
+
+class GradientVariant(NamedTuple):
+    pins: Pins
+    is_exact: bool
+    """Whether its floats are the op's widest, so that finite differences can be trusted."""
+    turn: int | None = None
+    """Its number among equal variants, which share the costlier checks between them."""
 
 
 def dtype_choices(attr: AttrDef) -> list[str]:
@@ -23,34 +33,55 @@ def dtype_choices(attr: AttrDef) -> list[str]:
     return sorted(names or attr.allowed or (), key=lambda name: name not in common[:1])
 
 
+def has_floats(dtypes: Iterable[str]) -> bool:
+    return any(DTYPES[name].kind in ("float", "complex") for name in dtypes)
+
+
 def variants(op: OpDef) -> Iterator[Pins]:
-    """Each fixes one thing, and leaves the rest to chance."""
+    """Each fixes one thing at most, and leaves the rest to chance."""
+    for attr in op.attrs:
+        if attr.type == "type":
+            yield from ({attr.name: dtype} for dtype in dtype_choices(attr))
+    yield from _other_variants(op)
+
+
+def gradient_variants(op: OpDef) -> Iterator[GradientVariant]:
+    """Each float dtype, then all that is not a dtype in the widest floats."""
+    types = {attr.name: dtype_choices(attr) for attr in op.attrs if attr.type == "type"}
+    widest = {
+        name: wide
+        for name, choices in types.items()
+        for wide in ("complex64", "complex128", "float32", "float64")
+        if wide in choices
+    }
+    for name, choices in types.items():
+        for dtype in choices:
+            if dtype == "complex128":
+                alike = {other: dtype for other in types if dtype in types[other]}
+                yield from (GradientVariant(widest | alike, True, turn) for turn in range(3))
+            elif has_floats([dtype]) and dtype != widest.get(name):
+                yield GradientVariant({name: dtype}, False)
+    for pins, equal in groupby(_other_variants(op)):
+        count = len(list(equal))
+        turns = range(count) if count > 1 else [None]
+        yield from (GradientVariant({**pins, **widest}, True, turn) for turn in turns)
+
+
+def _other_variants(op: OpDef) -> Iterator[Pins]:
     counts = {arg.count for arg in (*op.inputs, *op.outputs)}
     for attr in op.attrs:
         values: list[Any] = []
-        if attr.type == "type":
-            values = list(dtype_choices(attr))
-        elif attr.name in counts:
+        if attr.name in counts:
             least = 1 if attr.minimum is None else int(attr.minimum)
             values = list(attr.allowed or range(least, least + 3))
-        elif not attr.is_list:
+        elif not attr.is_list and attr.type != "type":
             values = list(attr.allowed or ((False, True) if attr.type == "bool" else ()))
-        if attr.name not in op.inferred and not attr.required:
-            values.append(LEFT_OUT)
         yield from ({attr.name: value} for value in values)
+    if optional := [attr.name for attr in op.settable if not attr.required]:
+        yield dict.fromkeys(optional, LEFT_OUT)
     for arg in op.inputs:
         if arg.optional:
             yield from ({arg.name: is_present} for is_present in (True, False))
     if op.inputs:
         yield from ({SHAPES: kind} for kind in ("scalar", "empty", "empty", "empty"))
-
-
-def widest_floats(op: OpDef) -> Pins:
-    """The variant in which finite differences are most exact."""
-    return {
-        attr.name: wide
-        for attr in op.attrs
-        if attr.type == "type"
-        for wide in ("complex128", "float32", "float64")
-        if wide in dtype_choices(attr)
-    }
+    yield from [{}] * _FREE_CALLS

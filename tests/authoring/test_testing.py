@@ -1,8 +1,5 @@
 """`opwright test` catches each fault that is planted in a sound op set."""
 
-import sys
-import textwrap
-
 import pytest
 
 OPS = """\
@@ -40,23 +37,8 @@ def cube_gradient(scope, inputs, grad):
 """
 
 
-@pytest.fixture
-def run_test(project):
-    kernels = f"{project.name}_kernels"
-    project.write("opset.yaml", f"package: {project.name}\nkernels: {kernels}")
-
-    def run(ops=OPS, source=KERNELS, *options):
-        project.write("ops.yaml", ops)
-        text = textwrap.dedent(source).replace("PACKAGE", project.name)
-        (project.root / f"{kernels}.py").write_text(text)
-        return project.run("test", *options)
-
-    yield run
-    sys.modules.pop(kernels, None)
-
-
 def test_a_sound_op_passes_without_being_generated_first(run_test, project):
-    result = run_test()
+    result = run_test(OPS, KERNELS)
     assert result.exit_code == 0, result.output
     [row] = [line.split() for line in result.stdout.splitlines() if "Cube" in line]
     assert (row[1], *row[3:]) == ("passed", "3/3", "checked", "1")
@@ -84,6 +66,15 @@ def test_a_sound_op_passes_without_being_generated_first(run_test, project):
             "shape_rule('Cube')(lambda x, bias: x.shape or ())\n@gradient",
             "unknown ranks",
         ),
+        ("* 3 *", "* np.float64(3) *", "its gradient fails"),
+        ("grad, [-1])", "grad, [int(np.prod(grad.shape))])", "fails in a graph with unknown sizes"),
+        ("y = x**3", "y = x.ravel('K').reshape(x.shape)**3", "Fortran order"),
+        ("*, factor):", "*, factor, out=None):\n    if out is not None: out[...] = 0", "as `out`"),
+        (
+            "@gradient",
+            "value_rule('Cube')(lambda x, bias: x.shape and np.zeros(x.shape))\n@gradient",
+            "its value rule says",
+        ),
         ("import numpy as np", "import numpy as np, not_installed", "No module named 'not_inst"),
     ],
 )
@@ -95,7 +86,7 @@ def test_a_planted_fault_is_caught(run_test, old, new, message):
 
 
 def test_a_stale_example_is_caught(run_test):
-    result = run_test(OPS.replace("[8.]", "[6.]"))
+    result = run_test(OPS.replace("[8.]", "[6.]"), KERNELS)
     assert result.exit_code == 1
     assert "array([8.], dtype=float32)" in result.stdout
 
@@ -120,7 +111,7 @@ PICKY = """
 
 
 def test_an_op_that_refuses_everything_is_not_passed(run_test):
-    result = run_test(OPS, PICKY.replace(" and x.tolist() != [2]", ""))
+    result = run_test(OPS, PICKY.replace("!= (7,)", "!= (7,) * 9"))
     assert result.exit_code == 1
     assert "it needs a week" in result.stdout
     assert "0 passed, 1 not exercised" in result.stdout

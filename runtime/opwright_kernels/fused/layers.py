@@ -10,7 +10,7 @@ from opwright import ArgumentError, Operand, Scope, composite
 from opwright_ops import op_class
 
 _ACTIVATIONS = ("Elu", "Relu", "Relu6", "Sigmoid", "Softplus", "Tanh")
-_ARGUMENT_COUNTS = {"Add": 1, "BiasAdd": 1, "FusedBatchNorm": 4} | dict.fromkeys(
+ARGUMENT_COUNTS = {"Add": 1, "BiasAdd": 1, "FusedBatchNorm": 4} | dict.fromkeys(
     (*_ACTIVATIONS, "GeluApproximate", "GeluExact", "LeakyRelu"), 0
 )
 
@@ -73,14 +73,14 @@ def _followed_by(
     data_format: str = "NHWC",
     **unused: Any,
 ) -> Operand:
-    if unknown := [name for name in fused_ops if name not in _ARGUMENT_COUNTS]:
-        allowed = ", ".join(sorted(_ARGUMENT_COUNTS))
+    if unknown := [name for name in fused_ops if name not in ARGUMENT_COUNTS]:
+        allowed = ", ".join(sorted(ARGUMENT_COUNTS))
         raise ArgumentError(f'fused_ops holds "{unknown[0]}"; allowed are {allowed}.')
-    if (needed := sum(_ARGUMENT_COUNTS[name] for name in fused_ops)) != len(args):
+    if (needed := sum(ARGUMENT_COUNTS[name] for name in fused_ops)) != len(args):
         raise ArgumentError(f"args has {len(args)} items, but fused_ops needs {needed}.")
     rest = iter(args)
     for name in fused_ops:
-        own = [next(rest) for _ in range(_ARGUMENT_COUNTS[name])]
+        own = [next(rest) for _ in range(ARGUMENT_COUNTS[name])]
         if name == "BiasAdd":
             x = _op(scope, name, x, *own, data_format=data_format)
         elif name == "FusedBatchNorm":

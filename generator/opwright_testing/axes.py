@@ -1,0 +1,53 @@
+"""Makes up shapes that keep an op's contracts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from opwright.spec.contracts import Axis, evaluate, parse_contract
+
+from opwright_testing.draws import Draws, Sizes
+
+
+class Axes:
+    """The sizes that the names in the contracts stand for, in one call.
+
+    Args:
+        from_attr: The sizes that an attr gives to a name, or `None` if none does.
+    """
+
+    def __init__(self, draws: Draws, from_attr: Callable[[str], Sizes | None]) -> None:
+        self._draws, self._from_attr = draws, from_attr
+        self._bound: dict[str, Sizes] = {}
+
+    def shape(self, contract: str) -> Sizes:
+        """A shape for this contract that agrees with all earlier ones."""
+        return tuple(size for axis in parse_contract(contract) for size in self._sizes(axis))
+
+    def note(self, contract: str, shape: Sizes) -> None:
+        """Make later shapes agree with one that the author chose."""
+        axes, start = parse_contract(contract), 0
+        for axis in axes:
+            end = start + (max(0, len(shape) - len(axes) + 1) if axis.variadic else 1)
+            if axis.name and end <= len(shape):
+                self._bound.setdefault(axis.name, shape[start:end])
+            start = end
+
+    def _sizes(self, axis: Axis) -> Sizes:
+        if axis.formula:
+            known = {name: self._named(name, False)[0] for name in axis.needs}
+            return (max(0, evaluate(axis.formula, known) or 0),)
+        sizes = self._named(axis.name, axis.variadic) if axis.name else self._new(axis.variadic)
+        if axis.broadcast and self._draws.integer(0, 2) == 2:
+            kept = sizes[self._draws.integer(0, len(sizes)) :] if axis.variadic else sizes
+            return tuple(self._draws.choice([size, 1]) for size in kept)
+        return sizes
+
+    def _named(self, name: str, variadic: bool) -> Sizes:
+        if name not in self._bound:
+            given = self._from_attr(name)
+            self._bound[name] = self._new(variadic) if given is None else given
+        return self._bound[name]
+
+    def _new(self, variadic: bool) -> Sizes:
+        return self._draws.shape(max_rank=2) if variadic else (self._draws.size(),)

@@ -1,0 +1,66 @@
+"""Prints a call as Python that an author can paste."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+from opwright import Array, DType
+from opwright.dtypes import dtype_name
+from opwright.spec.dtypes import DTYPES
+from opwright_gen.names import OpNames, class_name
+from opwright_gen.source import Brackets, lay_out
+
+from opwright_testing.calls import Call, Given, Made
+
+
+def as_python(call: Call) -> str:
+    op, name = call.op, class_name(call.op)
+    module = ".".join([call.op_type.op_set.package, *op.group])
+    imports = ["import numpy as np, opwright", f"from {module} import {name}"]
+    makers = dict.fromkeys(item.function for _, item in call.items() if isinstance(item, Made))
+    imports += [f"from {f.__module__} import {_name(f)}" for f in makers if _name(f) != "..."]
+    values = call.inputs | call.attrs
+    arguments = [
+        f"{keyword}={_source(values.pop(part.name))}"
+        for keyword, part in OpNames(op).parameters
+        if part.name in values
+    ]
+    created = lay_out(Brackets(f"{name}.create(", ["scope", *arguments]), 0, 90)
+    return "\n".join([*imports, "scope = opwright.Eager().scope", created])
+
+
+def _name(function: Any) -> str:
+    """The name under which a function can be imported, or an ellipsis."""
+    name: str = getattr(function, "__qualname__", "")
+    return name if name.isidentifier() else "..."
+
+
+def _source(value: Any) -> str:
+    if isinstance(value, Given):
+        array = _array_source(value.array, value.dtype)
+        is_stored_as_itself = value.array.dtype.type is value.dtype or value.array.dtype.hasobject
+        return array if is_stored_as_itself else f"scope.constant({array}, {_source(value.dtype)})"
+    if isinstance(value, Made):
+        operands = [f"{k}=scope.constant({_source(t)})" for k, t in value.tensors.items()]
+        return f"{_name(value.function)}({', '.join(['scope', *operands])})"
+    if isinstance(value, np.ndarray):
+        return _array_source(value, value.dtype.type)
+    if isinstance(value, (list, tuple)):
+        return f"[{', '.join(map(_source, value))}]"
+    if isinstance(value, type):
+        info = DTYPES[dtype_name(value)]
+        return f"{'np' if info.provider == 'numpy' else 'opwright.dtypes'}.{info.python_name}"
+    return f'float("{value}")' if type(value) is float and not np.isfinite(value) else repr(value)
+
+
+def _array_source(array: Array, dtype: DType) -> str:
+    storage = "object" if array.dtype.hasobject else _source(dtype)
+    if array.size == 0:
+        return f"np.zeros({array.shape}, {storage})"
+    text = np.array2string(array, separator=", ", threshold=10**9, floatmode="unique")
+    if not array.dtype.hasobject:
+        text = re.sub(r"\b(nan|inf)\b", r"np.\1", text)
+    one_line = re.sub(r" *\n\s*", " ", text)
+    return f"np.array({one_line}, {storage})"

@@ -1,0 +1,1 @@
+"""Calls that meet the ops' preconditions, for `opwright test`: one module for each group."""

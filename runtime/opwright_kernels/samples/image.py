@@ -1,0 +1,48 @@
+"""Samples of the image ops."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from opwright import samples
+
+from opwright_kernels.samples.common import Arguments, indices
+from opwright_kernels.samples.windows import Windows
+
+if TYPE_CHECKING:
+    from opwright_testing import Sampler
+
+
+@samples("ExtractImagePatches")
+def patches(draw: Sampler) -> Arguments:
+    windows = Windows(draw, dilated=True)
+    return windows.settings() | {"images": draw.array("images", windows.input_shape(draw.size()))}
+
+
+@samples("AdjustHue", "AdjustSaturation", "HSVToRGB", "RGBToHSV")
+def colors(draw: Sampler) -> Arguments:
+    return {name: draw.array(name, low=0.05, high=0.95) for name in draw.input_names}
+
+
+@samples(
+    *(f"Resize{kind}" for kind in ("Area", "Bicubic", "Bilinear", "NearestNeighbor")),
+    "ResizeNearestNeighborGrad",
+)
+def resize(draw: Sampler) -> Arguments:
+    return {"size": [draw.integer(1, 5), draw.integer(1, 5)]}
+
+
+@samples("CropAndResize", "CropAndResizeGradBoxes", "CropAndResizeGradImage")
+def crops(draw: Sampler) -> Arguments:
+    shape = draw.size(1), draw.size(2), draw.size(2), draw.size(1)
+    boxes, size = draw.array("boxes", [draw.size(), 4], -0.1, 1.1), draw.shape(2, 2, min_size=1)
+    given = {"boxes": boxes, "crop_size": size, "image_size": shape}
+    given["box_ind"] = indices(draw, "box_ind", shape[0], [len(boxes)])
+    shapes = {"image": shape, "grads": (len(boxes), *size, shape[3])}
+    return {k: given[k] if k in given else draw.array(k, shapes[k]) for k in draw.input_names}
+
+
+@samples(*(f"NonMaxSuppression{version}" for version in ("", "V2", "V3", "V4", "V5")))
+def suppression(draw: Sampler) -> Arguments:
+    given = {k: draw.array(k, low=0, high=1) for k in draw.input_names if k != "max_output_size"}
+    return {"iou_threshold": draw.choice([0.5, 0.1]), **given, "max_output_size": draw.size()}

@@ -1,0 +1,56 @@
+"""Samples of the string ops."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from opwright import Array, samples
+from opwright.dtypes import dtype_kind
+
+from opwright_kernels.samples.common import Arguments, axes, by_position
+
+if TYPE_CHECKING:
+    from opwright_testing import Sampler
+
+
+def _strings(draw: Sampler, options: Sequence[bytes]) -> Array:
+    shape = draw.shape()
+    return np.array([draw.choice(options) for _ in range(math.prod(shape))], object).reshape(shape)
+
+
+@samples("DecodeBase64")
+def decode_base64(draw: Sampler) -> Arguments:
+    return by_position(draw, _strings(draw, [b"YQ==", b"YQ", b"", b"-_8", b"YWJj"]))
+
+
+@samples("DecodeRaw")
+def decode_raw(draw: Sampler) -> Arguments:
+    length = np.dtype(draw.attr("out_type")).itemsize * draw.size()
+    return by_position(draw, _strings(draw, [bytes(length), b"\1" * length]))
+
+
+@samples("StringToNumber")
+def to_number(draw: Sampler) -> Arguments:
+    fractions = [b"-1.5e2", b"inf"] * (dtype_kind(draw.attr("out_type")) == "float")
+    return by_position(draw, _strings(draw, [b"12", b" 7 ", b"0", *fractions]))
+
+
+@samples("ReduceJoin")
+def reduce_join(draw: Sampler) -> Arguments:
+    x = draw.array("inputs")
+    return by_position(draw, x, axes(draw, x.ndim)) | {"separator": draw.choice([None, ", "])}
+
+
+@samples("StringLower", "StringUpper")
+def change_case(draw: Sampler) -> Arguments:
+    return {"encoding": draw.choice([None, "utf-8"])}
+
+
+@samples("Substr")
+def substr(draw: Sampler) -> Arguments:
+    x = _strings(draw, [b"ab", b"Two words", "\N{GREEK SMALL LETTER PI}r".encode()])
+    shape = draw.choice([(), x.shape])
+    return by_position(draw, x, draw.array("pos", shape, -2, 2), draw.array("len", shape, 0, 3))
