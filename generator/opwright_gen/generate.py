@@ -47,14 +47,16 @@ def generate(
     with collector_paused():
         op_set = load(folder)
         changes = plan_changes(package, render_package(op_set, templates), "generate")
+        warnings = list(map(str, op_set.warnings))
+        del op_set  # or the collector's first act would be to search it
     if not check:
         changes.apply()
         # With warnings there is no stamp, so that every run repeats them.
-        if not op_set.warnings:
+        if not warnings:
             with suppress(OSError):
                 stamp.parent.mkdir(exist_ok=True)
                 stamp.write_text(json.dumps([*inputs, _digest_tree(package)]))
-    return Outcome(package, changes.paths, list(map(str, op_set.warnings)))
+    return Outcome(package, changes.paths, warnings)
 
 
 def _digest(parts: Iterable[bytes]) -> str:

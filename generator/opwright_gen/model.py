@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -86,11 +87,11 @@ class Op(OpDef):
             attrs=tuple(_reduced(attr, AttrDef) for attr in self.attrs),
         )
 
-    @property
+    @cached_property
     def required_attrs(self) -> list[Attr]:
         return [attr for attr in self.attrs if attr.name not in self.inferred and attr.required]
 
-    @property
+    @cached_property
     def optional_attrs(self) -> list[Attr]:
         return [a for a in self.attrs if a.name not in self.inferred and not a.required]
 

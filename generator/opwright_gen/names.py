@@ -125,12 +125,15 @@ class OpNames:
 
 
 def _members(parts: Sequence[Arg | Attr], taken: frozenset[str]) -> Members:
-    members: Members = [(_escape(part.python_name or part.name, taken), part) for part in parts]
+    members: Members = []
+    renamed = []
     for part in parts:
+        members.append((_escape(part.python_name or part.name, taken), part))
         if part.python_name:
-            own = _escape(part.name, taken)
-            if all(own != name for name, _ in members):
-                members.append((own, part))
+            renamed.append((_escape(part.name, taken), part))
+    for own, part in renamed:
+        if all(own != name for name, _ in members):
+            members.append((own, part))
     return members
 
 
@@ -166,6 +169,10 @@ def check_names(ops: Sequence[Op], groups: Mapping[Group, Position], report: Rep
 
 
 def _check_members(op: Op, report: Report) -> None:
+    parts = (*op.inputs, *op.outputs, *op.attrs)
+    # Distinct names stay distinct unless one is renamed, or looks like another's escape.
+    if not any(part.python_name or part.name[-1] == "_" for part in parts):
+        return
     names = OpNames(op)
     for members in (names.parameters, names.fields, names.outputs, names.setters + names.getters):
         seen: dict[str, Arg | Attr] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,11 @@ class Source:
     def lines(self) -> list[str]:
         """For excerpts only: the YAML parser decodes the bytes itself."""
         return [line.decode("utf-8-sig", "replace") for line in self.data.splitlines()]
+
+    @cached_property
+    def has_tight_comment(self) -> bool:
+        """Whether any `#` has a word right after it, and so may not be meant as a comment."""
+        return bool(re.search(rb"#\w", self.data))
 
 
 class Position(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 WIDTH = 100
@@ -30,12 +31,16 @@ def tuple_of(items: Sequence[Code], prefix: str = "") -> Brackets:
 
 def lay_out(code: Code, indent: int = 0, width: int = WIDTH) -> str:
     """The code, for a line that is indented already."""
-    flat = str(code)
-    if indent + len(flat) < width or isinstance(code, str) or not code.items:
+    if isinstance(code, str):
+        return code
+    opening, items, closing = code
+    # Items are laid out as if on lines of their own. If the whole fits, each is one line anyway.
+    texts = [item if type(item) is str else lay_out(item, indent + 4) for item in items]
+    flat = f"{opening}{', '.join(texts)}{closing}"
+    if not texts or (indent + len(flat) < width and "\n" not in flat):
         return flat
     margin = "\n" + " " * indent
-    items = "".join([f"{margin}    {lay_out(item, indent + 4)}," for item in code.items])
-    return f"{code.opening}{items}{margin}{code.closing.lstrip(',')}"
+    return f"{opening}{margin}    {f',{margin}    '.join(texts)},{margin}{closing.lstrip(',')}"
 
 
 def _escaped(text: str) -> str:
@@ -48,12 +53,15 @@ def _escaped(text: str) -> str:
 def literal(value: object) -> str:
     """Source for `None`, a bool, a finite number, a string or a tuple of those."""
     if isinstance(value, str):
+        if value.isidentifier() and value.isascii():
+            return f'"{value}"'
         return '"' + _escaped(value).replace('"', '\\"').replace("\n", "\\n") + '"'
     if isinstance(value, tuple):
         return str(tuple_of(list(map(literal, value))))
     return repr(value)
 
 
+@lru_cache(maxsize=1024)  # an attr's doc is used in several places
 def docstring(text: str, indent: int = 0) -> str:
     """A docstring that holds `text`, for a line that is indented already."""
     flat, prefix = text.replace("\n", ""), ""
@@ -64,9 +72,11 @@ def docstring(text: str, indent: int = 0) -> str:
     if "\n" not in text:
         return f'{prefix}"""{text}"""'
     margin = " " * indent
-    first, *rest = [line.rstrip(" ") for line in text.split("\n")]
-    body = "\n".join([first, *[margin + line if line else "" for line in rest]])
-    return f'{prefix}"""{body}\n{margin}"""'
+    if " \n" in f"{text}\n":
+        text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
+    blank = f"\n{margin}\n"  # twice, as the blank lines of a run overlap
+    body = f"{text}\n".replace("\n", f"\n{margin}").replace(blank, "\n\n").replace(blank, "\n\n")
+    return f'{prefix}"""{body}"""'
 
 
 def in_import_order(names: Iterable[str], *, ignore_case: bool = True) -> list[str]:

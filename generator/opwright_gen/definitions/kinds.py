@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from opwright.errors import did_you_mean
 
-from opwright_gen.definitions.nodes import Fault, Node
+from opwright_gen.definitions.nodes import NULLS, Fault, Node
 from opwright_gen.problems import Position, Report
 
 MAX_NAME_LENGTH = 120
@@ -77,9 +77,13 @@ def _read_prose(node: Node, label: str, report: Report) -> str:
         report.warning(node.position, f"{label} holds a control character. {advice}")
     elif node.style == ">" and ">>> " in text:
         report.warning(node.position, f"a > block joins the lines of {label}'s example; use |.")
-    elif not node.style and re.match(r" +#\w", node.position.text[node.column + len(text) :]):
+    elif not node.style and node.source.has_tight_comment and _is_cut(node):
         report.warning(node.position, f'YAML cuts {label} at " #". To keep the rest, add quotes.')
     return text.strip("\n").rstrip()
+
+
+def _is_cut(node: Node) -> bool:
+    return bool(re.match(r" +#\w", node.position.text[node.column + len(node.value) :]))
 
 
 _SCALAR_SCHEMA = {"type": ["string", "number", "boolean"]}
@@ -165,7 +169,9 @@ def record(
             kind = kinds.get(key)
             if kind is None:
                 report.error(child.key.position, _unknown_key(noun, node, child, list(fields)))
-            elif kind is LATER or not child.is_null:
+            elif kind is LATER:
+                values[key] = child
+            elif child.style or type(child.value) is not str or child.value not in NULLS:
                 try:
                     values[key] = kind.read(child, key, report)
                 except Fault as fault:

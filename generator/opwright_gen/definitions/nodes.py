@@ -15,7 +15,7 @@ MAX_ALIAS_GROWTH = 10_000_000
 """How much aliases may add to one file, in characters; a node counts as `_NODE_WEIGHT`."""
 _NODE_WEIGHT = 10
 _TOO_DEEP = f"this is nested deeper than the limit of {MAX_DEPTH} levels."
-_NULLS = frozenset(["", "~", "null", "Null", "NULL"])
+NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 
 
 class Node:
@@ -40,7 +40,7 @@ class Node:
 
     @property
     def is_null(self) -> bool:
-        return not self.style and type(self.value) is str and self.value in _NULLS
+        return not self.style and type(self.value) is str and self.value in NULLS
 
     def __str__(self) -> str:
         if type(self.value) is str:
@@ -60,7 +60,7 @@ class Fault(Exception):
 def parse(source: Source, report: Report) -> list[Node] | None:
     """The file's documents that are not empty, or `None` if it is not well-formed."""
     try:
-        roots = _build(yaml.parse(source.data, yaml.CSafeLoader), source, report)
+        roots = _build(iter(yaml.CSafeLoader(source.data).get_event, None), source, report)
         return [root for root in roots if not root.is_null]
     except Fault as fault:
         report.error(fault.node.position, str(fault))
@@ -149,7 +149,9 @@ def _resolve(alias: Node, name: str, anchors: dict[str, tuple[Node, int] | None]
 
 def _pair_up(items: list[Node], report: Report) -> dict[str, Node]:
     pairs: dict[str, Node] = {}
-    for key, value in zip(items[::2], items[1::2], strict=True):
+    rest = iter(items)
+    for key in rest:
+        value = next(rest)
         if type(key.value) is not str:
             raise Fault(key, f"a key must be text, not {key}. Text in brackets needs quotes.")
         value.key = key

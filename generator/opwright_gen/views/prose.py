@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from opwright.spec import UNSET
 
@@ -78,10 +78,12 @@ def overview(op: Op) -> str:
     return "\n\n".join(filter(None, [summary(op), _wrapped(notice), op.description, since]))
 
 
-def arguments(parameters: Members, has_attrs: bool) -> list[tuple[str, str]]:
+def arguments(
+    parameters: Members, settings: Mapping[str, str], has_attrs: bool
+) -> list[tuple[str, str]]:
     """Each parameter after `scope`, with its text."""
     texts = [
-        (name, describe_tensor(part, "input") if isinstance(part, Arg) else describe_setting(part))
+        (name, describe_tensor(part, "input") if isinstance(part, Arg) else settings[part.name])
         for name, part in parameters
     ]
     if has_attrs:

@@ -59,7 +59,14 @@ class WrapperView:
         self._parameters = names.parameters[: len(op.inputs) + len(op.settable)]
         self.signatures = Signatures(op, self._parameters, self._types, py, self.reference)
         self._chosen = self._types.defaulted[0] if self.signatures.has_generic_attrs else None
-        self._arguments = prose.section(prose.arguments(self._parameters, bool(names.setters)))
+        self._settings = {
+            attr.name: prose.describe_setting(attr)
+            for attr in op.attrs
+            if attr.name not in op.inferred
+        }
+        self._arguments = prose.section(
+            prose.arguments(self._parameters, self._settings, bool(names.setters))
+        )
         self.doc = prose.overview(op)
 
     @property
@@ -121,7 +128,7 @@ class WrapperView:
                 self._types.attr_value(
                     attr, self._chosen_variable if attr is self._chosen else None
                 ),
-                prose.describe_setting(attr),
+                self._settings[attr.name],
                 f'self._get("{attr.name}")',
             )
             for name, attr in self.names.getters
@@ -143,7 +150,7 @@ class WrapperView:
         if attr is self._chosen:
             result = f"{self.reference}.Attrs[{self._types.variable(attr.name)}]"
         annotation = self._types.attr_parameter(attr)
-        doc = prose.describe_setting(attr)
+        doc = self._settings[attr.name]
         return Setter(name, annotation, result or self._py["Self"], doc, attr.name)
 
     @property

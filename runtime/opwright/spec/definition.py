@@ -62,12 +62,12 @@ class AttrDef:
 
     @property
     def is_list(self) -> bool:
-        return self.type.startswith("list[")
+        return self.type[-1] == "]"
 
     @property
     def kind(self) -> str:
         """The type of the value or, for a list, of its items."""
-        return self.type[5:-1] if self.is_list else self.type
+        return self.type[5:-1] if self.type[-1] == "]" else self.type
 
     @property
     def required(self) -> bool:
