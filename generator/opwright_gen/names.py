@@ -169,7 +169,7 @@ def check_names(ops: Sequence[Op], groups: Mapping[Group, Position], report: Rep
 
 
 def _check_members(op: Op, report: Report) -> None:
-    parts = (*op.inputs, *op.outputs, *op.attrs)
+    parts: list[Arg | Attr] = [*op.inputs, *op.outputs, *op.attrs]
     # Distinct names stay distinct unless one is renamed, or looks like another's escape.
     if not any(part.python_name or part.name[-1] == "_" for part in parts):
         return

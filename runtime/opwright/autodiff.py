@@ -94,7 +94,8 @@ def is_zero(grad: Operand[Any] | None) -> bool:
 
 
 def carries_gradient(tensor: Tensor) -> bool:
-    return _is_continuous(tensor.type[0])
+    dtype: type = tensor.type[0]
+    return _is_continuous(dtype)
 
 
 @cache

@@ -28,6 +28,8 @@ class Request(NamedTuple):
     feeds: Sequence[Tensor]
     fetches: Sequence[Tensor]
     targets: Sequence[Operation] = ()
+    wanted: Sequence[Tensor] = ()
+    """Outputs whose readers were optimised away. A call must still do the work behind them."""
 
     @staticmethod
     def of(function: Function) -> Request:
@@ -69,6 +71,7 @@ class Plan:
         self._fetches_reference = not references.isdisjoint(fetches)
 
         live = set(self._fetched)
+        wanted = set(request.wanted)
         self._steps: list[_Step] = []
         for op, first in zip(reversed(ops), reversed(first_slots), strict=True):
             outputs = op.output_tensors
@@ -81,7 +84,11 @@ class Plan:
             signature = op.signature
             kernel = signature.kernel if signature.is_settled else None
             if kernel is None:
-                unused = {k: t.type for k, t in enumerate(outputs) if first + k in dead}
+                unused = {
+                    k: t.type
+                    for k, t in enumerate(outputs)
+                    if first + k in dead and t not in wanted
+                }
                 context = Context(state, prefix + op.name, unused)
                 kernel = (
                     signature.bind(context) if signature.is_settled else _Rechecked(op, context)

@@ -69,20 +69,22 @@ class Rebuild(Graph):
         }
         ops = request.operations()
         awaited = {*request.targets, *(control for op in ops for control in op.control_inputs)}
-        uses = _count_uses(ops, request.fetches)
-        targets = []
+        uses = _count_uses(ops, [*request.fetches, *request.wanted])
+        targets, read = [], []
         for op in ops:
             self._origin, self.operators = op, op.env.operators
             new, outputs = self._copy(op, copies, uses, 0)
             if new not in self.pure:
                 targets.append(new)
+                pairs = zip(op.output_tensors, outputs, strict=True)
+                read += [tensor for old, tensor in pairs if uses[old]] * bool(
+                    op.signature.functions
+                )
             elif op in awaited:  # it is run for the error that it may raise
                 is_check = op.input_tensors and not outputs
-                # A call skips the work, effects included, for an output that nothing reads.
-                reads_call = any(tensor.op.signature.functions for tensor in outputs)
-                targets += [new] if is_check or reads_call else [tensor.op for tensor in outputs]
+                targets += [new] if is_check else [tensor.op for tensor in outputs]
         feeds = [copies[tensor] for tensor in request.feeds]
-        return Request(feeds, [copies[tensor] for tensor in request.fetches], targets)
+        return Request(feeds, [copies[tensor] for tensor in request.fetches], targets, read)
 
     def settle(self, tensor: Tensor, value: Array) -> None:
         """Make `tensor` the output of a new `Const`, ahead of all that reads it."""

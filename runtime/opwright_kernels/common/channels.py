@@ -23,7 +23,7 @@ def per_channel(
     """`combine(x, vector, out=out)`, with the vector laid along one axis of `x`."""
     result: Array
     if axis == -1 and x.size < 4 * _ROW:
-        result = combine(x, vector) if out is None else combine(x, vector, out)
+        result = combine(x, vector, out)
         return result
     later = x.shape[axis:][1:]
     inner = math.prod(later)
