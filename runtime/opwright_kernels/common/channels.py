@@ -21,9 +21,8 @@ def per_channel(
     combine: np.ufunc, x: Array, vector: Array, axis: int, out: Array | None = None
 ) -> Array:
     """`combine(x, vector, out=out)`, with the vector laid along one axis of `x`."""
-    result: Array
     if axis == -1 and x.size < 4 * _ROW:
-        result = combine(x, vector, out)
+        result: Array = combine(x, vector, out)
         return result
     later = x.shape[axis:][1:]
     inner = math.prod(later)
