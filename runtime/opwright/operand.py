@@ -52,7 +52,7 @@ class Operand(OpBacked, Generic[T]):
     __slots__ = ("_tensor",)
 
     _tensor: Tensor
-    __array_ufunc__ = None  # NumPy then leaves `array + operand` to `__radd__`
+    __array_priority__ = 100  # NumPy then leaves `array + operand` to `__radd__`
 
     @property
     def dtype(self) -> type[T]:
@@ -244,7 +244,10 @@ class Output(Operand[T]):
         return f"{self._op.name}:{self.index}"
 
 
-LiteralLike: TypeAlias = complex | str | bytes | Sequence["LiteralLike"]
+if TYPE_CHECKING:
+    LiteralLike: TypeAlias = complex | str | bytes | Sequence["LiteralLike"]
+else:  # `typing.get_type_hints` would look for the quoted name in the caller's module
+    LiteralLike = complex | str | bytes | Sequence[Any]
 OperandLike: TypeAlias = Operand[T] | HasDType[T] | LiteralLike
 """What can be passed for an input of dtype `T`."""
 DTypeLike: TypeAlias = type[T] | np.dtype[T]

@@ -137,6 +137,9 @@ class Facade:
             raise DTypeError(f"Ops needs a scope, such as graph.scope, not {scope!r}.")
         self._scope = scope
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} in {self._scope!r}>"
+
     @classmethod
     def create(cls, scope: Scope) -> Self:
         """The ops, bound to `scope`."""

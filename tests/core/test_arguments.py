@@ -110,3 +110,9 @@ def test_a_graph_operand_has_no_truth_or_value():
     for use in (bool, float, np.asarray, list):
         with pytest.raises(DTypeError):
             use(x)
+
+
+def test_numpy_reads_an_eager_operand_but_leaves_operators_to_it():
+    x = Eager().scope.constant([1.0, 2.0])
+    assert np.sum(x) == 3
+    assert [(left * x).op.type for left in (np.float32(2), np.ones(2, np.float32))] == ["Mul"] * 2

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import typing
 import warnings
 
 import numpy as np
@@ -121,3 +122,7 @@ def test_lookup():
     assert "BiasAdd" in op_names()
     with pytest.raises(NotFoundError, match='Did you mean "BiasAdd"'):
         op_class("biasadd")
+
+
+def test_annotations_can_be_evaluated():
+    assert "data_format" in typing.get_type_hints(BiasAdd.create)

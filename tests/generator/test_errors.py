@@ -91,6 +91,7 @@ def test_a_faulty_attr_is_not_reported_again_by_its_users(project):
         ("group: class\nops: [{name: A}]", 'cannot be called "class"'),
         ("group: ../up\nops: [{name: A}]", "joined by dots"),
         ("ops:\n\t- name: A", "spaces, not tabs"),
+        ("group:\xa0nn\nops: []", "no-break space"),
         ("- name: A", "the file is a list, but must be a mapping"),
         ("ops: !!python/object/apply:os.getcwd []", "tags"),
         ("ops: &loop [*loop]", "cycle"),

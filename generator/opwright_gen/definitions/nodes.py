@@ -80,6 +80,8 @@ def _explain(error: yaml.MarkedYAMLError, position: Position) -> str:
     message = f"not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != position.line:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
+    if "\xa0" in "".join(position.source.lines[max(0, position.line - 2) : position.line]):
+        return f"{message}. This line or the one before has a no-break space; use a plain one."
     if "\t" in position.text[: position.column]:
         return f"{message}. Indent with spaces, not tabs."
     if re.search(r"flow|mapping values|any token|alias|anchor", str(error)):

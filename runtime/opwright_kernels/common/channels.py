@@ -28,8 +28,7 @@ def per_channel(
     inner = math.prod(later)
     is_flat = x.flags.c_contiguous and (out is None or out.flags.c_contiguous)
     if x.size < 4 * _ROW or inner >= _ROW or not is_flat:
-        result = combine(x, vector.reshape(-1, *[1] * len(later)) if later else vector, out=out)
-        return result
+        return np.asarray(combine(x, vector.reshape(-1, *[1] * len(later)), out))
     period = vector.repeat(inner) if later else vector
     row = period[None].repeat(-(-_ROW // len(period)), 0).reshape(-1)
     result = np.empty(x.shape, x.dtype) if out is None else out
