@@ -137,7 +137,7 @@ def backpropagate(
             terms[tensor] = [add_n(scope, terms[tensor])]
         return terms[tensor][0]
 
-    with operators_in(scope), _within_a_pass():
+    with _within_a_pass():
         for y, seed in zip(ys, seeds or [None] * len(ys), strict=True):
             if y._tensor in reached:
                 terms.setdefault(y._tensor, []).append(_seed(scope, y, seed))
@@ -198,7 +198,8 @@ def _input_gradients(
         view = op.op_type.wrapper.Inputs(op) if op.op_type.wrapper else BaseInputs(op)
         token = WANTED.set(wanted)
         try:
-            answer = rule(scope, view, *regroup(op.signature.output_layout, filled, list))
+            with operators_in(scope, op.op_type.op_set):
+                answer = rule(scope, view, *regroup(op.signature.output_layout, filled, list))
         finally:
             WANTED.reset(token)
         return _flatten(op, answer)

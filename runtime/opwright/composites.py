@@ -31,7 +31,7 @@ def expand(scope: Scope, signature: Signature, inputs: Sequence[Operand[Any]]) -
         raise _Endless
     token = _DEPTH.set(_DEPTH.get() + 1)
     try:
-        with operators_in(scope):
+        with operators_in(scope, signature.op_type.op_set):
             grouped = regroup(signature.layout, inputs, list)
             result = body(scope, *grouped, **signature.keywords(body, leading=1))
     except OpwrightError:

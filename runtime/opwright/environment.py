@@ -30,6 +30,8 @@ Operators = ModuleType | str | OpSet | None
 
 TRACING: ContextVar[Scope | None] = ContextVar("tracing", default=None)
 """The scope that operators use while a function body or a gradient rule is being built."""
+IMPLEMENTING: ContextVar[OpSet | None] = ContextVar("implementing", default=None)
+"""The op set whose rule or composite is running. Its code cannot know the user's operators."""
 
 
 class Environment(ABC):
@@ -88,7 +90,10 @@ class Environment(ABC):
     ) -> Operand[Any]:
         """Create the op that backs a Python operator for the dtype of `owner`."""
         scope = TRACING.get() or self.scope
-        op_set = scope.env.operators or _default_operators()
+        if author := IMPLEMENTING.get():
+            op_set = author if operator in author.operators else _default_operators()
+        else:
+            op_set = scope.env.operators or _default_operators()
         names = op_set.operators.get(operator)
         if not names:
             symbol = OPERATORS[operator].symbol

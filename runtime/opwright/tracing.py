@@ -11,11 +11,12 @@ from typing import Any
 from opwright.core_ops import CONST, PLACEHOLDER
 from opwright.dispatch import repeat_operation
 from opwright.dtypes import DType
-from opwright.environment import TRACING, Environment
+from opwright.environment import IMPLEMENTING, TRACING, Environment
 from opwright.function import Function
 from opwright.graph import Graph, needed_operations
 from opwright.operand import Operand, Output
 from opwright.operation import Operation
+from opwright.opset import OpSet
 from opwright.scope import Scope
 from opwright.shapes import Shape
 from opwright.tensor import Tensor, regroup
@@ -27,13 +28,19 @@ _PROCESS = os.urandom(4).hex()
 
 
 @contextmanager
-def operators_in(scope: Scope) -> Iterator[None]:
-    """Have Python operators create their ops in `scope`."""
-    token = TRACING.set(scope)
+def operators_in(scope: Scope, author: OpSet | None = None) -> Iterator[None]:
+    """Have Python operators create their ops in `scope`.
+
+    Args:
+        author: The op set that the code belongs to. Operators then mean its own ops or, where it
+            has none, the default ones, whichever op set the scope has chosen.
+    """
+    tokens = TRACING.set(scope), IMPLEMENTING.set(author)
     try:
         yield
     finally:
-        TRACING.reset(token)
+        TRACING.reset(tokens[0])
+        IMPLEMENTING.reset(tokens[1])
 
 
 def unique_function_name(name: str) -> str:

@@ -14,7 +14,7 @@ from opwright import (
     ShapeError,
     kernel,
 )
-from opwright_ops.math import Neg
+from opwright_ops.math import Cos, Neg
 
 OPS = """
     ops:
@@ -43,6 +43,17 @@ def test_two_op_sets_can_have_one_name_in_one_graph(mine):
     assert Session(graph).run(-Neg.create(graph.scope, 1.0)) == 101
     with pytest.raises(opwright.DTypeError, match=r"backs the operator \+"):
         graph.scope.constant(1.0) + 1
+
+
+def test_operators_in_rules_do_not_depend_on_the_users_choice(mine):
+    kernel(mine.Neg)(lambda x: 100 - x)
+    opwright.composite(mine.Project)(lambda scope, x, w, bias: -(x @ w))
+    opwright.gradient(mine.Neg)(lambda scope, inputs, grad: {"x": grad * -1})
+    for graph in (Graph(operators=mine), Graph()):
+        x = graph.scope.constant([[2.0]])
+        y = mine.Project.create(graph.scope, Cos.create(graph.scope, x), [[3.0]])
+        found = Session(graph).run([y, *opwright.gradients(graph.scope, y, x)])
+        np.testing.assert_allclose(np.ravel(found), [100 - 3 * np.cos(2), 3 * np.sin(2)], 1e-6)
 
 
 def test_a_second_registration_raises(mine):

@@ -31,7 +31,7 @@ def rewritten(op: Operation) -> Sequence[Tensor] | None:
         return None
     scope, wrapper = op.env.scope, op.op_type.wrapper
     try:
-        with operators_in(scope):
+        with operators_in(scope, op.op_type.op_set):
             answer = rule(scope, wrapper.Inputs(op) if wrapper else BaseInputs(op))
         if answer is None:
             return None
