@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from opwright import ArgumentError, DTypeError, NotFoundError, Operand
 from opwright_ops import Ops, op_class, op_names
-from opwright_ops.array import BroadcastGradientArgs, IdentityN, Shape, Split
+from opwright_ops.array import BroadcastGradientArgs, IdentityN, Shape, Split, SplitV
 from opwright_ops.nn import AvgPoolGrad, BiasAdd, TopKV2
 
 BATCH = np.zeros((1, 3, 2, 2), np.float32)
@@ -104,6 +104,12 @@ def test_a_list_output_is_a_sequence(scope, run):
     assert (len(parts), parts[-1], tuple(parts[:1])) == (2, parts.output[1], parts.op.outputs[:1])
     mixed = IdentityN.create(scope, [1, 2.0, parts[0]])
     assert [each.dtype for each in mixed] == [np.int32, np.float32, np.int32]
+
+
+def test_a_list_output_may_hold_an_empty_tensor(scope, run):
+    parts = SplitV.create(scope, [1, 2, 3, 4, 5], [2, 0, 3], 0, 3)
+    assert [part.shape for part in parts] == [(2,), (0,), (3,)]
+    assert [run(part).tolist() for part in parts] == [[1, 2], [], [3, 4, 5]]
 
 
 def test_all_four_ways_to_leave_out_or_choose_a_dtype(scope):

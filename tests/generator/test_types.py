@@ -18,6 +18,7 @@ from opwright_ops import Ops
 from opwright_ops.array import BroadcastGradientArgs, ConcatV2, Shape, Split
 from opwright_ops.math import AddN, AddV2, Cast, Less, Tanh
 from opwright_ops.nn import AvgPoolGrad, BiasAdd, TopKV2
+from opwright_ops.state import VarHandleOp
 
 import opwright
 from opwright import Graph, Operand, Session
@@ -51,6 +52,7 @@ assert_type(TopKV2.create(scope, x, 1, attrs=chosen).indices, Operand[np.int64])
 assert_type(AvgPoolGrad.Inputs(x.op).ksize, tuple[int, ...])
 assert_type(AvgPoolGrad.Inputs(x.op).grad, Operand[Any])
 assert_type(BiasAdd.Attrs().data_format_, Literal["NHWC", "NCHW"])
+assert_type(VarHandleOp.Attrs().allowed_devices(["a"]).allowed_devices_, tuple[str, ...])
 
 AddV2.create(scope, x, wide)  # mistake: mixed dtypes
 ops.math.add_v2(x, np.ones(2, np.float64))  # mistake: mixed dtypes, one of them an array's
@@ -62,6 +64,7 @@ BiasAdd.create(scope, x, x, data_format="NWHC")  # mistake: a wrong enum string
 BiasAdd.Attrs().data_format("NWHC")  # mistake: a wrong enum string
 BiasAdd.create(scope, x, x, dataformat="NHWC")  # mistake: a misspelt attr
 AvgPoolGrad.create(scope, [1], x, [1], [1])  # mistake: a missing attr
+VarHandleOp.Attrs().allowed_devices([1])  # mistake: a number in a list of strings
 AddN.create(scope, x)  # mistake: a tensor for a list
 BiasAdd.create(scope, x, x, attrs=AvgPoolGrad.Attrs())  # mistake: another op's attrs
 """
