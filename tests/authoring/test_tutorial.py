@@ -1,39 +1,18 @@
 import os
-import shlex
-import subprocess
 import sys
 
 import pytest
 
+from tests.authoring.reader import follow, run
 from tests.conftest import ROOT
 from tests.markdown import code_blocks
 
 BLOCKS = code_blocks(ROOT / "docs" / "tutorial.md")
-MODULES = {"opwright": "opwright_cli", "pytest": "pytest"}
-
-
-def run(folder, *command):
-    result = subprocess.run(
-        [sys.executable, "-m", *command], cwd=folder, capture_output=True, text=True, check=False
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    """The folder of a reader who did all that the tutorial says, and what they saw."""
-    folder, outputs = tmp_path_factory.mktemp("tutorial"), []
-    for block in BLOCKS:
-        if block.title:
-            (folder / block.title).write_text(block.code)
-            continue
-        for program, *arguments in map(shlex.split, block.code.splitlines()):
-            if program == "cd":
-                folder /= arguments[0]
-            else:
-                outputs.append(run(folder, MODULES[program], *arguments))
-    return folder, "".join(outputs)
+    return follow(BLOCKS, tmp_path_factory.mktemp("tutorial"))
 
 
 def test_every_gradient_is_checked_and_the_docs_are_built(finished):
@@ -55,14 +34,36 @@ def test_the_project_is_typed(finished, monkeypatch):
     assert "Success" in run(finished[0], "mypy", "--strict", "src", "tests")
 
 
+@pytest.fixture(scope="module")
+def installed(finished, tmp_path_factory):
+    """A folder of packages into which the project's wheel is unpacked."""
+    folder = tmp_path_factory.mktemp("packages")
+    run(finished[0], "build", "--wheel", "--no-isolation", "--outdir", folder)
+    [wheel] = folder.glob("*.whl")
+    run(folder, "zipfile", "-e", wheel, folder)
+    return folder
+
+
 @pytest.mark.slow
-def test_its_wheel_works_elsewhere(finished, tmp_path):
-    run(finished[0], "build", "--wheel", "--no-isolation", "--outdir", tmp_path)
-    [wheel] = tmp_path.glob("*.whl")
-    run(tmp_path, "zipfile", "-e", wheel, tmp_path)
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (["use"], "[1. 2.]"),
+        (["mypy", "--strict", "use.py"], "Success"),
+        (["pyright", "--pythonpath", sys.executable, "use.py"], "0 errors"),
+    ],
+    ids=["python", "mypy", "pyright"],
+)
+def test_its_wheel_works_elsewhere_with_its_types(
+    installed, tmp_path, monkeypatch, command, expected
+):
+    roots = [installed, ROOT / "runtime", ROOT / "generated"]
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, roots)))
     (tmp_path / "use.py").write_text(
-        "import my_ops, opwright\n"
-        "print(my_ops.Join.create(opwright.Eager().scope, [[1], [2]]).numpy())"
+        "import typing, my_ops, numpy as np, opwright\n"
+        "y = my_ops.Join.create(opwright.Eager().scope, [np.ones(1), np.full(1, 2, np.float64)])\n"
+        "top = my_ops.TopK.create(opwright.Eager().scope, y, 1)\n"
+        "typing.assert_type(top.indices, opwright.Operand[np.int64])\n"
+        "print(y.numpy())"
     )
-    assert run(tmp_path, "use") == "[1. 2.]\n"
-    assert (tmp_path / "my_ops" / "py.typed").exists()
+    assert expected in run(tmp_path, *command)
