@@ -1,4 +1,4 @@
-"""Lets a kernel write its result over an input that nothing will read again."""
+"""Reuses memory: a kernel may write its result over an input that nothing will read again."""
 
 from __future__ import annotations
 
@@ -11,8 +11,13 @@ import numpy as np
 from opwright.operation import Operation
 from opwright.shapes import element_count
 
-_FEWEST_ELEMENTS = 2048
+_FEWEST_ELEMENTS = 8192
 """For fewer, a new array costs less than the check."""
+
+# glibc gives the system back all free memory beyond twice the largest block that it has seen freed,
+# so each run would fault its arrays' pages in afresh. It learns from blocks of up to 32 MiB, and
+# this one is never touched.
+np.empty(31 << 20, np.uint8)
 
 
 def spare_slots(op: Operation, read: Sequence[int], dead: Collection[int]) -> list[int]:

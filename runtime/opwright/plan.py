@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from numpy import ndarray
+from numpy import asarray, bool_, ndarray, number
 
 from opwright.buffers import overwriting, spare_slots
 from opwright.context import Context, State
@@ -20,6 +20,9 @@ from opwright.profiling import RECORDING
 from opwright.references import dereferenced, dereferencing, reference_outputs
 from opwright.signature import Kernel, Signature, missing_kernel_advice
 from opwright.tensor import Tensor
+
+_NUMBERS = (number, bool_)
+"""What a ufunc gives for arrays of no axes."""
 
 
 class Request(NamedTuple):
@@ -54,7 +57,7 @@ class _Step(NamedTuple):
 
 
 class Plan:
-    """A plan keeps nothing between runs, so any number of threads can share it."""
+    """A plan keeps no values between runs, so any number of threads can share it."""
 
     def __init__(self, state: State, request: Request, prefix: str = "") -> None:
         feeds, fetches, ops = request.feeds, request.fetches, request.operations()
@@ -111,6 +114,8 @@ class Plan:
                 result = kernel(*arguments(values))
                 if type(result) is ndarray and result.dtype is storage and result.shape == shape:
                     values[slot] = result
+                elif shape == () and isinstance(result, _NUMBERS) and result.dtype is storage:
+                    values[slot] = asarray(result)
                 else:
                     result = op.signature.conform(result)
                     values[slot : slot + len(result)] = result
@@ -131,11 +136,20 @@ class _Rechecked:
         self._static = op.signature
         self._dtypes = [tensor.type[0] for tensor in op.input_tensors]
         self._context = context
+        self._varying = {k for k, tensor in enumerate(op.input_tensors) if tensor.value is None}
+        self._last: tuple[object, Kernel] | None = None
+        """The shapes that passed most recently, if nothing else could make the checks fail."""
 
     def __call__(self, *arrays: Array, **out: Array) -> Any:
+        shapes, last = [array.shape for array in arrays], self._last
+        if last and last[0] == shapes:
+            return last[1](*arrays, **out)
         inputs = [Tensor((t, a.shape), a) for t, a in zip(self._dtypes, arrays, strict=True)]
         actual: Signature = self._static.settings.signature(self._static.layout, inputs)
-        return (actual.kernel or actual.bind(self._context))(*arrays, **out)
+        kernel = actual.kernel or actual.bind(self._context)
+        if self._varying.isdisjoint(actual.reads):
+            self._last = shapes, kernel
+        return kernel(*arrays, **out)
 
 
 def _whole(values: list[Any]) -> Sequence[Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from opwright.settings import Settings
 
 Kernel = Callable[..., Any]
+
+_fits = lru_cache(maxsize=1024)(compatible)
 
 
 class Signature:
@@ -191,7 +193,8 @@ class Signature:
     def conform(self, result: Any) -> list[Array]:
         """A kernel's result as flat arrays, held to the types that the signature promises."""
         arrays: list[Any] = []
-        for position, value in enumerate(self.flatten_outputs(result)):
+        flat = self.flatten_outputs(result) if self.sole_storage is None else (result,)
+        for position, value in enumerate(flat):
             dtype, shape = self.output_types[position]
             storage = self.storages[position]
             if type(value) is not np.ndarray:
@@ -199,7 +202,7 @@ class Signature:
                     arrays.append(value)
                     continue
                 value = _boxed(value) if storage.hasobject else np.asarray(value)
-            if value.dtype != storage or not compatible(value.shape, shape):
+            if value.dtype != storage or not (value.shape == shape or _fits(value.shape, shape)):
                 raise KernelError(
                     f"its kernel returned {value.dtype.name} of shape {value.shape} for "
                     f"{self.output_label(position)}, which must be {dtype_name(dtype)}"

@@ -44,7 +44,7 @@ def test_a_batch_norm_is_folded_into_the_convolution(graph, ops):
     gamma = graph.scope.constant(np.ones(100, np.float32))
     y = ops.nn.relu(ops.array.identity((y - gamma) * ops.math.rsqrt(gamma + 1) + gamma))
     counts = kernels_run(Session(graph), y, {x: np.ones((1, 8, 8, 3), np.float32)})
-    assert counts == {"Conv2D": 1, "BiasAdd": 1, "Relu": 1}
+    assert counts == {"ActivatedConv2D": 1}
 
 
 def test_repeats_and_shape_arithmetic_disappear(graph, ops):

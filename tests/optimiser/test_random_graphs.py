@@ -24,6 +24,12 @@ def steps(ops, draw):
     def pooled(x):
         return a.tile(nn.max_pool(x, [1, 3, 3, 1], [1, 2, 2, 1], "SAME"), [1, 2, 2, 1])
 
+    def depthwise(x):
+        return nn.depthwise_conv2d_native(x[..., :2], draw(2, 2, 2, 2), [1] * 4, "SAME")
+
+    def swish(x):
+        return m.sigmoid(x) * x
+
     def product(x, transposed):
         rows = ops.linalg.mat_mul(a.reshape(x, [-1, 4]), draw(4, 4), transpose_b=transposed)
         return a.reshape(rows * draw(4) - draw(1), a.shape(x))
@@ -47,17 +53,23 @@ def steps(ops, draw):
         lambda x, y: nn.bias_add(x, draw(16), data_format="NCHW"),
         lambda x, y: nn.conv2d(x, draw(1, 1, 4, 4), [1] * 4, "SAME"),
         lambda x, y: nn.conv2d(a.pad(x, pad), draw(3, 3, 4, 4) / 3, [1] * 4, "VALID"),
-        lambda x, y: nn.depthwise_conv2d_native(x[..., :2], draw(2, 2, 2, 2), [1] * 4, "SAME"),
+        lambda x, y: depthwise(x),
         lambda x, y: nn.fused_batch_norm_v3(x, *statistics(), is_training=False, epsilon=0.5).y,
         lambda x, y: pooled(x),
         lambda x, y: product(x, False),
         lambda x, y: product(x, True),
+        lambda x, y: x * m.sigmoid(1.0 * x),
+        lambda x, y: m.sigmoid(y) * x,
+        lambda x, y: x * draw(4) + draw(1, 1, 4),
+        lambda x, y: nn.relu(m.mean(y, [0, 1, 2]) + draw(1, 4) * x),
+        lambda x, y: nn.relu6(9 * nn.conv2d(x, draw(3, 3, 4, 4), [1] * 4, "SAME") + draw(4)),
+        lambda x, y: swish(nn.bias_add(depthwise(x), m.mean(y, [0, 1, 2]))),
     ]
 
 
 PROGRAMS = st.lists(
     st.tuples(
-        st.integers(0, 22), st.sampled_from([1, 1, 1, 2, 3]), st.integers(1, 4), st.booleans()
+        st.integers(0, 28), st.sampled_from([1, 1, 1, 2, 3]), st.integers(1, 4), st.booleans()
     ),
     min_size=3,
     max_size=12,

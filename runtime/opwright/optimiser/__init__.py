@@ -16,11 +16,19 @@ from opwright.optimiser.rewrites import expanded, forwarded, rewritten
 from opwright.plan import Request
 from opwright.shapes import Shape
 
+_ROUNDS = 2
+
 
 def optimise(request: Request, state: State) -> Request:
     """Apply every pass. Rewrites may change how floats are rounded."""
-    rebuild = Rebuild([static_value, Repeats(), expanded, rewritten])
-    return fold_constants(rebuild.copy(request, [feed.type[1] for feed in request.feeds]), state)
+    shapes = [feed.type[1] for feed in request.feeds]
+    # What one round leaves unread can make way for another rewrite in the next.
+    for _ in range(_ROUNDS):
+        rebuild = Rebuild([static_value, Repeats(), expanded, rewritten])
+        request = rebuild.copy(request, shapes)
+        if not rebuild.has_new_ops:
+            break
+    return fold_constants(request, state)
 
 
 def specialise(request: Request, state: State, shapes: Sequence[Shape]) -> Request:

@@ -37,6 +37,8 @@ class Rebuild(Graph):
         self._references: set[Tensor] = set()
         self._origin: Operation
         self._created: list[Operation] = []
+        self.has_new_ops = False
+        """Whether a pass has built anything but constants."""
         self.pure: set[Operation] = set()
         self.constant: set[Tensor] = set()
         """The tensors that depend on no feed and no state."""
@@ -131,6 +133,7 @@ class Rebuild(Graph):
             outputs = improve(op)
             if outputs is not None:
                 self._created = []
+                self.has_new_ops |= any(each.input_tensors for each in created)
                 copies: dict[Tensor, Tensor] = {}
                 uses = _count_uses(created, ())
                 for each in created:

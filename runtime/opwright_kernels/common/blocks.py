@@ -10,9 +10,21 @@ import numpy as np
 from opwright import Array
 
 from opwright_kernels.common.precision import is_narrow, working_dtype
+from opwright_kernels.common.threads import even_runs, share_out
 
 BLOCK = 1 << 16
 """Elements in a block: enough to hide Python's overhead, few enough for the level 2 cache."""
+_PASS = 8
+"""A simple ufunc takes as long for an element as BLAS takes for so many multiplications."""
+
+
+def share_rows(work: Callable[[slice], object], x: Array, passes: int) -> None:
+    """Call `work` on runs of the rows of `x`, which fit the cache, from any number of threads."""
+
+    def cut(threads: int) -> list[slice]:
+        return even_runs(len(x), -(-x.size // (2 * BLOCK * threads)) * threads)
+
+    share_out(work, cut, x.size * passes * _PASS)
 
 
 def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:

@@ -7,7 +7,7 @@ It has *taps*, the elements that it reads, and stops at *places*, each of which 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -16,6 +16,8 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from opwright import ArgumentError, Array, ShapeError
 from opwright.shapes import Size
+
+from opwright_kernels.common.threads import even_runs
 
 ALL = slice(None)
 Index: TypeAlias = tuple[slice, ...]
@@ -58,6 +60,10 @@ class Axis(NamedTuple):
 
 
 Window: TypeAlias = tuple[Axis, ...]
+Tile: TypeAlias = tuple[slice, slice, Window]
+"""A run of images, a run of places along the first axis, and the window over just those."""
+Finish: TypeAlias = Callable[[Array], object]
+"""Changes a contiguous tile of a result in place, while it is still in the cache."""
 
 
 class Slide(NamedTuple):
@@ -201,26 +207,25 @@ def copy_runs(target: Array, source: Array) -> None:
     target[...] = source
 
 
-def tiles(batch: int, window: Window, most: int) -> Iterator[tuple[slice, slice, Window]]:
+def tiles(batch: int, window: Window, most: int, threads: int = 1) -> Iterator[Tile]:
     """Cut the work into even pieces of at most `most` places, but at least one row of them.
 
-    Each is a run of images, a run of places along the first axis, and the window over just those.
+    Where they can, the pieces divide evenly among so many threads.
     """
     first, *others = window
     row = math.prod([axis.places for axis in others])
+
+    def runs(length: int, longest: int, multiple: int) -> list[slice]:
+        return even_runs(length, -(-length // (longest * multiple)) * multiple)
+
     images = most // (row * first.places)
-    if images >= batch:
+    if images >= batch and threads == 1:
         yield ALL, ALL, window
-        return
-    if images:
-        for part in _even_runs(batch, images):
+    elif images and batch >= threads:
+        for part in runs(batch, images, threads):
             yield part, ALL, window
-        return
-    for image, rows in product(range(batch), _even_runs(first.places, max(most // row, 1))):
-        start, places = first.start + rows.start * first.stride, rows.stop - rows.start
-        yield slice(image, image + 1), rows, (Axis(*first[:4], start, places), *others)
-
-
-def _even_runs(length: int, most: int) -> list[slice]:
-    count = -(-length // most)
-    return [slice(length * run // count, length * (run + 1) // count) for run in range(count)]
+    else:
+        bands = runs(first.places, max(most // row, 1), threads // math.gcd(batch, threads))
+        for image, rows in product(range(batch), bands):
+            start, places = first.start + rows.start * first.stride, rows.stop - rows.start
+            yield slice(image, image + 1), rows, (Axis(*first[:4], start, places), *others)

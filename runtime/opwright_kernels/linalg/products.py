@@ -22,6 +22,8 @@ from opwright.shapes import Size, compatible
 from opwright_ops.linalg import BatchMatMulV2, MatMul
 
 from opwright_kernels.common.precision import in_float32, is_narrow, widened
+from opwright_kernels.common.products import product
+from opwright_kernels.common.threads import UNTHREADED
 
 _FEW_PRODUCTS = 1 << 14
 """Below this much work, NumPy's plain loop over integers beats converting them for BLAS."""
@@ -40,14 +42,14 @@ def multiply(x: Array, y: Array) -> Array:
         for exact in (np.float32, np.float64):
             if _magnitude(x) * _magnitude(y) * x.shape[-1] <= 2 ** np.finfo(exact).nmant:
                 # By way of int64, so that narrower integers wrap around as they would have.
-                product = multiply(x.astype(exact), y.astype(exact)).astype(np.int64)
-                return product.astype(dtype, copy=False)
+                result = multiply(x.astype(exact), y.astype(exact)).astype(np.int64)
+                return result.astype(dtype, copy=False)
     if x.shape[-1] == 1:
         return np.asarray(x * y)  # an outer product, for which NumPy does not call BLAS
     if y.ndim == 2 < x.ndim and x.flags.c_contiguous:
         rows = x.reshape(math.prod(x.shape[:-1]), x.shape[-1])
-        return np.asarray(rows @ y).reshape(*x.shape[:-1], y.shape[1])
-    return np.asarray(x @ y)
+        return np.asarray(product(rows, y)).reshape(*x.shape[:-1], y.shape[1])
+    return np.asarray(product(x, y))
 
 
 def _magnitude(x: Array) -> int:
@@ -77,7 +79,8 @@ def mat_mul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Any:
     if transpose_b:
         b = b.T
     # Small products in float32 and float64 are the common call, and `dot` starts fastest.
-    return a.dot(b) if a.dtype.char in "fd" and a.size < 4096 else multiply(a, b)
+    is_small = a.size < 4096 and len(a) * b.size < UNTHREADED
+    return a.dot(b) if is_small and a.dtype.char in "fd" else multiply(a, b)
 
 
 @shape_rule("BatchMatMul", "BatchMatMulV2", "BatchMatMulV3")
@@ -112,7 +115,7 @@ def matmul_operator(scope: Scope, x: Any, y: Any) -> Operand[Any]:
 @kernel("Cross")
 @in_float32
 def cross(a: Array, b: Array) -> Array:
-    product = np.empty(a.shape, a.dtype)
+    result = np.empty(a.shape, a.dtype)
     for i, j, k in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
-        np.subtract(a[..., j] * b[..., k], a[..., k] * b[..., j], out=product[..., i])
-    return product
+        np.subtract(a[..., j] * b[..., k], a[..., k] * b[..., j], out=result[..., i])
+    return result

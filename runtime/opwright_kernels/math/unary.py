@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -53,8 +54,14 @@ def sigmoid(x: Array, *, out: Array | None) -> Any:
     # Not (1 + tanh(x / 2)) / 2, which is faster but loses all digits of a small result.
     result = np.negative(x, out=out)
     np.exp(result, out=result)
-    result += 1
-    return np.divide(1, result, out=result)
+    one = _one(x.dtype)
+    return np.divide(one, np.add(result, one, result), result)
+
+
+@cache
+def _one(dtype: np.dtype[Any]) -> Array:
+    """A ufunc starts twice as fast with this as with Python's 1."""
+    return np.ones((), dtype)
 
 
 @kernel("SigmoidGrad")

@@ -11,7 +11,14 @@ from opwright.shapes import Size, Sizes
 
 from opwright_kernels.common.precision import in_float32, widened
 from opwright_kernels.common.sizes import require_shape, size_vector, sizes_of
-from opwright_kernels.common.windows import Slide, Window, require_steps, slides, window_over
+from opwright_kernels.common.windows import (
+    Finish,
+    Slide,
+    Window,
+    require_steps,
+    slides,
+    window_over,
+)
 from opwright_kernels.nn.correlation import correlate, filter_gradient, input_gradient
 
 V = TypeVar("V")
@@ -92,7 +99,7 @@ def _depthwise_outputs(channels: Size, depth: Size, multiplier: Size) -> Size:
     return None if depth is None or multiplier is None else depth * multiplier
 
 
-def _as_grouped(filter: Array) -> Array:
+def as_grouped(filter: Array) -> Array:
     """A depthwise filter, as that of a convolution with a group for each channel."""
     *taps, channels, multiplier = filter.shape
     return filter.reshape(*taps, 1, channels * multiplier)
@@ -110,14 +117,18 @@ def convolution_shape(
 @kernel("Conv2D", "Conv3D")
 @in_float32
 def convolution(input: Array, filter: Array, **attrs: Any) -> Array:
+    return convolve(input, filter, attrs)
+
+
+def convolve(input: Array, filter: Array, attrs: dict[str, Any], *finish: Finish) -> Array:
     geometry = _geometry(**attrs)
     window = geometry.window(input.shape, filter.shape)
-    return geometry.restored(correlate(geometry.channels_last(input), filter, window))
+    return geometry.restored(correlate(geometry.channels_last(input), filter, window, *finish))
 
 
 @kernel("DepthwiseConv2dNative")
 def depthwise_convolution(input: Array, filter: Array, **attrs: Any) -> Array:
-    return convolution(input, _as_grouped(filter), **attrs)
+    return convolution(input, as_grouped(filter), **attrs)
 
 
 @shape_rule("Conv2DBackpropInput", "Conv3DBackpropInputV2")
@@ -155,7 +166,7 @@ def backprop_input(input_sizes: Array, filter: Array, out_backprop: Array, **att
 def depthwise_backprop_input(
     input_sizes: Array, filter: Array, out_backprop: Array, **attrs: Any
 ) -> Array:
-    return backprop_input(input_sizes, _as_grouped(filter), out_backprop, **attrs)
+    return backprop_input(input_sizes, as_grouped(filter), out_backprop, **attrs)
 
 
 @shape_rule("Conv2DBackpropFilter", "Conv3DBackpropFilterV2")

@@ -6,19 +6,24 @@ goes a tile at a time, so scratch memory is bounded and stays in the processor's
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
 from opwright import Array
 
+from opwright_kernels.common.products import product
+from opwright_kernels.common.threads import share_out
 from opwright_kernels.common.windows import (
     ALL,
     Axis,
+    Finish,
+    Tile,
     Window,
     copy_runs,
+    padded,
     patches,
     places_of,
     tap_reaches,
@@ -30,27 +35,49 @@ _TILE = 1 << 18
 """The elements in a tile of patches, unless that would leave fewer than `_LEAST_ROWS` patches."""
 _LEAST_ROWS = 784
 """BLAS repacks the filter for each product, which takes this many rows to pay off."""
+_MOVE = 16
+"""Copying an element takes about as long as this many multiplications."""
 _FEW_CHANNELS = 4
 """With no more than these, whole planes are quicker to move than the channels of each pixel."""
 
 
-def correlate(x: Array, filter: Array, window: Window) -> Array:
+def correlate(x: Array, filter: Array, window: Window, finish: Finish = lambda tile: None) -> Array:
     """The dot product of each of the filter's outputs with each patch of its group's channels."""
     *_, depth, outputs = filter.shape
     shape = (len(x), *places_of(window), outputs)
-    if not x.size or 0 in shape:
-        return np.zeros(shape, x.dtype)
     groups = x.shape[-1] // depth
-    if groups > 1 and depth == 1:
-        return depthwise.correlate(_repeated(x, outputs // groups), filter[..., 0, :], window)
-    if groups > 1:
+    if not x.size or 0 in shape:
+        result = np.zeros(shape, x.dtype)
+    elif groups > 1 and depth == 1:
+        repeated = _repeated(x, outputs // groups)
+        return depthwise.correlate(repeated, filter[..., 0, :], window, finish)
+    elif groups > 1:
         pairs = zip(np.split(x, groups, -1), np.split(filter, groups, -1), strict=True)
-        return np.concatenate([correlate(part, own, window) for part, own in pairs], -1)
-    if winograd.suits(x, window, outputs):
-        return winograd.correlate(x, filter, window)
-    matrix, result = filter.reshape(-1, outputs), np.empty(shape, x.dtype)
-    for tile, rows in _patch_rows(x, window):
-        np.matmul(rows, matrix, out=result[tile].reshape(-1, outputs))
+        result = np.concatenate([correlate(part, own, window) for part, own in pairs], -1)
+    elif winograd.suits(x, window, outputs):
+        return winograd.correlate(x, filter, window, finish)
+    else:
+        return _by_patches(x, filter.reshape(-1, outputs), window, finish)
+    finish(result)
+    return result
+
+
+def _by_patches(x: Array, matrix: Array, window: Window, finish: Finish) -> Array:
+    width, outputs = matrix.shape
+    result = np.empty((len(x), *places_of(window), outputs), x.dtype)
+    places = result.size // outputs
+
+    def fill(tile: Tile) -> None:
+        images, rows, part = tile
+        target = result[images, rows].reshape(-1, outputs)
+        finish(product(_patch_rows(x[images], part), matrix, target))
+
+    def cut(threads: int) -> Iterator[Tile]:
+        # With few places, it is the filter that the threads should divide.
+        most = _tile_rows(max(width, outputs))
+        return tiles(len(x), window, most, threads if places > outputs else 1)
+
+    share_out(fill, cut, places * (matrix.size + _MOVE * (width + outputs)))
     return result
 
 
@@ -68,7 +95,10 @@ def filter_gradient(x: Array, grad: Array, window: Window, depth: int) -> Array:
         return np.concatenate([filter_gradient(*pair, window, depth) for pair in pairs], -1)
     if winograd.suits(x, window, outputs):
         return winograd.filter_gradient(x, grad, window)
-    terms = (rows.T @ grad[tile].reshape(-1, outputs) for tile, rows in _patch_rows(x, window))
+    terms = (
+        product(_patch_rows(x[images], part).T, grad[images, rows].reshape(-1, outputs))
+        for images, rows, part in tiles(len(x), window, _tile_rows(math.prod(shape[:-1])))
+    )
     total: Array = next(terms)
     for term in terms:
         total += term
@@ -88,7 +118,7 @@ def input_gradient(grad: Array, filter: Array, window: Window, channels: int) ->
     exchanged = filter.reshape(*taps, depth, channels // depth, -1).swapaxes(-1, -3)
     exchanged = exchanged.reshape(*taps, -1, channels)
     result = np.zeros(shape, grad.dtype) if any(axis.stride > 1 for axis in window) else None
-    for phases in product(*map(_phases, window)):
+    for phases in itertools.product(*map(_phases, window)):
         positions, own_taps, backwards = zip(*phases, strict=True)
         part = correlate(grad, exchanged[own_taps], backwards)
         if result is None:
@@ -123,7 +153,7 @@ def _scattered(grad: Array, filter: Array, window: Window, shape: tuple[int, ...
     for images, rows, part in tiles(len(grad), window, _tile_rows(len(matrix))):
         tile, target = grad[images, rows], result[images]
         pixels = tile.reshape(-1, tile.shape[-1])
-        shares: Any = (matrix @ pixels.T).T if by_planes else pixels @ matrix.T
+        shares: Any = product(matrix, pixels.T).T if by_planes else product(pixels, matrix.T)
         shares = shares.reshape(tile.shape[:-1] + filter.shape[:-1])
         for tap, places, read in tap_reaches(part):
             target[read] += shares[(*places, *tap)]
@@ -138,22 +168,17 @@ def _tile_rows(width: int) -> int:
     return max(_TILE // width, _LEAST_ROWS)
 
 
-def _patch_rows(x: Array, window: Window) -> Iterator[tuple[tuple[slice, slice], Array]]:
-    """Each tile of the output, with a matrix of its flattened patches. The next overwrites it."""
+def _patch_rows(x: Array, window: Window) -> Array:
+    """A matrix with a row for each flattened patch."""
     channels, rank = x.shape[-1], len(window)
-    if all(axis == (axis.size, 1, 1, axis.dilation, 0, axis.size) for axis in window):
-        yield (ALL, ALL), x.reshape(-1, channels)
-        return
     width, across = channels * math.prod([axis.taps for axis in window]), window[-1]
+    if width == channels and all(axis.stride == 1 for axis in window):
+        return padded(x, window).reshape(-1, channels)
     run = channels * (across.taps if across.dilation == 1 else 1)
     by_planes = channels <= _FEW_CHANNELS and run < min(across.places, 12)
-    scratch = np.empty(0, x.dtype)
-    for images, rows, part in tiles(len(x), window, _tile_rows(width)):
-        view = patches(x[images], part)
-        if scratch.size < view.size:
-            scratch = np.empty(view.size, x.dtype)
-        flat = scratch[: view.size]
-        if by_planes:
-            view = view.transpose(*range(rank + 1, view.ndim), *range(rank + 1))
-        copy_runs(flat.reshape(view.shape), view)
-        yield (images, rows), flat.reshape(width, -1).T if by_planes else flat.reshape(-1, width)
+    view = patches(x, window)
+    if by_planes:
+        view = view.transpose(*range(rank + 1, view.ndim), *range(rank + 1))
+    dense = np.empty(view.shape, x.dtype)
+    copy_runs(dense, view)
+    return dense.reshape(width, -1).T if by_planes else dense.reshape(-1, width)

@@ -8,26 +8,37 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from opwright import Array
 
-from opwright_kernels.common.windows import Window, patches, places_of, tiles
+from opwright_kernels.common.threads import share_out
+from opwright_kernels.common.windows import Finish, Tile, Window, patches, places_of, tiles
 
 _TILE = 1 << 17
 """The outputs in a tile."""
+_SLOWNESS = 12
+"""How many multiplications BLAS does in the time that `einsum` takes for one."""
 _MANY_CHANNELS = 64
 """So many make an axis long enough that a copy to lengthen it does not pay."""
 
 
-def correlate(x: Array, filter: Array, window: Window) -> Array:
+def correlate(x: Array, filter: Array, window: Window, finish: Finish) -> Array:
     """The result for a filter of shape `(*taps, channels)`."""
     result = np.empty((len(x), *places_of(window), x.shape[-1]), x.dtype)
     joined, taps = _joined(x, window), "ijk"[: len(window)]
     weights = filter[..., None, :].repeat(joined, -2).reshape(*filter.shape[:-1], -1)
-    for tile, view in _joined_patches(x, window, joined):
-        target = result[tile].reshape(*view.shape[: len(window) + 1], -1)
-        np.einsum(f"...{taps}c,{taps}c->...c", view, weights, out=target)
+
+    def fill(tile: Tile) -> None:
+        images, rows, part = tile
+        view, target = _joined_patches(x[images], part, joined), result[images, rows]
+        joined_target = target.reshape(*view.shape[: len(window) + 1], -1)
+        np.einsum(f"...{taps}c,{taps}c->...c", view, weights, out=joined_target)
+        finish(target)
+
+    cost = _SLOWNESS * result.size * math.prod(filter.shape[:-1])
+    share_out(fill, partial(_tiles, x, window), cost)
     return result
 
 
@@ -35,8 +46,9 @@ def filter_gradient(x: Array, grad: Array, window: Window) -> Array:
     joined, taps, places = _joined(x, window), "ijk"[: len(window)], "nxyz"[: len(window) + 1]
     shape = [axis.taps for axis in window]
     total = np.zeros((*shape, joined * x.shape[-1]), x.dtype)
-    for tile, view in _joined_patches(x, window, joined):
-        weights = grad[tile].reshape(*view.shape[: len(places)], -1)
+    for images, rows, part in _tiles(x, window):
+        view = _joined_patches(x[images], part, joined)
+        weights = grad[images, rows].reshape(*view.shape[: len(places)], -1)
         total += np.einsum(f"{places}{taps}c,{places}c->{taps}c", view, weights)
     summed: Array = total.reshape(*shape, joined, -1).sum(-2)
     return summed
@@ -47,15 +59,15 @@ def _joined(x: Array, window: Window) -> int:
     return 1 if window[-1].stride > 1 and x.shape[-1] >= _MANY_CHANNELS else window[-1].places
 
 
-def _joined_patches(
-    x: Array, window: Window, joined: int
-) -> Iterator[tuple[tuple[slice, slice], Array]]:
-    """Each tile of the output, with its patches as `(batch, *places, *taps, joined * channels)`."""
-    rank = len(window)
+def _tiles(x: Array, window: Window, threads: int = 1) -> Iterator[Tile]:
     most = max(_TILE // x.shape[-1] // math.prod([axis.stride for axis in window[1:]]), 1)
-    for images, rows, part in tiles(len(x), window, most):
-        view = patches(x[images], part)
-        if joined > 1:
-            view = view.transpose(*range(rank), *range(rank + 1, 2 * rank + 1), rank, -1)
-            view = view.reshape(*view.shape[:rank], 1, *view.shape[rank:-2], -1)
-        yield (images, rows), view
+    return tiles(len(x), window, most, threads)
+
+
+def _joined_patches(x: Array, window: Window, joined: int) -> Array:
+    """The patches as `(batch, *places, *taps, joined * channels)`."""
+    view, rank = patches(x, window), len(window)
+    if joined == 1:
+        return view
+    view = view.transpose(*range(rank), *range(rank + 1, 2 * rank + 1), rank, -1)
+    return view.reshape(*view.shape[:rank], 1, *view.shape[rank:-2], -1)

@@ -14,8 +14,12 @@ from functools import cache
 import numpy as np
 from opwright import Array
 
+from opwright_kernels.common.products import product
+from opwright_kernels.common.threads import share_out
 from opwright_kernels.common.windows import (
     Axis,
+    Finish,
+    Tile,
     Window,
     copy_runs,
     padded,
@@ -28,7 +32,7 @@ _ROOTS = (0, 0.625, -0.625, 1.5, -1.5)
 """The points along one axis, with infinity as the sixth. These round less than 0, 1 and 2."""
 _SIDE = 4
 _SPAN = _SIDE + 2
-_POINTS = _SPAN**2
+_POINTS = _SPAN * _SPAN
 _TILE = 128
 """The blocks in a tile."""
 _EVEN = 1e-4
@@ -39,11 +43,8 @@ def suits(x: Array, window: Window, outputs: int) -> bool:
     """Whether the method is both quicker than the direct sum and about as exact."""
     if x.dtype != np.float32 or [axis[1:4] for axis in window] != [(3, 1, 1)] * 2:
         return False
-    # Costs are in multiplications, with measured allowances for moving data.
-    channels, blocks = x.shape[-1], len(x) * math.prod(places_of(_blocks(window)))
-    own = _POINTS * (channels * outputs * (blocks + 30) + blocks * (48 * channels + 24 * outputs))
-    direct = len(x) * math.prod(places_of(window)) * 9 * channels * (outputs + 5)
-    if own + 1e6 > 0.85 * direct:
+    direct = len(x) * math.prod(places_of(window)) * 9 * x.shape[-1] * (outputs + 5)
+    if _cost(x, window, outputs) + 1e6 > 0.85 * direct:
         return False
     # Rounding spreads over a block. It would swamp faint pixels beside bright ones, put noise
     # where blank ones must give exact zeros, and carry NaN to outputs that never read it.
@@ -51,16 +52,31 @@ def suits(x: Array, window: Window, outputs: int) -> bool:
     return bool((energy.min(1) > _EVEN * energy.max(1)).all())
 
 
-def correlate(x: Array, filter: Array, window: Window) -> Array:
+def _cost(x: Array, window: Window, outputs: int) -> int:
+    """In multiplications, with measured allowances for moving data."""
+    channels, blocks = x.shape[-1], _block_count(x, window)
+    return _POINTS * (channels * outputs * (blocks + 30) + blocks * (48 * channels + 24 * outputs))
+
+
+def correlate(x: Array, filter: Array, window: Window, finish: Finish) -> Array:
     _, of_filter, of_output = _transforms()
     *_, channels, outputs = filter.shape
-    weights = (of_filter @ filter.reshape(9, -1)).reshape(_POINTS, channels, outputs)
+    weights = product(of_filter, filter.reshape(9, -1)).reshape(_POINTS, channels, outputs)
     down, across = places_of(_blocks(window))
     result = np.empty((len(x), down * _SIDE, across * _SIDE, outputs), x.dtype)
-    for tile, values in _evaluated_blocks(x, window):
-        target = _by_block(result, tile)
-        products = (values @ weights).reshape(_POINTS, -1)
-        copy_runs(target, (of_output.T @ products).reshape(target.shape))
+
+    def fill(tile: Tile) -> None:
+        products = product(_evaluated_blocks(x, tile), weights).reshape(_POINTS, -1)
+        values, target = product(of_output.T, products), _by_block(result, tile)
+        finish(values.reshape(-1, outputs))
+        copy_runs(target, values.reshape(target.shape))
+
+    def cut(threads: int) -> Iterator[Tile]:
+        # With few blocks, it is the weights that the threads should divide.
+        has_many = 4 * _block_count(x, window) > outputs
+        return tiles(len(x), _blocks(window), _TILE, threads if has_many else 1)
+
+    share_out(fill, cut, _cost(x, window, outputs))
     height, width = places_of(window)
     return np.ascontiguousarray(result[:, :height, :width])
 
@@ -71,9 +87,10 @@ def filter_gradient(x: Array, grad: Array, window: Window) -> Array:
     whole_blocks = zip(grad.shape[1:3], places_of(_blocks(window)), strict=True)
     grad = padded(grad, tuple(Axis(size, _SIDE, _SIDE, 1, 0, n) for size, n in whole_blocks))
     total = np.zeros((_POINTS, channels, outputs), x.dtype)
-    for tile, values in _evaluated_blocks(x, window):
-        total += values.swapaxes(1, 2) @ _evaluated(of_output, _by_block(grad, tile))
-    result: Array = of_filter.T @ total.reshape(_POINTS, -1)
+    for tile in tiles(len(x), _blocks(window), _TILE):
+        values = _evaluated_blocks(x, tile).swapaxes(1, 2)
+        total += product(values, _evaluated(of_output, _by_block(grad, tile)))
+    result: Array = product(of_filter.T, total.reshape(_POINTS, -1))
     return result.reshape(3, 3, channels, outputs)
 
 
@@ -94,22 +111,25 @@ def _blocks(window: Window) -> Window:
     return tuple(Axis(a.size, _SPAN, _SIDE, 1, a.start, -(-a.places // _SIDE)) for a in window)
 
 
-def _by_block(images: Array, tile: tuple[slice, slice]) -> Array:
+def _block_count(x: Array, window: Window) -> int:
+    return len(x) * math.prod(places_of(_blocks(window)))
+
+
+def _by_block(images: Array, tile: Tile) -> Array:
     """A view of shape `(4, 4, images, down, across, channels)` on one tile's blocks."""
     batch, height, width, channels = images.shape
     blocks = images.reshape(batch, height // _SIDE, _SIDE, width // _SIDE, _SIDE, channels)
-    return blocks[tile].transpose(2, 4, 0, 1, 3, 5)
+    return blocks[tile[:2]].transpose(2, 4, 0, 1, 3, 5)
 
 
 def _evaluated(transform: Array, blocks: Array) -> Array:
     """Blocks that are laid out as by `_by_block`, as `(points, blocks, channels)`."""
     dense = np.empty(blocks.shape, blocks.dtype)
     copy_runs(dense, blocks)
-    values: Array = transform @ dense.reshape(transform.shape[1], -1)
+    values: Array = product(transform, dense.reshape(transform.shape[1], -1))
     return values.reshape(_POINTS, -1, blocks.shape[-1])
 
 
-def _evaluated_blocks(x: Array, window: Window) -> Iterator[tuple[tuple[slice, slice], Array]]:
-    for images, rows, part in tiles(len(x), _blocks(window), _TILE):
-        blocks = patches(x[images], part).transpose(3, 4, 0, 1, 2, 5)
-        yield (images, rows), _evaluated(_transforms()[0], blocks)
+def _evaluated_blocks(x: Array, tile: Tile) -> Array:
+    images, _, part = tile
+    return _evaluated(_transforms()[0], patches(x[images], part).transpose(3, 4, 0, 1, 2, 5))

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-import numpy as np
 from opwright import Operand, Operation, Scope, is_constant
 from opwright.shapes import is_known
 from opwright.tracing import copy_operation
 from opwright_ops import Ops
 
-from opwright_kernels.rewrites.matching import producer
+from opwright_kernels.rewrites.matching import is_wide_float, producer
 
 _LINEAR = ("Conv2D", "Conv3D", "DepthwiseConv2dNative", "MatMul")
 
@@ -48,17 +47,17 @@ def _channels(x: Operand[Any]) -> Any:
     return x.shape[-1] if x.shape else None
 
 
-def _is_channels_last(op: Operation) -> bool:
+def is_channels_last(op: Operation) -> bool:
     return bool(op.attrs.get("data_format", "C").endswith("C"))
 
 
 def layer_behind(x: Operand[Any]) -> Layer | None:
     """The layer that gives `x`, if its floats are wide enough to take another rounding."""
     bias = None
-    if (op := producer(x, "BiasAdd")) and _is_channels_last(op) and is_constant(op.inputs[1]):
+    if (op := producer(x, "BiasAdd")) and is_channels_last(op) and is_constant(op.inputs[1]):
         x, bias = op.inputs
     op = producer(x, *_LINEAR)
-    if not op or x.dtype not in (np.float32, np.float64) or not _is_channels_last(op):
+    if not op or not is_wide_float(x) or not is_channels_last(op):
         return None
     weights = op.inputs[1]
     return Layer(op, bias) if is_constant(weights) and is_known(weights.shape) else None

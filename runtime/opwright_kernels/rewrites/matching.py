@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 from opwright import Array, Operand, Operation, Static, sole_producer
 from opwright.wrappers import BaseInputs
 
@@ -14,6 +15,11 @@ def producer(operand: Operand[Any], *types: str) -> Operation | None:
     if op is None or op.type not in types or op.op_type.op_set.package != "opwright_ops":
         return None
     return op if op.outputs[0] == operand else None
+
+
+def is_wide_float(operand: Operand[Any]) -> bool:
+    """Whether its floats are wide enough that another order of rounding hardly shows."""
+    return operand.dtype in (np.float32, np.float64)
 
 
 def small_value(operand: Operand[Any]) -> Array | None:

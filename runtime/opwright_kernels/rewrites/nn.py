@@ -12,8 +12,11 @@ from opwright.wrappers import BaseInputs
 from opwright_ops import Ops
 from opwright_ops.nn import BiasAdd, MaxPool
 
+from opwright_kernels.rewrites.fusions import into_producer
 from opwright_kernels.rewrites.layers import layer_behind
-from opwright_kernels.rewrites.matching import producer, small_value
+from opwright_kernels.rewrites.matching import is_wide_float, producer, small_value
+
+rewrite("Relu", "Relu6")(into_producer)
 
 
 @rewrite("BiasAdd")
@@ -75,7 +78,7 @@ def pool_first(scope: Scope, inputs: MaxPool.Inputs) -> Operand[Any] | None:
     """A step that keeps each channel's order can come after the pooling, on fewer elements."""
     step = producer(inputs.input, "Relu", "Relu6", "BiasAdd")
     shrinks = max(inputs.strides) > 1 and inputs.ksize[-1] == 1 and inputs.padding != "EXPLICIT"
-    if not step or not shrinks or inputs.T not in (np.float32, np.float64):
+    if not step or not shrinks or not is_wide_float(inputs.input):
         return None
     if {inputs.data_format, step.attrs.get("data_format", "NHWC")} != {"NHWC"}:
         return None

@@ -1,0 +1,67 @@
+"""Kernels that share their work among threads give the same results, and leave BLAS as it was."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from opwright import Eager, Graph, Session
+from opwright_ops import Ops
+from threadpoolctl import threadpool_info, threadpool_limits
+
+
+def normal(*shape):
+    return np.random.default_rng(sum(shape)).standard_normal(shape, np.float32)
+
+
+def blas_threads():
+    return {info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas"}
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ((901, 300), (300, 70)),
+        ((3, 700), (700, 2001)),
+        ((2, 7, 130, 110), (7, 110, 120)),
+        ((1, 200, 300), (2, 300, 250)),
+    ],
+)
+def test_products(threads, left, right):
+    x, y = normal(*left), normal(*right)
+    with threadpool_limits(threads):
+        got = Ops.create(Eager().scope).linalg.batch_mat_mul_v2(x, y).numpy()
+        assert blas_threads() <= {threads}
+    np.testing.assert_allclose(got, x.astype(float) @ y, atol=1e-3)
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+@pytest.mark.parametrize("batch", [1, 3])
+@pytest.mark.parametrize(
+    ("size", "filter", "stride"),
+    [
+        (45, (3, 3, 64, 48), 1),
+        (14, (3, 3, 128, 256), 1),
+        (61, (5, 5, 16, 32), 2),
+        (7, (1, 1, 512, 900), 1),
+        (70, (3, 3, 96, 1), 1),
+    ],
+)
+def test_layers(threads, batch, size, filter, stride):
+    def layer(scope, x):
+        nn = Ops.create(scope).nn
+        convolve = nn.depthwise_conv2d_native if filter[-1] == 1 else nn.conv2d
+        y = convolve(x, normal(*filter), [1, stride, stride, 1], "SAME")
+        y = nn.relu(nn.bias_add(y, normal(y.shape[-1])))
+        return nn.relu(y * normal(y.shape[-1]) + normal(1, y.shape[-1]))
+
+    images, graph = normal(batch, size, size, filter[2]), Graph()
+    with threadpool_limits(1):
+        want = layer(Eager().scope, images).numpy()
+    x = graph.scope.placeholder(np.float32, images.shape)
+    y, session = layer(graph.scope, x), Session(graph)
+    with threadpool_limits(threads), ThreadPoolExecutor(2) as callers:
+        runs = list(callers.map(lambda _: session.run(y, {x: images}), range(4)))
+        assert blas_threads() <= {threads}
+    np.testing.assert_allclose(runs[0], want, atol=1e-4 * want.max())
+    np.testing.assert_equal(runs[1:], runs[:-1])
