@@ -139,9 +139,10 @@ class Call:
         """Whether it gives the same results wherever it starts afresh."""
         return not self.op.stateful or self.observer is not None
 
-    def in_eager(self) -> Built:
+    def in_eager(self, altered: Callable[[Array], Array] = np.asarray) -> Built:
         scope = Eager(operators=operators_of(self.op_type)).scope
-        return self._build(scope, {t.label: scope.constant(*t[1:]) for t in self.tensors}, {})
+        operands = {t.label: scope.constant(altered(t.array), t.dtype) for t in self.tensors}
+        return self._build(scope, operands, {})
 
     def in_graph(self, knowledge: Knowledge) -> Built:
         scope = Graph(operators=operators_of(self.op_type)).scope

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-from opwright import Array, KernelError, Operand, OpwrightError, Static
+from opwright import Array, KernelError, Operand, OpwrightError, Static, String
 from opwright.dtypes import dtype_kind
 from opwright.quiet import quietly
 from opwright.shapes import compatible
@@ -68,7 +69,30 @@ def run_reference(call: Call) -> Reference | OpwrightError:
     for label, array, _ in () if call.graph_only else call.tensors:
         if not same(built.operands[label].numpy(), array, 0):
             raise Failure("inputs", f"it changed its input {label}.")
-    return Reference(call, built, arrays)
+    reference = Reference(call, built, arrays)
+    for index, (result, array) in enumerate(zip(built.results, arrays, strict=True)):
+        for item in array.flat if result.dtype is String else ():
+            if not isinstance(item, bytes):
+                problem = f"holds {item!r}, but the elements of a string tensor are bytes"
+                raise Failure("outputs", f"{reference.label(index)} {problem}.")
+    return reference
+
+
+def check_unchanged(reference: Reference) -> None:
+    """An eager result is still what it was after a call with other values of the same shapes."""
+    if reference.call.graph_only:
+        return
+    with suppress(OpwrightError):
+        reference.call.in_eager(_altered)
+    arrays = reference.built.run(reference.built.results)
+    for index, (now, before) in enumerate(zip(arrays, reference.arrays, strict=True)):
+        if not now.dtype.hasobject and not same(now, before, 0):
+            problem = "was overwritten by a later call; a kernel must not reuse its results"
+            raise Failure("outputs", f"{reference.label(index)} {problem}.")
+
+
+def _altered(array: Array) -> Array:
+    return np.asarray(array / 2 if array.dtype.kind in "fc" else np.flip(array), array.dtype)
 
 
 def check_graphs(reference: Reference) -> None:

@@ -14,7 +14,7 @@ from opwright_testing import calls
 from opwright_testing.calls import Built, Given, Knowledge
 from opwright_testing.checks import Reference
 from opwright_testing.closeness import real_size, same, show, tolerance_of
-from opwright_testing.differences import ACCURACY, Differences
+from opwright_testing.differences import Differences
 from opwright_testing.outcome import Failure
 from opwright_testing.variants import GradientVariant
 
@@ -116,8 +116,8 @@ class Derivatives:
     def _compare_slopes(self, built: Built, found: list[Array | None]) -> Iterator[Given]:
         """Yields a tensor for each of its elements that could be compared."""
         narrowest = min(map(real_size, self._dtypes))
-        if narrowest not in ACCURACY:
-            return
+        if not all(np.issubdtype(dtype, np.inexact) for dtype in self._dtypes):
+            return  # bfloat16 and the like are too coarse
         weights = [w.astype(np.complex128).conj() for w in self._weights]
         ys, session = self._ys(built), built.session()
         has_state = any(op.signature.definition.stateful for op in session.graph.operations())

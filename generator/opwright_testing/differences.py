@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from opwright import Array, OpwrightError
 
-ACCURACY = {8: (1e-4, 1e-4), 4: (1e-2, 2e-2)}
+_ACCURACY = {8: (1e-4, 1e-4), 4: (1e-2, 2e-2), 2: (1 / 8, 4e-2)}
 """By the bytes in the narrowest real number of a call: the step, and the relative tolerance."""
 _SMALL_SLOPE = 0.1
 """Errors are relative to the slope, or to this if that is smaller."""
@@ -27,7 +27,7 @@ class Differences:
 
     def __init__(self, terms: Callable[[Array], list[Array]], point: Array, real_size: int) -> None:
         self._terms, self._point = terms, point
-        self._step, self._tolerance = ACCURACY[real_size]
+        self._step, self._tolerance = _ACCURACY[real_size]
         here = terms(point)
         self._here = _total(here)
         self._rounding = 8 * float(np.finfo(f"f{real_size}").eps) * _total(list(map(np.abs, here)))

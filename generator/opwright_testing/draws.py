@@ -16,6 +16,8 @@ Sizes: TypeAlias = tuple[int, ...]
 ShapeKind: TypeAlias = Literal["ordinary", "scalar", "empty"]
 
 _WORDS = (b"a", b"", b"12", b"Two words", b"a,b", "\N{GREEK SMALL LETTER PI}".encode())
+_SHRINKABLE = 64
+"""The elements of a bigger array come from one draw, which is much faster."""
 
 
 class CannotSample(OpwrightError):
@@ -65,9 +67,9 @@ class Draws:
         if kind == "opaque":
             raise CannotSample(f"a {dtype_name(dtype)} cannot be made up.")
         if kind == "string":
-            items = [self.choice(_WORDS) for _ in range(count)]
+            items = [_WORDS[index] for index in self._many(count, 0, len(_WORDS) - 1)]
         elif kind == "bool":
-            items = [self.integer(0, 1) for _ in range(count)]
+            items = self._many(count, 0, 1)
         elif kind == "int":
             items = self._integers(count, low, high, "uint" in dtype_name(dtype))
         else:
@@ -75,6 +77,11 @@ class Draws:
             if kind == "complex":
                 items = list(map(complex, items, self._floats(count, low, high)))
         return np.array(items, dtype).reshape(shape)
+
+    def _many(self, count: int, low: int, high: int) -> list[int]:
+        if count <= _SHRINKABLE:
+            return [self.integer(low, high) for _ in range(count)]
+        return Random(self.integer(0, 1 << 16)).choices(range(low, high + 1), k=count)
 
     def _integers(
         self, count: int, low: float | None, high: float | None, unsigned: bool
@@ -84,7 +91,7 @@ class Draws:
         first = max(first, 0) if unsigned else first
         last = math.floor(max(first, usual[1]) if high is None else high)
         last = max(last, 0) if unsigned else last
-        return [self.integer(min(first, last), last) for _ in range(count)]
+        return self._many(count, min(first, last), last)
 
     def _floats(self, count: int, low: float | None, high: float | None) -> list[float]:
         # Whole tensors keep to one range, so that some fall inside the domain of any function.
@@ -93,7 +100,7 @@ class Draws:
             low = usual[0] if high is None else high - 3
         if high is None:
             high = usual[1] if low == usual[0] else low + 3
-        # Two more places than the step needs keep the numbers short and within the range.
+        # Rounded, so that a printed call is short.
         places = 4 - math.floor(math.log10(high - low)) if high > low else 17
-        steps = (self.integer(0, 200) for _ in range(count))
+        steps = self._many(count, 0, 200)
         return [round(low + (high - low) * step / 200, places) for step in steps]

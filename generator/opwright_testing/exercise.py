@@ -86,6 +86,8 @@ class Exercise:
             yield
         except Failure as failure:
             self.outcome.failures.append(str(failure))
+        except SystemExit:
+            self.outcome.failures.append("it tried to end the program.")
         except CannotSample as error:
             has_samples = self._op_type.find("samples")
             advice = (
@@ -132,7 +134,7 @@ class Exercise:
             outcome.gradient = "unchecked"
             raise CannotSample(
                 f"finite differences could never check the gradient for {', '.join(lacking)}: "
-                "they need float32 or float64, and a point at which the op is finite and smooth."
+                "they need a call in which the op is finite, smooth and repeatable."
             )
         if self._compared or self._has_waiver:
             outcome.gradient = "checked" if self._compared else "waived"
@@ -142,6 +144,7 @@ class Exercise:
     def _check_values(self, reference: Reference) -> None:
         outcome = self.outcome
         checks.check_graphs(reference)
+        checks.check_unchanged(reference)
         checks.check_in_place(reference)
         if self._backend is not None:
             outcome.on_backend |= checks.check_backend(reference, self._backend)
@@ -220,4 +223,5 @@ class Exercise:
             return None
 
         shown, reason = simplest(fail_alike, self._seed) or (call, failure)
-        return f"{reason}\n\n{textwrap.indent(as_python(shown), '    ')}"
+        text = str(reason).removeprefix(f"{self._op.name} {self._op.name!r}: ")
+        return f"{text}\n\n{textwrap.indent(as_python(shown), '    ')}"

@@ -51,7 +51,7 @@ def gradient_variants(op: OpDef) -> Iterator[GradientVariant]:
     widest = {
         name: wide
         for name, choices in types.items()
-        for wide in ("complex64", "complex128", "float32", "float64")
+        for wide in ("float16", "complex64", "complex128", "float32", "float64")
         if wide in choices
     }
     for name, choices in types.items():

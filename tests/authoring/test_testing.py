@@ -70,10 +70,11 @@ def test_a_sound_op_passes_without_being_generated_first(run_test, project):
         ("grad, [-1])", "grad, [int(np.prod(grad.shape))])", "fails in a graph with unknown sizes"),
         ("y = x**3", "y = x.ravel('K').reshape(x.shape)**3", "Fortran order"),
         ("*, factor):", "*, factor, out=None):\n    if out is not None: out[...] = 0", "as `out`"),
+        ("y = x**3", "y = __import__('sys').exit(0) ** x", "tried to end the program"),
         (
-            "@gradient",
-            "value_rule('Cube')(lambda x, bias: x.shape and np.zeros(x.shape))\n@gradient",
-            "its value rule says",
+            "):\n    y = x**3",
+            ", kept={}):\n    y = kept.setdefault((x.shape, x.dtype), x.copy())\n    y[...] = x**3",
+            "overwritten by a later call",
         ),
         ("import numpy as np", "import numpy as np, not_installed", "No module named 'not_inst"),
     ],
@@ -83,6 +84,34 @@ def test_a_planted_fault_is_caught(run_test, old, new, message):
     result = run_test(OPS, KERNELS.replace(old, new))
     assert result.exit_code == 1
     assert message in result.output
+
+
+@pytest.mark.parametrize(("factor", "status"), [(3, 0), (9, 1)])
+def test_an_op_with_only_float16_has_its_gradient_checked(run_test, factor, status):
+    ops = OPS.replace(", float32, float64]", "]").replace("dtype=float32", "dtype=float16")
+    result = run_test(ops, KERNELS.replace("* 3 *", f"* {factor} *"))
+    assert result.exit_code == status, result.output
+
+
+def test_a_wrong_value_rule_is_caught(run_test):
+    ops = """
+        ops:
+          - name: Sizes
+            inputs: [{name: x, type: float32, shape: "_ _"}]
+            outputs: [{name: sizes, type: int64, shape: "2"}]
+    """
+    source = """
+        import numpy as np, opwright
+        opwright.kernel("Sizes")(lambda x: np.array(x.shape))
+        opwright.value_rule("Sizes")(lambda x: [x.size(1), None])
+    """
+    assert "its value rule says" in run_test(ops, source).stdout
+
+
+def test_a_string_result_must_hold_bytes(run_test):
+    ops = "ops: [{name: Name, outputs: [{name: text, type: string}]}]"
+    result = run_test(ops, "import opwright\nopwright.kernel('Name')(lambda: 'text')")
+    assert "the output text holds 'text'" in result.stdout
 
 
 def test_a_stale_example_is_caught(run_test):
