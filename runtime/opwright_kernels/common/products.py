@@ -21,11 +21,8 @@ def product(a: Array, b: Array, out: Array | None = None) -> Any:
     work = max(a.size * b.shape[-1], b.size * a.shape[-2])
     if work < UNTHREADED or work > _HUGE or a.dtype.kind not in "fc":
         return np.matmul(a, b, out)
-    stack = a.shape[:-2]
-    if stack != b.shape[:-2]:
-        stack = np.broadcast_shapes(stack, b.shape[:-2])
-        a, b = (np.broadcast_to(x, (*stack, *x.shape[-2:])) for x in (a, b))
     if out is None:
+        stack = a.shape[:-2] if b.ndim == 2 else np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
         out = np.empty((*stack, a.shape[-2], b.shape[-1]), a.dtype)
     cost = work + _READ * (a.size + b.size + out.size)
     share_out(_multiply, partial(_pieces, a, b, out), cost)
@@ -41,6 +38,7 @@ def _pieces(a: Array, b: Array, out: Array, count: int) -> list[tuple[Array, Arr
         return [(a, b, out)]
     *stack, rows, columns = out.shape
     if stack and max(stack) >= count:
+        a, b = (np.broadcast_to(x, (*stack, *x.shape[-2:])) for x in (a, b))
         lead = (slice(None),) * stack.index(max(stack))
         parts = [(*lead, run) for run in even_runs(max(stack), count)]
         return [(a[part], b[part], out[part]) for part in parts]

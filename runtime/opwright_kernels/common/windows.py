@@ -207,6 +207,13 @@ def copy_runs(target: Array, source: Array) -> None:
     target[...] = source
 
 
+def dense(view: Array) -> Array:
+    """A contiguous copy."""
+    result = np.empty(view.shape, view.dtype)
+    copy_runs(result, view)
+    return result
+
+
 def tiles(batch: int, window: Window, most: int, threads: int = 1) -> Iterator[Tile]:
     """Cut the work into even pieces of at most `most` places, but at least one row of them.
 

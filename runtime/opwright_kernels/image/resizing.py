@@ -11,7 +11,7 @@ from opwright.shapes import Sizes
 
 from opwright_kernels.common.precision import widened, working_dtype
 from opwright_kernels.common.sizes import size_vector, sizes_of
-from opwright_kernels.common.windows import Axis, copy_runs, tiles
+from opwright_kernels.common.windows import Axis, dense, tiles
 from opwright_kernels.image import sampling
 from opwright_kernels.image.sampling import Sampler, Taps
 
@@ -143,11 +143,7 @@ def _unresize(sampler: Sampler, grads: Array, size: Any, **attrs: bool) -> Array
 def _swapped(images: Array, axis: int) -> Array:
     """The images with `axis` first and contiguous."""
     view = images.swapaxes(0, axis)
-    if view.flags.c_contiguous:
-        return view
-    result = np.empty(view.shape, view.dtype)
-    copy_runs(result, view)
-    return result
+    return view if view.flags.c_contiguous else dense(view)
 
 
 @kernel("ResizeNearestNeighborGrad")

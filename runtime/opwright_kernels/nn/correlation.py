@@ -22,7 +22,7 @@ from opwright_kernels.common.windows import (
     Finish,
     Tile,
     Window,
-    copy_runs,
+    dense,
     padded,
     patches,
     places_of,
@@ -37,6 +37,8 @@ _LEAST_ROWS = 784
 """BLAS repacks the filter for each product, which takes this many rows to pay off."""
 _MOVE = 16
 """Copying an element takes about as long as this many multiplications."""
+_LONG_ROW = 24
+_SMALL_FILTER = 1 << 13
 _FEW_CHANNELS = 4
 """With no more than these, whole planes are quicker to move than the channels of each pixel."""
 
@@ -69,8 +71,12 @@ def _by_patches(x: Array, matrix: Array, window: Window, finish: Finish) -> Arra
 
     def fill(tile: Tile) -> None:
         images, rows, part = tile
-        target = result[images, rows].reshape(-1, outputs)
-        finish(product(_patch_rows(x[images], part), matrix, target))
+        target = result[images, rows]
+        if _suits_strips(window, matrix):
+            product(_strip_rows(x[images], part), matrix, target)
+        else:
+            product(_patch_rows(x[images], part), matrix, target.reshape(-1, outputs))
+        finish(target)
 
     def cut(threads: int) -> Iterator[Tile]:
         # With few places, it is the filter that the threads should divide.
@@ -179,6 +185,25 @@ def _patch_rows(x: Array, window: Window) -> Array:
     view = patches(x, window)
     if by_planes:
         view = view.transpose(*range(rank + 1, view.ndim), *range(rank + 1))
-    dense = np.empty(view.shape, x.dtype)
-    copy_runs(dense, view)
-    return dense.reshape(width, -1).T if by_planes else dense.reshape(-1, width)
+        return dense(view).reshape(width, -1).T
+    return dense(view).reshape(-1, width)
+
+
+def _strip_rows(x: Array, window: Window) -> Array:
+    """Flattened patches as `(batch, down, across, width)`, where those above one another overlap.
+
+    Each column of patches is one strip of memory, so far less is copied than for `_patch_rows`.
+    """
+    down, across = window
+    every_row = Axis(down.size, 1, 1, 1, down.start, down.stop - down.start)
+    strips = dense(patches(x, (every_row, across))[:, :, :, 0].swapaxes(1, 2))
+    image, strip, row = strips.strides[:3]
+    shape = (len(x), down.places, across.places, down.taps * strips[0, 0, 0].size)
+    return np.ndarray(shape, x.dtype, strips, 0, (image, row * down.stride, strip, x.itemsize))
+
+
+def _suits_strips(window: Window, matrix: Array) -> bool:
+    """Whether strips save copying, and the filter is small enough for a product per output row."""
+    down, across = window[0], window[-1]
+    overlaps = len(window) == 2 and down.dilation == 1 and down.taps > down.stride
+    return overlaps and across.places >= _LONG_ROW and matrix.size <= _SMALL_FILTER

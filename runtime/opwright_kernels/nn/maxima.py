@@ -16,6 +16,7 @@ from opwright_kernels.common.windows import (
     Index,
     Window,
     copy_runs,
+    dense,
     patches,
     tap_reaches,
     tiles,
@@ -79,9 +80,7 @@ def routed_to_maxima(x: Array, grad: Array, window: Window) -> Array:
     result = (np.empty if is_covered else np.zeros)(x.shape, grad.dtype)
     for images, rows, part in tiles(len(x), window, _TILE):
         view, own = patches(x[images], part).transpose(taps_first), grad[images, rows]
-        values = np.empty(view.shape, x.dtype)
-        copy_runs(values, view)
-        values = values.reshape(-1, *own.shape)
+        values = dense(view).reshape(-1, *own.shape)
         maxima = values.max(0)
         wins = values == maxima
         if np.isnan(maxima.max()):
