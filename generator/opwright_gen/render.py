@@ -36,6 +36,8 @@ def render_package(op_set: OpSet, templates: Path | None = None) -> dict[str, by
             if templates is None:
                 raise
             raise OpwrightError(f"{_place(error, templates)}: {error}") from error
+        if not f"{op_set.package}/{path}".islower():  # linters object to the author's capitals
+            text = f"# ruff: noqa: N999, RUF100\n{text}"
         files[path] = f"# {marker('generate', path)}\n{text}".encode()
 
     package = PackageView(op_set)

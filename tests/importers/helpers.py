@@ -22,6 +22,9 @@ from tests.conftest import ROOT
 _numbers = itertools.count()
 _SOURCE_ROOTS = [str(ROOT / name) for name in ("generator", "generated", "runtime")]
 
+AUTHORS_STYLE = "E501,E741,E742,E743,N801,N802,N803,RUF001,RUF002"
+"""Rules about long lines, and about names and characters that come from the definitions."""
+
 
 def opwright(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
@@ -61,7 +64,7 @@ def assert_lints_and_type_checks(folder):
     failures = []
     for command in (
         [*ruff, "--isolated"],
-        [*ruff, "--config", ROOT / "pyproject.toml"],
+        [*ruff, "--config", ROOT / "pyproject.toml", "--ignore", AUTHORS_STYLE],
         ["mypy", "--strict", "--follow-imports=silent"],
         ["pyright", "--pythonpath", sys.executable],
     ):
