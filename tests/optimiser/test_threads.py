@@ -60,8 +60,39 @@ def test_layers(threads, batch, size, filter, stride):
         want = layer(Eager().scope, images).numpy()
     x = graph.scope.placeholder(np.float32, images.shape)
     y, session = layer(graph.scope, x), Session(graph)
-    with threadpool_limits(threads), ThreadPoolExecutor(2) as callers:
-        runs = list(callers.map(lambda _: session.run(y, {x: images}), range(4)))
-        assert blas_threads() <= {threads}
+    with threadpool_limits(threads):
+        runs = [session.run(y, {x: images}) for _ in range(4)]
     np.testing.assert_allclose(runs[0], want, atol=1e-4 * want.max())
     np.testing.assert_equal(runs[1:], runs[:-1])
+
+
+def test_callers_on_many_threads_agree_and_leave_blas_as_it_was():
+    ops, x, before = Ops.create(Eager().scope), normal(401, 401), blas_threads()
+    with ThreadPoolExecutor(4) as callers:
+        runs = list(callers.map(lambda _: ops.linalg.mat_mul(x, x).numpy(), range(40)))
+        assert blas_threads() == before
+        with threadpool_limits(1):
+            assert blas_threads() <= {1}
+    np.testing.assert_equal(runs[1:], runs[:-1])
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_ops_without_products(threads):
+    ops, x = Ops.create(Eager().scope), normal(3, 100, 90, 40)
+    rows, ids = x.reshape(-1, 40), np.arange(9000) // 3 * 2
+    with threadpool_limits(threads):
+        pairs = [
+            (ops.math.sigmoid(x), 1 / (1 + np.exp(-x))),
+            (ops.nn.softmax(x), np.exp(x) / np.exp(x).sum(-1, keepdims=True)),
+            (ops.math.euclidean_norm(x, [1, -1]), np.sqrt(np.square(x).sum((1, 3)))),
+            (
+                ops.nn.max_pool(x, [1, 2, 2, 1], [1, 2, 2, 1], "VALID"),
+                x.reshape(3, 50, 2, 45, 2, 40).max((2, 4)),
+            ),
+            (
+                ops.math.sparse_segment_sum(rows, ids, ids)[::2],
+                3 * rows[:6000:2],
+            ),
+        ]
+    for got, want in pairs:
+        np.testing.assert_allclose(got.numpy(), want, rtol=1e-5)

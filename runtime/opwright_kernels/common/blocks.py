@@ -10,7 +10,7 @@ import numpy as np
 from opwright import Array
 
 from opwright_kernels.common.precision import is_narrow, working_dtype
-from opwright_kernels.common.threads import even_runs, share_out
+from opwright_kernels.common.threads import SHARE, even_runs, share_out
 
 BLOCK = 1 << 16
 """Elements in a block: enough to hide Python's overhead, few enough for the level 2 cache."""
@@ -24,7 +24,8 @@ def share_rows(work: Callable[[slice], object], x: Array, passes: int) -> None:
     def cut(threads: int) -> list[slice]:
         return even_runs(len(x), -(-x.size // (2 * BLOCK * threads)) * threads)
 
-    share_out(work, cut, x.size * passes * _PASS)
+    cost = x.size * passes * _PASS
+    share_out(work, cut, cost if cost >= 2 * SHARE else 0)  # less would gain nothing from threads
 
 
 def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:
@@ -38,15 +39,24 @@ def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:
     @wraps(function)
     def kernel(*inputs: Array, out: Array | None = None, **attrs: Any) -> Array:
         first = inputs[0]
-        if first.size <= BLOCK and first.ndim and not is_narrow(first.dtype):
-            for other in inputs[1:]:
-                if other.shape != first.shape:
-                    break
-            else:
-                return function(*inputs, out=out, **attrs)
+        is_plain = first.ndim > 0 and not is_narrow(first.dtype)
+        for other in inputs[1:]:
+            is_plain = is_plain and other.shape == first.shape
+        if is_plain and first.size <= BLOCK:
+            return function(*inputs, out=out, **attrs)
         if out is None:
             out = np.empty(np.broadcast(*inputs).shape, first.dtype)
+
+        def fill(*blocks: Array) -> None:
+            result = function(*blocks[:-1], out=blocks[-1], **attrs)
+            if result is not blocks[-1]:
+                blocks[-1][...] = result
+
         operands = [*inputs, out]
+        if is_plain and all(operand.flags.c_contiguous for operand in operands):
+            flat = [operand.reshape(-1) for operand in operands]
+            share_rows(lambda run: fill(*[each[run] for each in flat]), flat[0], passes=4)
+            return out
         modes: Any = [["readonly"]] * len(inputs) + [["writeonly"]]
         with np.nditer(
             operands,
@@ -55,11 +65,9 @@ def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:
             [working_dtype(operand.dtype) for operand in operands],
             casting="unsafe",
             buffersize=BLOCK,
-        ) as blocks:
-            for *parts, target in blocks:
-                result = function(*parts, out=target, **attrs)
-                if result is not target:
-                    target[...] = result
+        ) as steps:
+            for blocks in steps:
+                fill(*blocks)
         return out
 
     return kernel

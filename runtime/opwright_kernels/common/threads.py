@@ -4,7 +4,8 @@ BLAS has threads of its own, but they take fixed shares and spin while they wait
 so a single busy core makes every product several times slower. These threads sleep when idle, and
 the caller does whatever pieces no other thread has started. They also run more than products.
 
-There are as many as BLAS is set to use. BLAS itself is held to one only while a kernel needs that.
+There are as many as BLAS is set to use. BLAS itself is held to one only while a kernel needs that,
+and such kernels take turns, unless it was set to one already.
 """
 
 from __future__ import annotations
@@ -22,10 +23,11 @@ P = TypeVar("P")
 
 UNTHREADED = 400_000
 """BLAS does fewer multiplications than this on the calling thread."""
-_SHARE = 4_000_000
+SHARE = 4_000_000
 """Fewer multiplications than this do not repay waking a thread."""
 
-_IS_SHARED = ContextVar("is_shared", default=False)
+_THREADS = ContextVar("threads", default=0)
+"""While BLAS is held to one thread, how many the work at hand may use."""
 
 
 def share_out(work: Callable[[P], object], cut: Callable[[int], Iterable[P]], cost: int) -> None:
@@ -36,18 +38,16 @@ def share_out(work: Callable[[P], object], cut: Callable[[int], Iterable[P]], co
     Args:
         cost: The time for all the work, as that of so many multiplications in BLAS.
     """
-    if cost < UNTHREADED or _IS_SHARED.get():
-        for piece in cut(1):
-            work(piece)
+    if cost >= UNTHREADED and not _THREADS.get():
+        copy_context().run(_team.with_blas_held, partial(share_out, work, cut, cost))
         return
-    with _team as available:
-        threads = max(min(available, cost // _SHARE), 1)
-        tasks = deque([partial(work, piece) for piece in cut(threads)])
-        if min(threads, len(tasks)) > 1:
-            _team.run(tasks, min(threads, len(tasks)) - 1)
-        else:
-            for task in tasks:
-                task()
+    threads = min(_THREADS.get(), cost // SHARE) or 1
+    pieces = list(cut(threads))
+    if (helpers := min(threads, len(pieces)) - 1) > 0:
+        _team.run(deque([partial(work, piece) for piece in pieces]), helpers)
+    else:
+        for piece in pieces:
+            work(piece)
 
 
 def even_runs(length: int, count: int) -> list[slice]:
@@ -57,39 +57,28 @@ def even_runs(length: int, count: int) -> list[slice]:
 
 
 class _Team:
-    """The helper threads. As a context, it holds BLAS to one thread and says how many it had."""
+    """The helper threads, which serve one caller at a time."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._holders = 0
-        self._settings: list[tuple[Any, int]] = []
+        self._turn = threading.Lock()
+        self._limits: Any = None
         self._helpers = 0
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
 
-    def __enter__(self) -> int:
-        with self._lock:
-            if not self._holders:
-                self._settings = [(blas, blas.get_num_threads() or 1) for blas in _libraries()]
-                for blas, _ in self._settings:
-                    blas.set_num_threads(1)
-            self._holders += 1
-            return min([threads for _, threads in self._settings], default=1)
-
-    def __exit__(self, *exception: object) -> None:
-        with self._lock:
-            self._holders -= 1
-            if not self._holders:
-                self._restore()
-
-    def _restore(self) -> None:
-        for blas, threads in self._settings:
-            blas.set_num_threads(threads)
+    def with_blas_held(self, function: Callable[[], None]) -> None:
+        with self._turn:
+            if (threads := _blas_threads()) > 1:
+                with _blas().limit(limits=1) as self._limits:
+                    # The limit has no effect while another thread has set one of its own.
+                    _THREADS.set(threads if _blas_threads() == 1 else 1)
+                    return function()
+        _THREADS.set(1)
+        return function()
 
     def run(self, tasks: deque[partial[object]], helpers: int) -> None:
-        with self._lock:
-            while self._helpers < helpers:
-                threading.Thread(target=self._serve, name="opwright", daemon=True).start()
-                self._helpers += 1
+        while self._helpers < helpers:
+            threading.Thread(target=self._serve, name="opwright", daemon=True).start()
+            self._helpers += 1
         count = len(tasks)
         outcomes: SimpleQueue[Exception | None] = SimpleQueue()
         try:
@@ -108,13 +97,13 @@ class _Team:
 
     def successor(self) -> _Team:
         """The team for a forked process, which has none of these threads."""
-        if self._holders:
-            self._restore()
+        if self._turn.locked() and self._limits:
+            self._limits.restore_original_limits()
         return _Team()
 
 
 def _take_tasks(tasks: deque[partial[object]], outcomes: SimpleQueue[Exception | None]) -> None:
-    _IS_SHARED.set(True)
+    _THREADS.set(1)
     while True:
         try:
             task = tasks.popleft()
@@ -130,10 +119,14 @@ def _take_tasks(tasks: deque[partial[object]], outcomes: SimpleQueue[Exception |
 
 
 @cache
-def _libraries() -> list[Any]:
+def _blas() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _blas_threads() -> int:
+    return min([library.num_threads or 1 for library in _blas().lib_controllers], default=1)
 
 
 def _after_fork() -> None:

@@ -17,6 +17,9 @@ from opwright_kernels.common.reduction import reduce_axes
 from opwright_kernels.math.division import divide
 from opwright_kernels.math.elementwise import join_known, split_known
 
+_LONG_ROW = 32
+"""A call of BLAS pays for a row of this length."""
+
 
 @shape_rule("Sum", "Mean", "Prod", "Max", "Min", "EuclideanNorm", "All", "Any")
 def reduction_shape(x: Static, indices: Static, *, keep_dims: bool) -> Shape:
@@ -87,8 +90,12 @@ def mean(x: Array, indices: Array, *, keep_dims: bool) -> Any:
 @kernel("EuclideanNorm")
 def euclidean_norm(x: Array, indices: Array, *, keep_dims: bool) -> Any:
     wide = x.astype(np.float64) if x.dtype.kind in "iu" else widened(x)
-    squares = (wide * wide.conj()).real
-    return np.sqrt(reduce_axes(np.add, squares, _axes(indices), keep_dims)).astype(x.dtype)
+    axes = _axes(indices)
+    if x.ndim and x.shape[-1] >= _LONG_ROW and {-1, x.ndim - 1}.intersection(axes):
+        squares = np.vecdot(wide, wide)[..., None]
+    else:
+        squares = wide * wide.conj()
+    return np.sqrt(reduce_axes(np.add, squares.real, axes, keep_dims)).astype(x.dtype)
 
 
 @shape_rule("ArgMax", "ArgMin")

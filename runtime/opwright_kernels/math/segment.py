@@ -137,8 +137,16 @@ def sparse_segment_sqrt_n(data: Array, indices: Array, ids: Array) -> Array:
 def _pooled(data: Array, indices: Array, ids: Array) -> Array:
     """The sums in the working dtype, with only a block of rows picked at any time."""
     require_in_range(indices, len(data))
-    total = np.zeros((_sorted_count(ids), *data.shape[1:]), working_dtype(data.dtype))
-    step = 2 * BLOCK // max(math.prod(data.shape[1:]), 1) + 1
+    shape, width = (_sorted_count(ids), *data.shape[1:]), math.prod(data.shape[1:])
+    if data.dtype.char in "fd" and len(ids) * width > 4 * BLOCK and data.flags.c_contiguous:
+        from scipy.sparse import csr_array
+
+        starts = np.searchsorted(ids, np.arange(shape[0] + 1))
+        picks = csr_array((np.ones(len(ids), data.dtype), indices, starts), (shape[0], len(data)))
+        sums: Array = picks @ data.reshape(-1, width)
+        return sums.reshape(shape)
+    total = np.zeros(shape, working_dtype(data.dtype))
+    step = 2 * BLOCK // max(width, 1) + 1
     data = np.ascontiguousarray(data)  # or `take` would copy it for each block
     for start in range(0, len(ids), step):
         picked = data.take(indices[start : start + step], 0)
