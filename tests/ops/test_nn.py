@@ -72,6 +72,11 @@ def test_convolution_with_any_attrs(size, depth, **attrs):
     check_convolution((2, *size, attrs["groups"] * depth), **attrs)
 
 
+@pytest.mark.parametrize(("taps", "stride"), [((3, 3), 1), ((5, 2), 2)])
+def test_convolution_with_long_rows(taps, stride):
+    check_convolution((3, 21, 60, 3), taps, 1, 4, (stride, stride), (1, 2), ((4, 1), (0, 3)))
+
+
 @pytest.mark.parametrize("stride", [1, 2])
 @pytest.mark.parametrize(
     ("shape", "groups"),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from opwright import Array
 
-from opwright_kernels.common.threads import UNTHREADED, even_runs, share_out
+from opwright_kernels.common.threads import SHARE, UNTHREADED, even_runs, share_out
 
 _HUGE = 1 << 32
 """So many multiplications dwarf any wait among BLAS's own threads, which divide them better."""
@@ -19,7 +19,8 @@ _READ = 8
 def product(a: Array, b: Array, out: Array | None = None) -> Any:
     """`np.matmul` for matrices, or stacks of them, of one dtype."""
     work = max(a.size * b.shape[-1], b.size * a.shape[-2])
-    if work < UNTHREADED or work > _HUGE or a.dtype.kind not in "fc":
+    each = a.shape[-2] * a.shape[-1] * b.shape[-1]
+    if (each < UNTHREADED and work < 2 * SHARE) or each > _HUGE or a.dtype.kind not in "fc":
         return np.matmul(a, b, out)
     if out is None:
         stack = a.shape[:-2] if b.ndim == 2 else np.broadcast_shapes(a.shape[:-2], b.shape[:-2])

@@ -56,7 +56,8 @@ def _cost(x: Array, window: Window, outputs: int) -> int:
     """In multiplications, with measured allowances for moving data."""
     channels, blocks = x.shape[-1], _block_count(x, window)
     moves = 26 * channels + 20 * outputs + 300
-    return _POINTS * (channels * outputs * (blocks + 22) + blocks * moves)
+    cost: int = _POINTS * (channels * outputs * (blocks + 22) + blocks * moves)
+    return cost
 
 
 def correlate(x: Array, filter: Array, window: Window, finish: Finish) -> Array:
