@@ -42,6 +42,8 @@ def variants(op: OpDef) -> Iterator[Pins]:
     for attr in op.attrs:
         if attr.type == "type":
             yield from ({attr.name: dtype} for dtype in dtype_choices(attr))
+            if "string" in dtype_choices(attr):  # NumPy treats such arrays of objects unlike others
+                yield from ({attr.name: "string", SHAPES: kind} for kind in ("scalar", "empty"))
     yield from _other_variants(op)
 
 

@@ -182,6 +182,12 @@ def test_scatter_with_a_repeated_index(run, name, expected):
     assert_array_equal(run(v.read()), np.int32(expected), strict=True)
 
 
+def test_scatter_of_one_string(run):
+    v = run.variable(["a", "b"])
+    run(run.ops.state.resource_scatter_update(v.handle, 1, "c"))
+    assert list(map(type, run(v.read()))) == [bytes, bytes]
+
+
 def test_gather_with_batch_dims(run):
     table = np.arange(24.0).reshape(2, 3, 4)
     v = run.variable(table)

@@ -28,7 +28,7 @@ def scatter(combine: np.ufunc | None, target: Array, rows: Array, updates: Array
         updates: Broadcasts to `rows.shape + target.shape[1:]`.
     """
     if combine is None:
-        target[rows] = updates
+        target[rows, ...] = updates  # with no ellipsis, one string would be stored as its array
         return
     width = math.prod(target.shape[1:])
     if not rows.size or not width:
