@@ -20,7 +20,11 @@ from opwright.profiling import RECORDING
 from opwright.references import dereferenced, dereferencing, reference_outputs
 from opwright.signature import Kernel, Signature, missing_kernel_advice
 from opwright.tensor import Tensor
+from opwright.unrolling import unrolled
 
+_RUNS_BEFORE_UNROLLING = 100
+"""About as many as it takes to repay the compiler."""
+_MOST_UNROLLED = 2000
 _NUMBERS = (number, bool_)
 """What a ufunc gives for arrays of no axes."""
 
@@ -43,7 +47,7 @@ class Request(NamedTuple):
         return needed_operations(self.fetches, self.targets, self.feeds)
 
 
-class _Step(NamedTuple):
+class Step(NamedTuple):
     kernel: Kernel
     arguments: Callable[[list[Any]], Sequence[Array]]
     slot: int
@@ -75,7 +79,7 @@ class Plan:
 
         live = set(self._fetched)
         wanted = set(request.wanted)
-        self._steps: list[_Step] = []
+        self._steps: list[Step] = []
         for op, first in zip(reversed(ops), reversed(first_slots), strict=True):
             outputs = op.output_tensors
             if op.is_constant:
@@ -102,12 +106,20 @@ class Plan:
             elif slots_to_reuse := spare_slots(op, read, dead):
                 kernel, arguments = overwriting(kernel, arguments, slots_to_reuse), _whole
             storage, shape = signature.sole_storage, outputs[0].type[1] if outputs else None
-            self._steps.append(_Step(kernel, arguments, first, storage, shape, tuple(dead), op))
+            self._steps.append(Step(kernel, arguments, first, storage, shape, tuple(dead), op))
         self._steps.reverse()
+        # Steps that write in place need the list of values, and are too long to gain anything.
+        can_unroll = len(self._steps) <= _MOST_UNROLLED and not references
+        self._can_unroll = can_unroll and all(step.arguments is not _whole for step in self._steps)
+        self._runs = 0
+        self._unrolled: Callable[..., list[Array]] | None = None
 
     def run(self, fed: Sequence[Array]) -> list[Array]:
+        profile = RECORDING.get()
+        if self._unrolled and not profile:
+            return self._unrolled(*fed)
         values, steps = [*fed, *self._initial], self._steps
-        if profile := RECORDING.get():
+        if profile:
             steps = [step._replace(kernel=profile.timed(step.kernel, step.op)) for step in steps]
         try:
             for kernel, arguments, slot, storage, shape, dead, op in steps:
@@ -124,6 +136,11 @@ class Plan:
                     values[unused] = None
         except Exception as error:
             raise failure_of(op, error) from error
+        self._runs += 1
+        if self._runs >= _RUNS_BEFORE_UNROLLING and self._can_unroll and not self._unrolled:
+            self._unrolled = unrolled(
+                self._steps, self._initial, len(fed), self._fetched, failure_of
+            )
         if self._fetches_reference:
             return [dereferenced(values[slot]) for slot in self._fetched]
         return [values[slot] for slot in self._fetched]

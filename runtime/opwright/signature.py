@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from opwright.settings import Settings
 
 Kernel = Callable[..., Any]
-
-_fits = lru_cache(maxsize=1024)(compatible)
 
 
 class Signature:
@@ -135,6 +133,8 @@ class Signature:
     def flatten_outputs(self, result: Any) -> Sequence[Any]:
         """One item for each output tensor, given one for each output in the definition."""
         outputs = self.definition.outputs
+        if type(result) is list and self.output_layout == (len(result),):
+            return result
         if len(outputs) < 2:
             groups = [result] * len(outputs)
         elif isinstance(result, (tuple, list)) and len(result) == len(outputs):
@@ -202,7 +202,7 @@ class Signature:
                     arrays.append(value)
                     continue
                 value = _boxed(value) if storage.hasobject else np.asarray(value)
-            if value.dtype != storage or not (value.shape == shape or _fits(value.shape, shape)):
+            if value.dtype != storage or not compatible(value.shape, shape):
                 raise KernelError(
                     f"its kernel returned {value.dtype.name} of shape {value.shape} for "
                     f"{self.output_label(position)}, which must be {dtype_name(dtype)}"

@@ -114,3 +114,19 @@ def test_a_profile_prints_types_and_operations(graph, ops):
     text = str(Session(graph).profile(ops.math.exp(x, name="growth"), {x: 1}))
     assert [line.split()[0] for line in text.splitlines() if "100.0%" in line] == ["Exp", "Exp"]
     assert "growth" in text
+
+
+def test_a_request_that_keeps_coming_gives_the_same_results_and_errors(graph, ops):
+    x = graph.scope.placeholder(np.int32, (None,))
+    divisor = graph.scope.placeholder(np.int32, ())
+    low, high = ops.array.split(0, ops.array.unique(x).y, 2).output
+    fetches = [low * high + 1, ops.math.floor_div(7, divisor + 1, name="share"), x]
+    session = Session(graph)
+    for run in range(300):
+        values = np.int32([1, 2, 3, 4, 5, 6] if run % 2 else [1, 2, 3, 1, 5, 5])
+        got = session.run(fetches, {x: values, divisor: run})
+        np.testing.assert_equal(got, [[5, 11, 19] if run % 2 else [4, 11], 7 // (run + 1), values])
+        assert [array.dtype for array in got] == [np.int32] * 3
+    with pytest.raises(ArgumentError, match="FloorDiv 'share'"):
+        session.run(fetches, {x: values, divisor: -1})
+    assert session.profile(fetches, {x: values, divisor: 1}).timings
