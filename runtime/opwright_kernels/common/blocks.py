@@ -10,7 +10,7 @@ import numpy as np
 from opwright import Array
 
 from opwright_kernels.common.precision import is_narrow, working_dtype
-from opwright_kernels.common.threads import SHARE, even_runs, share_out
+from opwright_kernels.common.threads import even_runs, share_out
 
 BLOCK = 1 << 16
 """Elements in a block: enough to hide Python's overhead, few enough for the level 2 cache."""
@@ -24,8 +24,7 @@ def share_rows(work: Callable[[slice], object], x: Array, passes: int) -> None:
     def cut(threads: int) -> list[slice]:
         return even_runs(len(x), -(-x.size // (2 * BLOCK * threads)) * threads)
 
-    cost = x.size * passes * _PASS
-    share_out(work, cut, cost if cost >= 2 * SHARE else 0)  # less would gain nothing from threads
+    share_out(work, cut, x.size * passes * _PASS, blas=False)
 
 
 def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:

@@ -23,23 +23,26 @@ P = TypeVar("P")
 
 UNTHREADED = 400_000
 """BLAS does fewer multiplications than this on the calling thread."""
-SHARE = 4_000_000
+SHARE = 8_000_000
 """Fewer multiplications than this do not repay waking a thread."""
 
 _THREADS = ContextVar("threads", default=0)
-"""While BLAS is held to one thread, how many the work at hand may use."""
+"""During a turn, how many threads the work at hand may use."""
 
 
-def share_out(work: Callable[[P], object], cut: Callable[[int], Iterable[P]], cost: int) -> None:
+def share_out(
+    work: Callable[[P], object], cut: Callable[[int], Iterable[P]], cost: int, blas: bool = True
+) -> None:
     """Call `work` on each of the pieces in `cut(threads)`, in any order and on any thread.
 
     The pieces never depend on timing, so neither does the result.
 
     Args:
         cost: The time for all the work, as that of so many multiplications in BLAS.
+        blas: Whether the work includes products that BLAS would use its own threads for.
     """
-    if cost >= UNTHREADED and not _THREADS.get():
-        copy_context().run(_team.with_blas_held, partial(share_out, work, cut, cost))
+    if cost >= (UNTHREADED if blas else 2 * SHARE) and not _THREADS.get():
+        copy_context().run(_team.take_turn, partial(share_out, work, cut, cost), blas)
         return
     threads = min(_THREADS.get(), cost // SHARE) or 1
     pieces = list(cut(threads))
@@ -65,9 +68,12 @@ class _Team:
         self._helpers = 0
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
 
-    def with_blas_held(self, function: Callable[[], None]) -> None:
+    def take_turn(self, function: Callable[[], None], holds_blas: bool) -> None:
         with self._turn:
             if (threads := _blas_threads()) > 1:
+                if not holds_blas:
+                    _THREADS.set(threads)
+                    return function()
                 with _blas().limit(limits=1) as self._limits:
                     # The limit has no effect while another thread has set one of its own.
                     _THREADS.set(threads if _blas_threads() == 1 else 1)

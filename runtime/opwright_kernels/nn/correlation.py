@@ -31,7 +31,7 @@ from opwright_kernels.common.windows import (
 )
 from opwright_kernels.nn import depthwise, winograd
 
-_TILE = 1 << 18
+_TILE = 1 << 19
 """The elements in a tile of patches, unless that would leave fewer than `_LEAST_ROWS` patches."""
 _LEAST_ROWS = 784
 """BLAS repacks the filter for each product, which takes this many rows to pay off."""

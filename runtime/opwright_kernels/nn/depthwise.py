@@ -14,13 +14,22 @@ import numpy as np
 from opwright import Array
 
 from opwright_kernels.common.threads import share_out
-from opwright_kernels.common.windows import Finish, Tile, Window, patches, places_of, tiles
+from opwright_kernels.common.windows import (
+    Axis,
+    Finish,
+    Tile,
+    Window,
+    dense,
+    patches,
+    places_of,
+    tiles,
+)
 
-_TILE = 1 << 17
+_TILE = 1 << 18
 """The outputs in a tile."""
 _SLOWNESS = 12
 """How many multiplications BLAS does in the time that `einsum` takes for one."""
-_MANY_CHANNELS = 64
+_MANY_CHANNELS = 160
 """So many make an axis long enough that a copy to lengthen it does not pay."""
 
 
@@ -38,7 +47,7 @@ def correlate(x: Array, filter: Array, window: Window, finish: Finish) -> Array:
         finish(target)
 
     cost = _SLOWNESS * result.size * math.prod(filter.shape[:-1])
-    share_out(fill, partial(_tiles, x, window), cost)
+    share_out(fill, partial(_tiles, x, window), cost, blas=False)
     return result
 
 
@@ -66,8 +75,21 @@ def _tiles(x: Array, window: Window, threads: int = 1) -> Iterator[Tile]:
 
 def _joined_patches(x: Array, window: Window, joined: int) -> Array:
     """The patches as `(batch, *places, *taps, joined * channels)`."""
-    view, rank = patches(x, window), len(window)
+    rank, across = len(window), window[-1]
+    if joined > 1 and across.stride > 1:
+        return _strided_patches(x, window)
+    view = patches(x, window)
     if joined == 1:
         return view
     view = view.transpose(*range(rank), *range(rank + 1, 2 * rank + 1), rank, -1)
     return view.reshape(*view.shape[:rank], 1, *view.shape[rank:-2], -1)
+
+
+def _strided_patches(x: Array, window: Window) -> Array:
+    """Joined patches for a stride along the last axis, which copies each row once for each tap."""
+    *others, across = window
+    spans = [Axis(a.size, 1, 1, 1, a.start, a.stop - a.start) for a in others]
+    rows = patches(x, (*spans, across)).swapaxes(-2, len(window))
+    rows = dense(rows).reshape(*rows.shape[: len(window)], across.taps, -1)
+    inside = tuple(a._replace(size=a.stop - a.start, start=0) for a in others)
+    return np.expand_dims(patches(rows, inside), len(window))

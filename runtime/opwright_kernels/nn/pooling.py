@@ -101,7 +101,7 @@ def reduce_windows(combine: np.ufunc, x: Array, window: Window, identity: Any) -
         result[images, rows] = _reduce_axis_by_axis(combine, x[images], part, identity)
 
     most = max(_TILE * result.size // x.size, 1)
-    share_out(fill, partial(tiles, len(x), window, most), x.size * _COST)
+    share_out(fill, partial(tiles, len(x), window, most), x.size * _COST, blas=False)
     return result
 
 

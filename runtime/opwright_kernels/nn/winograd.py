@@ -33,7 +33,7 @@ _ROOTS = (0, 0.625, -0.625, 1.5, -1.5)
 _SIDE = 4
 _SPAN = _SIDE + 2
 _POINTS = _SPAN * _SPAN
-_TILE = 128
+_TILE = 256
 """The blocks in a tile."""
 _EVEN = 1e-4
 """The least ratio between the squared lengths of two pixels of one image."""
