@@ -23,7 +23,7 @@ import opwright_tf
 import tensorflow as tf
 from opwright import Session
 
-TURNS = 5
+TURNS = 9
 SECONDS_PER_TURN = 0.25
 PAUSE = 0.15
 """Both runtimes' idle threads spin for a while, which must not be charged to the other."""

@@ -12,6 +12,8 @@ from opwright_kernels.common.threads import SHARE, UNTHREADED, even_runs, share_
 
 _HUGE = 1 << 32
 """So many multiplications dwarf any wait among BLAS's own threads, which divide them better."""
+_FEW_CUTS = 4
+"""So many products that BLAS would not thread take less time than holding it to one thread."""
 _READ = 8
 """Reading an element from memory takes about as long as this many multiplications."""
 
@@ -25,8 +27,12 @@ def product(a: Array, b: Array, out: Array | None = None) -> Any:
     if out is None:
         stack = a.shape[:-2] if b.ndim == 2 else np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
         out = np.empty((*stack, a.shape[-2], b.shape[-1]), a.dtype)
-    cost = work + _READ * (a.size + b.size + out.size)
-    share_out(_multiply, partial(_pieces, a, b, out), cost)
+    if work < _FEW_CUTS * UNTHREADED:
+        for piece in _pieces(a, b, out, work // UNTHREADED + 1):
+            _multiply(piece)
+    else:
+        cost = work + _READ * (a.size + b.size + out.size)
+        share_out(_multiply, partial(_pieces, a, b, out), cost)
     return out
 
 
