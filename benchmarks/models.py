@@ -51,7 +51,8 @@ def theirs(folder: Path, case: dict[str, Any]) -> Callable[..., Any]:
             fetches = [signature.outputs[key].name for key in fetches]
         else:
             tf.import_graph_def(tf.compat.v1.GraphDef.FromString(path.read_bytes()), name="")
-    return session.make_callable(fetches, feeds)
+    call: Callable[..., Any] = session.make_callable(fetches, feeds)
+    return call
 
 
 def median_times(functions: list[Callable[[], Any]]) -> list[float]:
