@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from opwright import Array, KernelError, Operand, OpwrightError, Static, String
+from opwright.building.tensor import regroup
 from opwright.dtypes import dtype_kind
-from opwright.quiet import quietly
+from opwright.running.quiet import quietly
 from opwright.shapes import compatible
-from opwright.tensor import regroup
 
 from opwright_testing import calls
 from opwright_testing.calls import Built, Call, Given

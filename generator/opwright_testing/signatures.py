@@ -5,9 +5,9 @@ from __future__ import annotations
 import inspect
 
 from opwright import OpType
-from opwright.calling import attr_keywords
 from opwright.errors import did_you_mean
-from opwright.opset import Role
+from opwright.opsets.calling import attr_keywords
+from opwright.opsets.opset import Role
 
 from opwright_testing.outcome import Failure
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from opwright import Function, Operand, Operation, Resource, Scope, Shape
-from opwright.environment import TRACING, Environment
-from opwright.graph import needed_operations
-from opwright.plan import function_operations
-from opwright.signature import Signature
-from opwright.tensor import Tensor
-from opwright.tracing import FunctionGraph, unique_function_name
+from opwright.building.environment import TRACING, Environment
+from opwright.building.graph import needed_operations
+from opwright.building.tensor import Tensor
+from opwright.building.tracing import FunctionGraph, unique_function_name
+from opwright.checking.signature import Signature
+from opwright.running.plan import function_operations
 
 __opwright_plumbing__ = True
 

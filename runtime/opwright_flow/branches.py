@@ -17,8 +17,8 @@ from opwright import (
     Scope,
     ShapeError,
 )
+from opwright.building.tracing import as_operand, operators_in
 from opwright.dtypes import dtype_name
-from opwright.tracing import as_operand, operators_in
 
 from opwright_flow.body import Body, Operands, close
 from opwright_flow.building import add_case, add_if

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from opwright import DType, Function, Operand, Operation, Scope, String, Variant
+from opwright.building.tracing import unique_function_name
 from opwright.dtypes import dtype_kind
 from opwright.shapes import common
-from opwright.tracing import unique_function_name
 from opwright_ops.control import (
     Case,
     If,

@@ -9,10 +9,10 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 from opwright import DTypeError, Function, GradientError, Operand, Operation, Resource, Scope
-from opwright.attr_values import comparable
-from opwright.eager import RECORDINGS
-from opwright.static import Static
-from opwright.tracing import operators_in
+from opwright.building.eager import RECORDINGS
+from opwright.building.tracing import operators_in
+from opwright.checking.attr_values import comparable
+from opwright.checking.static import Static
 
 from opwright_flow.body import Body, Operands, close
 from opwright_flow.building import add_call, with_residuals

@@ -15,10 +15,10 @@ from typing import Any
 
 import numpy as np
 from opwright import Array, DType, OpwrightError, String
+from opwright.building.tensor import TensorType
 from opwright.dtypes import dtype_kind, dtype_name
 from opwright.files import replacing
 from opwright.shapes import compatible
-from opwright.tensor import TensorType
 
 FORMAT, VERSION = "opwright-checkpoint", 1
 _INDEX = "index.json"

@@ -7,8 +7,8 @@ from typing import Any, TypeVarTuple
 
 import numpy as np
 from opwright import DTypeError, Operand, OperandLike, Scope, Shape
+from opwright.building.tracing import operators_in
 from opwright.shapes import common
-from opwright.tracing import operators_in
 
 from opwright_flow.body import Body, close
 from opwright_flow.branches import scalar

@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from opwright import DTypeError, Operand, Operation, Scope
+from opwright.building.operand import OpBacked
+from opwright.building.tracing import as_operand
 from opwright.dtypes import dtype_name
-from opwright.operand import OpBacked
-from opwright.tracing import as_operand
 
 from opwright_flow.tensor_list import TensorList
 

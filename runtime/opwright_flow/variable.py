@@ -19,10 +19,10 @@ from opwright import (
     ShapeLike,
     Unset,
 )
+from opwright.building.operand import OpBacked, T
+from opwright.building.tracing import FunctionGraph, as_operand
 from opwright.dtypes import as_dtype, dtype_name
-from opwright.operand import OpBacked, T
 from opwright.shapes import as_shape
-from opwright.tracing import FunctionGraph, as_operand
 from opwright_ops import state
 from opwright_ops.control import NoOp
 

@@ -17,7 +17,7 @@ from opwright import (
     create_operation,
     shared_constant,
 )
-from opwright.static import declare_held
+from opwright.checking.static import declare_held
 
 from opwright_tf.arguments import grouped_inputs, node_attrs, require_stated_dtypes
 from opwright_tf.catalog import wanted_package

@@ -13,10 +13,10 @@ from opwright import (
     Operand,
     Shape,
 )
+from opwright.checking.static import held_type
 from opwright.shapes import common
 from opwright.spec import OpDef
 from opwright.spec.definition import counted
-from opwright.static import held_type
 
 from opwright_tf.building import Builder
 from opwright_tf.catalog import Catalog

@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from opwright import DType, Graph, MissingKernelError, Operation, Output
-from opwright.opset import LOADED
+from opwright.opsets.opset import LOADED
 from tensorflow.python.framework import op_def_registry
 
 from opwright_tf.attrs import OP_SET_ATTR

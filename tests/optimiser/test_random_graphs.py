@@ -1,7 +1,7 @@
 """Each pass, and all together, give what the graph gives as it was written."""
 
 import numpy as np
-import opwright.optimiser
+import opwright.running.optimiser
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -100,7 +100,7 @@ def test_results_are_unchanged(only, program, batch, feeds_inside):
     with pytest.MonkeyPatch.context() as patch:
         for name in PASSES:
             if only not in (name, "all"):
-                patch.setattr(opwright.optimiser, name, idle.get(name, lambda op: None))
+                patch.setattr(opwright.running.optimiser, name, idle.get(name, lambda op: None))
         session = Session(graph)
         runs = [session.run(fetches, feeds) for _ in range(4)]
     for got, want in zip(runs[0], expected, strict=True):

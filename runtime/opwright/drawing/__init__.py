@@ -1,9 +1,9 @@
 """Draws a graph as an SVG picture."""
 
+from opwright.building.graph import Graph
 from opwright.drawing.boxes import diagram_of
 from opwright.drawing.layout import lay_out
 from opwright.drawing.svg import render
-from opwright.graph import Graph
 
 MAX_BOXES = 2000
 

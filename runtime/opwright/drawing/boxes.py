@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from opwright.core_ops import CONST, PLACEHOLDER
+from opwright.building.graph import Graph
+from opwright.building.operation import Operation
 from opwright.dtypes import dtype_name
-from opwright.graph import Graph
-from opwright.operation import Operation
-from opwright.plan import without_kernels
+from opwright.opsets.core_ops import CONST, PLACEHOLDER
+from opwright.running.plan import without_kernels
 from opwright.shapes import shape_text
 from opwright.spec.definition import counted
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from opwright import Array, Context, Function, kernel
-from opwright.graph import needed_operations
+from opwright.building.graph import needed_operations
 
 from opwright_kernels.control.shapes import Callee
 

@@ -18,8 +18,8 @@ from opwright import (
     shape_rule,
     sole_producer,
 )
-from opwright.dispatch import create_operation
-from opwright.opset import OpSet
+from opwright.building.dispatch import create_operation
+from opwright.opsets.opset import OpSet
 from opwright.shapes import element_count
 from opwright.spec import ArgDef, AttrDef, OpDef
 from opwright.wrappers import BaseInputs

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from opwright import Operand, Operation, Scope, is_constant
+from opwright.building.tracing import copy_operation
 from opwright.shapes import is_known
-from opwright.tracing import copy_operation
 from opwright_ops import Ops
 
 from opwright_kernels.rewrites.matching import is_wide_float, producer

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from opwright import Operand, Scope, is_constant, rewrite
-from opwright.tracing import copy_operation
+from opwright.building.tracing import copy_operation
 from opwright.wrappers import BaseInputs
 from opwright_ops import Ops
 from opwright_ops.nn import BiasAdd, MaxPool

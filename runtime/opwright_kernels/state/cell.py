@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 import threading
 
+from opwright.building.tensor import TensorType
+from opwright.checking.static import Static
 from opwright.dtypes import Array, DType, dtype_name
 from opwright.errors import ArgumentError, DTypeError, ShapeError
 from opwright.shapes import Shape, compatible
-from opwright.static import Static
-from opwright.tensor import TensorType
 
 from opwright_kernels.common.keeping import kept
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from opwright.views import BaseInputs
+from opwright.wrappers.views import BaseInputs
 
 
 def given_attrs(inputs: BaseInputs, *left_out: str) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from opwright import Gradients, Operand, Scope
-from opwright.autodiff import wanted_inputs
-from opwright.operand import OpBacked
+from opwright.autodiff.backward import wanted_inputs
+from opwright.building.operand import OpBacked
 from opwright_ops.array import BroadcastGradientArgs, Reshape, Shape, Squeeze
 from opwright_ops.math import Sum
 

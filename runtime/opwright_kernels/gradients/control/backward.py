@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from opwright import DType, Function, GradientError, Operand, Operation, Resource, Scope, is_zero
-from opwright.autodiff import backpropagate
-from opwright.context import function_in
-from opwright.core_ops import zeros_like
-from opwright.environment import Environment
-from opwright.plan import function_operations
-from opwright.tensor import Tensor
-from opwright.tracing import copy_operation
+from opwright.autodiff.backward import backpropagate
+from opwright.building.environment import Environment
+from opwright.building.tensor import Tensor
+from opwright.building.tracing import copy_operation
+from opwright.opsets.core_ops import zeros_like
+from opwright.running.context import function_in
+from opwright.running.plan import function_operations
 from opwright_flow.body import Body, Operands, stateful_operations
 from opwright_ops.state import ReadVariableOp
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from opwright import Function, Gradients, Operand, Operation, Scope, gradient
-from opwright.autodiff import wanted_inputs
+from opwright.autodiff.backward import wanted_inputs
 from opwright_flow.body import Operands, close
 from opwright_flow.building import add_call, add_case, add_if, with_residuals
 from opwright_flow.calls import CustomFunction

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from opwright import Function, Gradients, Operand, Scope, gradient
-from opwright.autodiff import carries_gradient, wanted_inputs
-from opwright.core_ops import add_n, zeros_like
-from opwright.plan import function_operations
+from opwright.autodiff.backward import carries_gradient, wanted_inputs
+from opwright.building.tensor import Tensor
+from opwright.opsets.core_ops import add_n, zeros_like
+from opwright.running.plan import function_operations
 from opwright.shapes import common
-from opwright.tensor import Tensor
 from opwright_flow.body import Body, close
 from opwright_flow.building import add_while, history, is_invariant
 from opwright_flow.tensor_list import encoded

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 from opwright import GradientError, Gradients, Operand, Scope, gradient
-from opwright.autodiff import wanted_inputs
-from opwright.views import BaseInputs
+from opwright.autodiff.backward import wanted_inputs
+from opwright.wrappers.views import BaseInputs
 from opwright_ops import math
 
 from opwright_kernels.common.precision import is_narrow

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright.core_ops import ones_like
+from opwright.opsets.core_ops import ones_like
 from opwright_ops import op_class
 from opwright_ops.math import SelectV2
 from opwright_ops.quantization import (

@@ -1,0 +1,1 @@
+"""Reverse-mode differentiation: one backward pass, for graphs and for tapes."""

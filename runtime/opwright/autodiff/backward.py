@@ -1,0 +1,276 @@
+"""Reverse-mode differentiation: one backward pass, for graphs and for tapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, Protocol, TypeAlias
+
+from opwright.building.composites import expand
+from opwright.building.graph import needed_operations
+from opwright.building.operand import Operand, Output
+from opwright.building.operation import Operation
+from opwright.building.scope import Scope
+from opwright.building.tensor import SINGLE, Tensor, regroup
+from opwright.building.tracing import FunctionGraph, as_operand, operators_in, unique_function_name
+from opwright.checking.inference import labelled
+from opwright.dtypes import DType, Resource, dtype_kind, dtype_name
+from opwright.errors import DTypeError, GradientError, ShapeError, attributed, did_you_mean
+from opwright.opsets.core_ops import PLACEHOLDER, ZEROS_LIKE, add_n, ones_like, zeros_like
+from opwright.shapes import compatible
+from opwright.wrappers.views import BaseInputs
+
+Gradients: TypeAlias = Mapping[str, Operand[Any] | Sequence[Operand[Any] | None] | None]
+"""What a gradient rule returns: by input name, a gradient or, for a list input, a list of them."""
+
+
+class HasHandle(Protocol):
+    """A variable."""
+
+    @property
+    def handle(self) -> Operand[Any]: ...
+
+
+Source: TypeAlias = Operand[Any] | HasHandle
+
+WANTED: ContextVar[Sequence[bool]] = ContextVar("wanted")
+_PASS: ContextVar[str] = ContextVar("backward_pass", default="")
+
+
+def gradients(
+    scope: Scope,
+    ys: Operand[Any] | Sequence[Operand[Any]],
+    xs: Source | Iterable[Source],
+    *,
+    seeds: Sequence[Any] | None = None,
+) -> list[Operand[Any] | Any]:
+    """Add to a graph the gradient of the sum of `ys` with respect to each of `xs`.
+
+    Args:
+        xs: Operands, or variables.
+        seeds: For each of `ys`, the weights of its elements. The default is ones.
+
+    Returns:
+        One gradient for each of `xs`, or `None` where `ys` do not depend on it.
+    """
+    if scope.env.graph is None:
+        raise GradientError("gradients() works on graphs. In eager mode, use a Tape.")
+    outputs, sources = (
+        [as_operand(scope, operand) for operand in operand_list(group, label)]
+        for group, label in ((ys, "ys"), (xs, "xs"))
+    )
+    ops = needed_operations(y._tensor for y in outputs)
+    # Inside a function, the path from `xs` may start outside and come in through a capture.
+    captured: dict[Tensor, Tensor] = {}
+    env = scope.env
+    while isinstance(env, FunctionGraph) and env.outer is not None:
+        origins = {inside: outside for outside, inside in env.captures.items()}
+        sources = [origins.get(x, x) for x in sources]
+        captured |= {inside._tensor: outside._tensor for inside, outside in origins.items()}
+        env = env.outer
+        entering = [captured.get(op.output_tensors[0]) for op in ops if op.op_type is PLACEHOLDER]
+        ops[:0] = needed_operations(t for t in entering if t and t.graph and t.graph is env.graph)
+    return backpropagate(scope.with_sub_scope("gradients"), ops, outputs, sources, seeds, captured)
+
+
+def operand_list(values: Any, label: str) -> list[Operand[Any]]:
+    """One operand or several, where a variable stands for its handle."""
+    several = isinstance(values, Iterable) and not isinstance(values, Operand)
+    items = [
+        item if isinstance(item, Operand) else getattr(item, "handle", item)
+        for item in (values if several else [values])
+    ]
+    for item in items:
+        if not isinstance(item, Operand):
+            raise DTypeError(f"{label} must be operands or variables, not {type(item).__name__}.")
+    return items
+
+
+def is_zero(grad: Operand[Any] | None) -> bool:
+    """Whether a rule's output gradient is only there because nothing used that output."""
+    return grad is None or grad.op.op_type is ZEROS_LIKE
+
+
+def carries_gradient(tensor: Tensor) -> bool:
+    dtype: type = tensor.type[0]
+    return _is_continuous(dtype)
+
+
+@cache
+def _is_continuous(dtype: DType) -> bool:
+    return dtype_kind(dtype) in ("float", "complex", "opaque")
+
+
+def backpropagate(
+    scope: Scope,
+    ops: Sequence[Operation],
+    ys: Sequence[Operand[Any]],
+    xs: Sequence[Operand[Any]],
+    seeds: Sequence[Any] | None,
+    captured: Mapping[Tensor, Tensor] | None = None,
+) -> list[Any]:
+    """Walk `ops`, which are in the order that they ran, backwards from `ys` to `xs`.
+
+    Args:
+        captured: For placeholders among `ops`, the tensors that they stand for.
+    """
+    if seeds is not None and (not isinstance(seeds, Sequence) or len(seeds) != len(ys)):
+        raise GradientError(f"seeds must be a list with one item for each of the {len(ys)} ys.")
+    reached = {x._tensor for x in xs if carries_gradient(x._tensor)}
+    between = []
+    for op in ops:
+        inputs = op.input_tensors
+        if captured and op.op_type is PLACEHOLDER and op.output_tensors[0] in captured:
+            inputs = [captured[op.output_tensors[0]]]
+        if op.signature.definition.differentiable and not reached.isdisjoint(inputs):
+            reached.update(filter(carries_gradient, op.output_tensors))
+            between.append((op, inputs))
+
+    terms: dict[Tensor, list[Operand[Any]]] = {}
+
+    def total(tensor: Tensor) -> Operand[Any] | None:
+        if tensor not in terms:
+            return None
+        if len(terms[tensor]) > 1:
+            terms[tensor] = [add_n(scope, terms[tensor])]
+        return terms[tensor][0]
+
+    with _within_a_pass():
+        for y, seed in zip(ys, seeds or [None] * len(ys), strict=True):
+            if y._tensor in reached:
+                terms.setdefault(y._tensor, []).append(_seed(scope, y, seed))
+        for op, inputs in reversed(between):
+            if terms.keys().isdisjoint(op.output_tensors):
+                continue
+            grads: Sequence[Operand[Any] | None] = list(map(total, op.output_tensors))
+            if op.op_type is not PLACEHOLDER:
+                grads = _input_gradients(scope, op, grads, [x in reached for x in inputs])
+            for tensor, grad in zip(inputs, grads, strict=True):
+                if grad is not None and tensor in reached:
+                    terms.setdefault(tensor, []).append(grad)
+        return [total(x._tensor) for x in xs]
+
+
+@contextmanager
+def _within_a_pass() -> Iterator[None]:
+    token = _PASS.set(_PASS.get() or unique_function_name("gradients"))
+    try:
+        yield
+    finally:
+        _PASS.reset(token)
+
+
+def backward_pass_name() -> str:
+    """Inside a gradient rule: a name for the whole pass, the same within the functions it enters.
+
+    Rules that collect gradients in state use it to keep those of different passes apart.
+    """
+    return _PASS.get()
+
+
+def _seed(scope: Scope, y: Operand[Any], seed: Any) -> Operand[Any]:
+    if seed is None:
+        return ones_like(scope, y)
+    operand = as_operand(scope, seed, y.dtype)
+    if y.dtype is not Resource:
+        _require_like(operand, y._tensor, f"the seed for {y!r}")
+    return operand
+
+
+def _input_gradients(
+    scope: Scope, op: Operation, grads: Sequence[Operand[Any] | None], wanted: Sequence[bool]
+) -> Sequence[Operand[Any] | None]:
+    rule = op.op_type.find("gradient")
+    if rule is None and not op.op_type.find("composite"):
+        raise GradientError(
+            f"{op.type} {op.name!r} has no gradient rule. Register one with "
+            f"@opwright.gradient({op.type}), or define the op with `differentiable: false`."
+        )
+    try:
+        if rule is None:
+            return _through_composite(scope, op, grads, wanted)
+        filled = [
+            zeros_like(scope, Output(op, output)) if grad is None and _has_zero(output) else grad
+            for output, grad in zip(op.output_tensors, grads, strict=True)
+        ]
+        view = op.op_type.wrapper.Inputs(op) if op.op_type.wrapper else BaseInputs(op)
+        token = WANTED.set(wanted)
+        try:
+            with operators_in(scope, op.op_type.op_set):
+                answer = rule(scope, view, *regroup(op.signature.output_layout, filled, list))
+        finally:
+            WANTED.reset(token)
+        return _flatten(op, answer)
+    except Exception as error:
+        raise attributed(error, f"the gradient of {op.type} {op.name!r}") from error
+
+
+def _has_zero(tensor: Tensor) -> bool:
+    return carries_gradient(tensor) and tensor.type[0] is not Resource
+
+
+def wanted_inputs() -> Sequence[bool]:
+    """Inside a gradient rule: for each of `op.inputs`, whether its gradient was asked for.
+
+    Unwanted gradients are never run, so only a rule that differentiates a function needs this.
+    """
+    return WANTED.get()
+
+
+def _through_composite(
+    scope: Scope, op: Operation, grads: Sequence[Operand[Any] | None], wanted: Sequence[bool]
+) -> Sequence[Operand[Any] | None]:
+    # A graph of its own keeps inputs apart that are one tensor, or depend on each other, outside.
+    body = FunctionGraph(scope.env)
+    inputs = [body.scope.placeholder(x.dtype, x.shape) for x in op.inputs]
+    outputs = expand(body.scope, op.signature, inputs)
+    pairs = [(y, grad) for y, grad in zip(outputs, grads, strict=True) if grad is not None]
+    xs = [x for x, is_wanted in zip(inputs, wanted, strict=True) if is_wanted]
+    found = gradients(body.scope, [y for y, _ in pairs], xs, seeds=[grad for _, grad in pairs])
+    if any(each.signature.definition.stateful for each in body.operations()):
+        raise GradientError("its composite has state, so it needs a @gradient of its own.")
+    given = dict(zip(inputs, op.inputs, strict=True))
+    by_input = dict(zip(xs, body.inline(scope, found, given), strict=True))
+    return [by_input.get(x) for x in inputs]
+
+
+def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
+    signature = op.signature
+    args = signature.definition.inputs
+    if not isinstance(answer, (dict, Mapping)):
+        raise GradientError(f"a rule must return a dict by input name, not {answer!r}.")
+    names = [arg.name for arg in args]
+    for name in answer:
+        if name not in names:
+            raise GradientError(f'there is no input "{name}".{did_you_mean(str(name), names)}')
+    flat: list[Operand[Any] | None] = []
+    for name, length in zip(names, signature.layout, strict=True):
+        given = answer.get(name)
+        if length == SINGLE:
+            flat.append(given)
+        elif given is None or length is None:
+            flat += [None] * (length or 0)
+        elif isinstance(given, Sequence) and len(given) == length:
+            flat += given
+        else:
+            raise GradientError(f"{name} needs a list of {length} gradients.")
+    for position, (grad, tensor) in enumerate(zip(flat, op.input_tensors, strict=True)):
+        if grad is None or (isinstance(grad, Operand) and grad._tensor.type == tensor.type):
+            continue
+        if _has_zero(tensor):
+            groups = zip(args, regroup(signature.layout, op.input_tensors), strict=True)
+            labels = [label for arg, group in groups for label, _ in labelled(arg, group)]
+            _require_like(grad, tensor, f"the gradient for {labels[position]}")
+    return flat
+
+
+def _require_like(grad: object, tensor: Tensor, label: str) -> None:
+    dtype, shape = tensor.type
+    if not isinstance(grad, Operand):
+        raise DTypeError(f"{label} must be an operand, not {grad!r}.")
+    if grad.dtype is not dtype:
+        raise DTypeError(f"{label} is {dtype_name(grad.dtype)}, but must be {dtype_name(dtype)}.")
+    if not compatible(grad.shape, shape):
+        raise ShapeError(f"{label} has shape {grad.shape}, but must have shape {shape}.")

@@ -1,0 +1,1 @@
+"""What users build: operands, operations, scopes, graphs, eager steps and traced functions."""

@@ -1,0 +1,1 @@
+"""Running graphs: sessions, engines, plans, their state and the optimiser."""

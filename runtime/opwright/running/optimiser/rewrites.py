@@ -1,0 +1,53 @@
+"""Applies what op sets have registered: composites and `@rewrite` functions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from opwright.building.operand import Operand
+from opwright.building.operation import Operation
+from opwright.building.tensor import Tensor
+from opwright.building.tracing import operators_in, replay
+from opwright.errors import KernelError, OpwrightError
+from opwright.running.plan import failure_of, function_operations
+from opwright.shapes import compatible
+from opwright.wrappers.views import BaseInputs
+
+
+def expanded(op: Operation) -> Sequence[Tensor] | None:
+    """A composite op as the ops that it stands for."""
+    body = op.signature.expansion
+    if body is None:
+        return None
+    arguments: dict[Operand[Any], Operand[Any]] = dict(zip(body.inputs, op.inputs, strict=True))
+    copies = replay(op.env.scope, function_operations(body), arguments)
+    return [copies[output]._tensor for output in body.outputs]
+
+
+def rewritten(op: Operation) -> Sequence[Tensor] | None:
+    rule = op.op_type.find("rewrite")
+    if rule is None:
+        return None
+    scope, wrapper = op.env.scope, op.op_type.wrapper
+    try:
+        with operators_in(scope, op.op_type.op_set):
+            answer = rule(scope, wrapper.Inputs(op) if wrapper else BaseInputs(op))
+        if answer is None:
+            return None
+        tensors = [each._tensor for each in ([answer] if isinstance(answer, Operand) else answer)]
+        for new, old in zip(tensors, op.output_tensors, strict=True):
+            if new.type[0] is not old.type[0] or not compatible(new.type[1], old.type[1]):
+                raise TypeError("it changes the dtype or the shape of an output.")
+    except OpwrightError:
+        return None  # the inputs do not fit, which the run will say in the op's own terms
+    except Exception as error:
+        problem = KernelError(f"its @rewrite failed with {type(error).__name__}: {error}")
+        raise failure_of(op, problem) from error
+    return tensors
+
+
+def forwarded(op: Operation) -> Sequence[Tensor] | None:
+    """Only the rewrites that hand on an input, and so cannot round differently."""
+    tensors = rewritten(op)
+    return tensors if tensors and all(tensor in op.input_tensors for tensor in tensors) else None

@@ -1,0 +1,70 @@
+"""Runs one request many times, with a plan of its own for each set of shapes that keeps coming."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+
+from opwright.building.function import Function
+from opwright.collector import collector_paused
+from opwright.dtypes import Array
+from opwright.errors import ArgumentError, DTypeError, ShapeError
+from opwright.running.context import State
+from opwright.running.optimiser import optimise, specialise
+from opwright.running.plan import Plan, Request, require_runnable
+from opwright.shapes import compatible
+
+_RUNS_BEFORE_SPECIALISING = 3
+_SPECIAL_PLANS = 16
+_SHAPES_COUNTED = 1024
+_MISFITS = (ArgumentError, DTypeError, ShapeError)
+"""Optimising can find out early that a run must fail. The plain plan then says so properly."""
+
+
+class PlanRunner:
+    """Takes arrays for the feeds, and gives arrays for the fetches."""
+
+    def __init__(self, state: State, request: Request, function: Function | None = None) -> None:
+        require_runnable(request.operations())
+        self._state, self._function = state, function
+        self._prefix = f"{function.name}/" if function else ""
+        self._shapes = tuple([tensor.type[1] for tensor in request.feeds])
+        self._plans: dict[Hashable, Plan] = {}
+        self._runs: Counter[Hashable] = Counter()
+        # Eager mode mostly calls a function once, which would not repay the work.
+        is_lasting = state.optimises and state.keeps_plans
+        with collector_paused():
+            with suppress(*_MISFITS):
+                request = optimise(request, state) if is_lasting else request
+            self._request = request
+            self._general = Plan(state, request, self._prefix)
+        if is_lasting:
+            self._plans[self._shapes] = self._general
+
+    def run(self, arrays: Sequence[Array]) -> list[Array]:
+        shapes = tuple([array.shape for array in arrays])
+        return (self._plans.get(shapes) or self._plan_for(shapes)).run(arrays)
+
+    def _plan_for(self, shapes: tuple[tuple[int, ...], ...]) -> Plan:
+        if self._function and shapes not in self._runs:
+            self._check_arguments(self._function, shapes)
+        if len(self._runs) > _SHAPES_COUNTED:
+            self._runs = Counter()
+        self._runs[shapes] += 1
+        is_due = self._runs[shapes] == _RUNS_BEFORE_SPECIALISING
+        if is_due and self._state.optimises and len(self._plans) <= _SPECIAL_PLANS:
+            with suppress(*_MISFITS), collector_paused():
+                special = specialise(self._request, self._state, shapes)
+                self._plans[shapes] = Plan(self._state, special, self._prefix)
+        return self._plans.get(shapes, self._general)
+
+    def _check_arguments(self, function: Function, shapes: Sequence[tuple[int, ...]]) -> None:
+        if len(shapes) != len(self._shapes):
+            raise ArgumentError(f"{function!r} was called with {len(shapes)} arguments.")
+        for index, (given, wanted) in enumerate(zip(shapes, self._shapes, strict=True)):
+            if not compatible(given, wanted):
+                raise ShapeError(
+                    f"argument {index} of {function.name} has shape {given}, "
+                    f"but must have shape {wanted}."
+                )

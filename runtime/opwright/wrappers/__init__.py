@@ -1,0 +1,167 @@
+"""What generated code imports: the bases of wrappers and facades, and the call into the core."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Generic, Self, overload
+
+from typing_extensions import TypeVar
+
+from opwright.building.dispatch import create_op
+from opwright.building.operand import OpBacked, Operand, Output, T
+from opwright.building.operation import Operation
+from opwright.building.scope import Scope
+from opwright.building.tensor import regroup
+from opwright.checking.attr_values import is_given
+from opwright.errors import DTypeError
+from opwright.opsets.opset import OpType
+from opwright.wrappers.decorators import also_named, deprecated
+from opwright.wrappers.views import BaseAttrs, BaseInputs, V, operation_of
+
+__all__ = [
+    "BaseAttrs",
+    "BaseInputs",
+    "Facade",
+    "ListOutput",
+    "MultiOutput",
+    "NoOutput",
+    "SingleOutput",
+    "Wrapper",
+    "also_named",
+    "create_op",
+    "deprecated",
+]
+
+Item = TypeVar("Item", default=Any)
+
+
+class Wrapper(OpBacked):
+    """A typed handle on one operation."""
+
+    __slots__ = ()
+
+    OP_NAME: ClassVar[str]
+    """The op's name in its definition."""
+    _TYPE: ClassVar[OpType]
+    _IS_OPERAND: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if op_type := vars(cls).get("_TYPE"):
+            op_type.wrapper = cls
+            for view in filter(None, map(vars(cls).get, ("Attrs", "Inputs"))):
+                view._TYPE = op_type
+
+    def __init__(self, op: Operation) -> None:
+        """Wrap an operation that exists already. To make a new one, call `create`."""
+        self._op = operation_of(op, self._TYPE, type(self).__name__)
+
+    def _outputs(self) -> list[Any]:
+        return regroup(self._op.signature.output_layout, self._op.outputs)
+
+    def _output(self, index: int) -> V:  # type: ignore[type-var]
+        group: V = self._outputs()[index]
+        return group
+
+    @classmethod
+    def _merged_attrs(cls, attrs: BaseAttrs, keywords: Sequence[Any]) -> dict[str, Any]:
+        if not isinstance(attrs, BaseAttrs) or attrs._TYPE is not cls._TYPE:
+            raise DTypeError(f"attrs is {attrs!r}, but must be a {cls.__name__}.Attrs.")
+        pairs = zip(cls._TYPE.definition.settable, keywords, strict=True)
+        return attrs._use() | {attr.name: value for attr, value in pairs if is_given(attr, value)}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._op is other._op
+
+    def __hash__(self) -> int:
+        return hash(self._op)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._op.name!r}>"
+
+
+class NoOutput(Wrapper):
+    """An op that is run only for its effect."""
+
+    __slots__ = ()
+
+
+class SingleOutput(Operand[T], Wrapper):
+    """An op with one output, which the wrapper stands for."""
+
+    __slots__ = ()
+
+    _IS_OPERAND = True
+
+    def __init__(self, op: Operation) -> None:
+        """Wrap an operation that exists already. To make a new one, call `create`."""
+        super().__init__(op)
+        self._tensor = self._op.output_tensors[0]
+
+
+class ListOutput(Wrapper, Sequence[Operand[T]]):
+    """An op whose one output is a list, which the wrapper stands for."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self._op.output_tensors)
+
+    def __iter__(self) -> Iterator[Operand[T]]:
+        return iter(self._op.outputs)
+
+    @overload
+    def __getitem__(self, index: int) -> Operand[T]: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Operand[T]]: ...
+    def __getitem__(self, index: int | slice) -> Operand[T] | Sequence[Operand[T]]:
+        if isinstance(index, slice):
+            return self._op.outputs[index]
+        return Output(self._op, self._op.output_tensors[index])
+
+
+class MultiOutput(Wrapper, Generic[Item]):
+    """An op with several outputs, or an optional one. It unpacks to one item for each."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._outputs())
+
+
+class Facade:
+    """The ops of one group, bound to a scope."""
+
+    def __init__(self, scope: Scope) -> None:
+        if not isinstance(scope, Scope):
+            raise DTypeError(f"Ops needs a scope, such as graph.scope, not {scope!r}.")
+        self._scope = scope
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} in {self._scope!r}>"
+
+    @classmethod
+    def create(cls, scope: Scope) -> Self:
+        """The ops, bound to `scope`."""
+        return cls(scope)
+
+    @property
+    def scope(self) -> Scope:
+        """The scope in which ops are created."""
+        return self._scope
+
+    def with_sub_scope(self, name: str) -> Self:
+        """The same ops in `scope.with_sub_scope(name)`."""
+        return self.create(self._scope.with_sub_scope(name))
+
+    def with_name(self, name: str) -> Self:
+        """The same ops in `scope.with_name(name)`."""
+        return self.create(self._scope.with_name(name))
+
+    def with_device(self, device: str) -> Self:
+        """The same ops in `scope.with_device(device)`."""
+        return self.create(self._scope.with_device(device))
+
+    def with_control_dependencies(self, ops: Sequence[Operation | OpBacked]) -> Self:
+        """The same ops in `scope.with_control_dependencies(ops)`."""
+        return self.create(self._scope.with_control_dependencies(ops))
