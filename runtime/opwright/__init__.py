@@ -90,7 +90,8 @@ else:
         "running.profiling": "Profile",
         "running.plan": "function_operations without_kernels",
         "running.references": "Reference",
-        "opsets.registry": "composite gradient kernel operator_rule rewrite samples shape_rule value_rule",
+        "opsets.registry": "composite gradient kernel operator_rule rewrite samples shape_rule"
+        " value_rule",
         "building.scope": "Scope",
         "running.session": "Session",
         "shapes": "Shape ShapeLike",

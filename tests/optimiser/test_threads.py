@@ -1,10 +1,12 @@
-"""Kernels that share their work among threads give the same results, and leave BLAS as it was."""
+"""Large kernels give the same results in tiles and on a busy machine, and leave BLAS as it was."""
 
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from opwright import Eager, Graph, Session
+from opwright_kernels.common import products
 from opwright_ops import Ops
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -35,7 +37,6 @@ def test_products(threads, left, right):
     np.testing.assert_allclose(got, x.astype(float) @ y, atol=1e-3)
 
 
-@pytest.mark.parametrize("threads", [2, 5])
 @pytest.mark.parametrize("batch", [1, 3])
 @pytest.mark.parametrize(
     ("size", "filter", "stride"),
@@ -47,7 +48,7 @@ def test_products(threads, left, right):
         (70, (3, 3, 96, 1), 1),
     ],
 )
-def test_layers(threads, batch, size, filter, stride):
+def test_layers(batch, size, filter, stride):
     def layer(scope, x):
         nn = Ops.create(scope).nn
         convolve = nn.depthwise_conv2d_native if filter[-1] == 1 else nn.conv2d
@@ -60,39 +61,52 @@ def test_layers(threads, batch, size, filter, stride):
         want = layer(Eager().scope, images).numpy()
     x = graph.scope.placeholder(np.float32, images.shape)
     y, session = layer(graph.scope, x), Session(graph)
-    with threadpool_limits(threads):
+    with threadpool_limits(1):
         runs = [session.run(y, {x: images}) for _ in range(4)]
     np.testing.assert_allclose(runs[0], want, atol=1e-4 * want.max())
     np.testing.assert_equal(runs[1:], runs[:-1])
 
 
-def test_callers_on_many_threads_agree_and_leave_blas_as_it_was():
-    ops, x, before = Ops.create(Eager().scope), normal(401, 401), blas_threads()
-    with ThreadPoolExecutor(4) as callers:
-        runs = list(callers.map(lambda _: ops.linalg.mat_mul(x, x).numpy(), range(40)))
-        assert blas_threads() == before
-        with threadpool_limits(1):
-            assert blas_threads() <= {1}
-    np.testing.assert_equal(runs[1:], runs[:-1])
+def test_stalled_products_get_one_thread_for_a_while(monkeypatch):
+    ops, x, seen = Ops.create(Eager().scope), normal(101, 101), []
+    clock, matmul = SimpleNamespace(now=0.0, stall=0.005), np.matmul
+
+    def slow_matmul(*arguments):
+        seen.append(blas_threads())
+        clock.now += clock.stall
+        return matmul(*arguments)
+
+    monkeypatch.setattr(products, "_threads", type(products._threads)())
+    monkeypatch.setattr(products, "perf_counter", lambda: clock.now)
+    monkeypatch.setattr(np, "matmul", slow_matmul)
+    with threadpool_limits(2), ThreadPoolExecutor(4) as callers:
+        for _ in range(4):
+            want = ops.linalg.mat_mul(x, x).numpy()
+        assert seen == [{2}, {2}, {2}, {1}]
+        clock.stall = 0
+        for got in callers.map(lambda _: ops.linalg.mat_mul(x, x).numpy(), range(20)):
+            np.testing.assert_allclose(got, want, atol=1e-4)
+        assert blas_threads() == {2}
+        clock.now += 1
+        ops.linalg.mat_mul(x, x)
+        assert seen[-1] == {2}
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_ops_without_products(threads):
+def test_ops_without_products():
     ops, x = Ops.create(Eager().scope), normal(3, 100, 90, 40)
     rows, ids = x.reshape(-1, 40), np.arange(9000) // 3 * 2
-    with threadpool_limits(threads):
-        pairs = [
-            (ops.math.sigmoid(x), 1 / (1 + np.exp(-x))),
-            (ops.nn.softmax(x), np.exp(x) / np.exp(x).sum(-1, keepdims=True)),
-            (ops.math.euclidean_norm(x, [1, -1]), np.sqrt(np.square(x).sum((1, 3)))),
-            (
-                ops.nn.max_pool(x, [1, 2, 2, 1], [1, 2, 2, 1], "VALID"),
-                x.reshape(3, 50, 2, 45, 2, 40).max((2, 4)),
-            ),
-            (
-                ops.math.sparse_segment_sum(rows, ids, ids)[::2],
-                3 * rows[:6000:2],
-            ),
-        ]
+    pairs = [
+        (ops.math.sigmoid(x), 1 / (1 + np.exp(-x))),
+        (ops.nn.softmax(x), np.exp(x) / np.exp(x).sum(-1, keepdims=True)),
+        (ops.math.euclidean_norm(x, [1, -1]), np.sqrt(np.square(x).sum((1, 3)))),
+        (
+            ops.nn.max_pool(x, [1, 2, 2, 1], [1, 2, 2, 1], "VALID"),
+            x.reshape(3, 50, 2, 45, 2, 40).max((2, 4)),
+        ),
+        (
+            ops.math.sparse_segment_sum(rows, ids, ids)[::2],
+            3 * rows[:6000:2],
+        ),
+    ]
     for got, want in pairs:
         np.testing.assert_allclose(got.numpy(), want, rtol=1e-5)

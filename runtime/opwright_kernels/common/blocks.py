@@ -10,21 +10,20 @@ import numpy as np
 from opwright import Array
 
 from opwright_kernels.common.precision import is_narrow, working_dtype
-from opwright_kernels.common.threads import even_runs, share_out
 
 BLOCK = 1 << 16
 """Elements in a block: enough to hide Python's overhead, few enough for the level 2 cache."""
-_PASS = 8
-"""A simple ufunc takes as long for an element as BLAS takes for so many multiplications."""
 
 
-def share_rows(work: Callable[[slice], object], x: Array, passes: int) -> None:
-    """Call `work` on runs of the rows of `x`, which fit the cache, from any number of threads."""
+def even_runs(length: int, count: int) -> list[slice]:
+    """Up to `count` slices of about one size that cover `range(length)`."""
+    count = min(count, length)
+    return [slice(length * run // count, length * (run + 1) // count) for run in range(count)]
 
-    def cut(threads: int) -> list[slice]:
-        return even_runs(len(x), -(-x.size // (2 * BLOCK * threads)) * threads)
 
-    share_out(work, cut, x.size * passes * _PASS, blas=False)
+def row_blocks(x: Array) -> list[slice]:
+    """Runs of the rows of `x` that fit the cache."""
+    return even_runs(len(x), -(-x.size // (2 * BLOCK)))
 
 
 def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:
@@ -54,7 +53,8 @@ def blockwise(function: Callable[..., Array]) -> Callable[..., Array]:
         operands = [*inputs, out]
         if is_plain and all(operand.flags.c_contiguous for operand in operands):
             flat = [operand.reshape(-1) for operand in operands]
-            share_rows(lambda run: fill(*[each[run] for each in flat]), flat[0], passes=4)
+            for run in row_blocks(flat[0]):
+                fill(*[each[run] for each in flat])
             return out
         modes: Any = [["readonly"]] * len(inputs) + [["writeonly"]]
         with np.nditer(

@@ -1,55 +1,83 @@
-"""The matrix product that kernels use, which stays quick when some cores are busy."""
+"""The matrix product that kernels use, which stays quick when some cores are busy.
+
+BLAS's threads take fixed shares and spin while they wait for each other, so one busy core makes
+every product several times slower. When products stall like that, BLAS gets one thread for a while.
+"""
 
 from __future__ import annotations
 
-from functools import partial
+import threading
+import timeit
+from functools import cache
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 from opwright import Array
 
-from opwright_kernels.common.threads import SHARE, UNTHREADED, even_runs, share_out
+UNTHREADED = 400_000
+"""BLAS does fewer multiplications than this on the calling thread."""
 
-_HUGE = 1 << 32
-"""So many multiplications dwarf any wait among BLAS's own threads, which divide them better."""
-_FEW_CUTS = 4
-"""So many products that BLAS would not thread take less time than holding it to one thread."""
-_READ = 8
-"""Reading an element from memory takes about as long as this many multiplications."""
+_READ = 64
+"""At worst, reading an element from memory takes as long as this many multiplications."""
+_JITTER, _LONGEST_STALL, _PATIENCE = 0.0003, 0.004, 0.01
+"""In seconds. One stall counts for so little that a single hiccup changes nothing."""
+_SHORTEST_REST, _LONGEST_REST = 0.25, 4.0
 
 
 def product(a: Array, b: Array, out: Array | None = None) -> Any:
     """`np.matmul` for matrices, or stacks of them, of one dtype."""
-    work = max(a.size * b.shape[-1], b.size * a.shape[-2])
-    each = a.shape[-2] * a.shape[-1] * b.shape[-1]
-    if (each < UNTHREADED and work < 2 * SHARE) or each > _HUGE or a.dtype.kind not in "fc":
+    if a.shape[-2] * a.shape[-1] * b.shape[-1] < UNTHREADED or a.dtype.kind not in "fc":
         return np.matmul(a, b, out)
-    if out is None:
-        stack = a.shape[:-2] if b.ndim == 2 else np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
-        out = np.empty((*stack, a.shape[-2], b.shape[-1]), a.dtype)
-    if work < _FEW_CUTS * UNTHREADED:
-        for piece in _pieces(a, b, out, work // UNTHREADED + 1):
-            _multiply(piece)
-    else:
-        cost = work + _READ * (a.size + b.size + out.size)
-        share_out(_multiply, partial(_pieces, a, b, out), cost)
-    return out
+    start = perf_counter()
+    if start < _threads.rest_ends:
+        return _threads.multiply_on_one(a, b, out)
+    result = np.matmul(a, b, out)
+    seconds = perf_counter() - start
+    work = result.size * a.shape[-1] + _READ * (a.size + b.size + result.size)
+    _threads.note(seconds - work * (a.itemsize // 4) ** 2 * _seconds_per_multiplication())
+    return result
 
 
-def _multiply(piece: tuple[Array, Array, Array]) -> None:
-    np.matmul(*piece)
+@cache
+def _seconds_per_multiplication() -> float:
+    """In float32, on one thread."""
+    square = np.ones((64, 64), np.float32)
+    return min(timeit.repeat(lambda: square @ square, number=1, repeat=8)) / 64**3
 
 
-def _pieces(a: Array, b: Array, out: Array, count: int) -> list[tuple[Array, Array, Array]]:
-    if count == 1:
-        return [(a, b, out)]
-    *stack, rows, columns = out.shape
-    if stack and max(stack) >= count:
-        a, b = (np.broadcast_to(x, (*stack, *x.shape[-2:])) for x in (a, b))
-        lead = (slice(None),) * stack.index(max(stack))
-        parts = [(*lead, run) for run in even_runs(max(stack), count)]
-        return [(a[part], b[part], out[part]) for part in parts]
-    # Every piece repacks the matrix that is not cut, so that should be the smaller.
-    if rows >= columns:
-        return [(a[..., run, :], b, out[..., run, :]) for run in even_runs(rows, count)]
-    return [(a, b[..., run], out[..., run]) for run in even_runs(columns, count)]
+class _BlasThreads:
+    def __init__(self) -> None:
+        self.rest_ends = 0.0
+        self._rest = _SHORTEST_REST
+        self._lost = 0.0
+        self._lock = threading.Lock()
+
+    def note(self, delay: float) -> None:
+        """Count how much longer a product took than one thread would have needed."""
+        self._lost = max(0.0, self._lost + min(delay - _JITTER, _LONGEST_STALL))
+        if self._lost > _PATIENCE:
+            now = perf_counter()
+            is_relapse = now < self.rest_ends + self._rest
+            self._rest = min(2 * self._rest, _LONGEST_REST) if is_relapse else _SHORTEST_REST
+            self.rest_ends, self._lost = now + self._rest, 0.0
+
+    def multiply_on_one(self, a: Array, b: Array, out: Array | None) -> Any:
+        # The setting is the whole process's, so one caller at a time changes it and puts it back.
+        if not self._lock.acquire(blocking=False):
+            return np.matmul(a, b, out)
+        try:
+            with _blas().limit(limits=1):
+                return np.matmul(a, b, out)
+        finally:
+            self._lock.release()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+_threads = _BlasThreads()

@@ -17,7 +17,7 @@ from numpy.lib.stride_tricks import as_strided
 from opwright import ArgumentError, Array, ShapeError
 from opwright.shapes import Size
 
-from opwright_kernels.common.threads import even_runs
+from opwright_kernels.common.blocks import even_runs
 
 ALL = slice(None)
 Index: TypeAlias = tuple[slice, ...]
@@ -214,25 +214,22 @@ def dense(view: Array) -> Array:
     return result
 
 
-def tiles(batch: int, window: Window, most: int, threads: int = 1) -> Iterator[Tile]:
-    """Cut the work into even pieces of at most `most` places, but at least one row of them.
-
-    Where they can, the pieces divide evenly among so many threads.
-    """
+def tiles(batch: int, window: Window, most: int) -> Iterator[Tile]:
+    """Cut the work into even pieces of at most `most` places, but at least one row of them."""
     first, *others = window
     row = math.prod([axis.places for axis in others])
 
-    def runs(length: int, longest: int, multiple: int) -> list[slice]:
-        return even_runs(length, -(-length // (longest * multiple)) * multiple)
+    def runs(length: int, longest: int) -> list[slice]:
+        return even_runs(length, -(-length // longest))
 
     images = most // (row * first.places)
-    if images >= batch and threads == 1:
+    if images >= batch:
         yield ALL, ALL, window
-    elif images and batch >= threads:
-        for part in runs(batch, images, threads):
+    elif images:
+        for part in runs(batch, images):
             yield part, ALL, window
     else:
-        bands = runs(first.places, max(most // row, 1), threads // math.gcd(batch, threads))
+        bands = runs(first.places, max(most // row, 1))
         for image, rows in product(range(batch), bands):
             start, places = first.start + rows.start * first.stride, rows.stop - rows.start
             yield slice(image, image + 1), rows, (Axis(*first[:4], start, places), *others)

@@ -22,8 +22,7 @@ from opwright.shapes import Size, compatible
 from opwright_ops.linalg import BatchMatMulV2, MatMul
 
 from opwright_kernels.common.precision import in_float32, is_narrow, widened
-from opwright_kernels.common.products import product
-from opwright_kernels.common.threads import UNTHREADED
+from opwright_kernels.common.products import UNTHREADED, product
 
 _FEW_PRODUCTS = 1 << 14
 """Below this much work, NumPy's plain loop over integers beats converting them for BLAS."""

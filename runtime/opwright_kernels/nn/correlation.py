@@ -15,12 +15,10 @@ import numpy as np
 from opwright import Array
 
 from opwright_kernels.common.products import product
-from opwright_kernels.common.threads import share_out
 from opwright_kernels.common.windows import (
     ALL,
     Axis,
     Finish,
-    Tile,
     Window,
     dense,
     padded,
@@ -35,8 +33,6 @@ _TILE = 1 << 19
 """The elements in a tile of patches, unless that would leave fewer than `_LEAST_ROWS` patches."""
 _LEAST_ROWS = 784
 """BLAS repacks the filter for each product, which takes this many rows to pay off."""
-_MOVE = 16
-"""Copying an element takes about as long as this many multiplications."""
 _LONG_ROW = 24
 _SMALL_FILTER = 1 << 13
 _FEW_CHANNELS = 4
@@ -67,23 +63,13 @@ def correlate(x: Array, filter: Array, window: Window, finish: Finish = lambda t
 def _by_patches(x: Array, matrix: Array, window: Window, finish: Finish) -> Array:
     width, outputs = matrix.shape
     result = np.empty((len(x), *places_of(window), outputs), x.dtype)
-    places = result.size // outputs
-
-    def fill(tile: Tile) -> None:
-        images, rows, part = tile
+    for images, rows, part in tiles(len(x), window, _tile_rows(max(width, outputs))):
         target = result[images, rows]
         if _suits_strips(window, matrix):
             product(_strip_rows(x[images], part), matrix, target)
         else:
             product(_patch_rows(x[images], part), matrix, target.reshape(-1, outputs))
         finish(target)
-
-    def cut(threads: int) -> Iterator[Tile]:
-        # With few places, it is the filter that the threads should divide.
-        most = _tile_rows(max(width, outputs))
-        return tiles(len(x), window, most, threads if places > outputs else 1)
-
-    share_out(fill, cut, places * (matrix.size + _MOVE * (width + outputs)))
     return result
 
 

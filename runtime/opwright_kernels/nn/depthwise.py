@@ -8,12 +8,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from opwright import Array
 
-from opwright_kernels.common.threads import share_out
 from opwright_kernels.common.windows import (
     Axis,
     Finish,
@@ -27,8 +25,6 @@ from opwright_kernels.common.windows import (
 
 _TILE = 1 << 18
 """The outputs in a tile."""
-_SLOWNESS = 12
-"""How many multiplications BLAS does in the time that `einsum` takes for one."""
 _MANY_CHANNELS = 160
 """So many make an axis long enough that a copy to lengthen it does not pay."""
 
@@ -39,15 +35,11 @@ def correlate(x: Array, filter: Array, window: Window, finish: Finish) -> Array:
     joined, taps = _joined(x, window), "ijk"[: len(window)]
     weights = filter[..., None, :].repeat(joined, -2).reshape(*filter.shape[:-1], -1)
 
-    def fill(tile: Tile) -> None:
-        images, rows, part = tile
+    for images, rows, part in _tiles(x, window):
         view, target = _joined_patches(x[images], part, joined), result[images, rows]
         joined_target = target.reshape(*view.shape[: len(window) + 1], -1)
         np.einsum(f"...{taps}c,{taps}c->...c", view, weights, out=joined_target)
         finish(target)
-
-    cost = _SLOWNESS * result.size * math.prod(filter.shape[:-1])
-    share_out(fill, partial(_tiles, x, window), cost, blas=False)
     return result
 
 
@@ -68,9 +60,9 @@ def _joined(x: Array, window: Window) -> int:
     return 1 if window[-1].stride > 1 and x.shape[-1] >= _MANY_CHANNELS else window[-1].places
 
 
-def _tiles(x: Array, window: Window, threads: int = 1) -> Iterator[Tile]:
+def _tiles(x: Array, window: Window) -> Iterator[Tile]:
     most = max(_TILE // x.shape[-1] // math.prod([axis.stride for axis in window[1:]]), 1)
-    return tiles(len(x), window, most, threads)
+    return tiles(len(x), window, most)
 
 
 def _joined_patches(x: Array, window: Window, joined: int) -> Array:

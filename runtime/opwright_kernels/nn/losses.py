@@ -8,7 +8,7 @@ import numpy as np
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import broadcast
 
-from opwright_kernels.common.blocks import BLOCK, share_rows
+from opwright_kernels.common.blocks import BLOCK, row_blocks
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.common.reduction import reduce_axes
@@ -39,12 +39,9 @@ def softmax(logits: Array, *, out: Array | None = None) -> Array:
         return _exponentiate(shifted, shifted)[0]
     result = np.empty(logits.shape, logits.dtype) if out is None else out
     source, target = (x.reshape(-1, x.shape[-1]) for x in (logits, result))
-
-    def fill(rows: slice) -> None:
+    for rows in row_blocks(source):
         shifted = _shifted(source[rows], target[rows])
         _exponentiate(shifted, shifted)
-
-    share_rows(fill, source, passes=8)
     return result
 
 

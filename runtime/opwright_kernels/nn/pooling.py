@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,12 +10,10 @@ from opwright import ArgumentError, Array, ShapeError
 from opwright.shapes import Sizes
 
 from opwright_kernels.common.reduction import reduce_axes
-from opwright_kernels.common.threads import share_out
 from opwright_kernels.common.windows import (
     ALL,
     Axis,
     Slide,
-    Tile,
     Window,
     places_of,
     require_steps,
@@ -26,8 +24,6 @@ from opwright_kernels.common.windows import (
 
 _TILE = 1 << 19
 """The elements of the input that are pooled at once."""
-_COST = 24
-"""The time for each of them, in multiplications by BLAS."""
 
 
 class Pool(NamedTuple):
@@ -95,13 +91,8 @@ def reduce_windows(combine: np.ufunc, x: Array, window: Window, identity: Any) -
     if x.size <= _TILE or 0 in shape or any(map(is_wide, window)):
         return _reduce_axis_by_axis(combine, x, window, identity)
     result = np.empty(shape, x.dtype)
-
-    def fill(tile: Tile) -> None:
-        images, rows, part = tile
+    for images, rows, part in tiles(len(x), window, max(_TILE * result.size // x.size, 1)):
         result[images, rows] = _reduce_axis_by_axis(combine, x[images], part, identity)
-
-    most = max(_TILE * result.size // x.size, 1)
-    share_out(fill, partial(tiles, len(x), window, most), x.size * _COST, blas=False)
     return result
 
 

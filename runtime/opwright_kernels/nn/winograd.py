@@ -8,14 +8,12 @@ All three steps are matrix products. Rounding errors are a few times those of th
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 from opwright import Array
 
 from opwright_kernels.common.products import product
-from opwright_kernels.common.threads import share_out
 from opwright_kernels.common.windows import (
     Axis,
     Finish,
@@ -69,19 +67,12 @@ def correlate(x: Array, filter: Array, window: Window, finish: Finish) -> Array:
     down, across = places_of(_blocks(window))
     result = np.empty((len(x), down * _SIDE, across * _SIDE, outputs), x.dtype)
 
-    def fill(tile: Tile) -> None:
+    for tile in tiles(len(x), _blocks(window), _TILE):
         products = product(_evaluated_blocks(x, tile), weights).reshape(_SPAN, -1)
         target = _by_block(result, tile).transpose(0, 2, 3, 4, 1, 5)
         rows = product(of_output.T, products).reshape(_SIDE, _SPAN, *target.shape[1:4], outputs)
         product(of_output.T, rows.transpose(0, 2, 3, 4, 1, 5), target)
         finish(_blocked(result)[tile[:2]].reshape(-1, outputs))
-
-    def cut(threads: int) -> Iterator[Tile]:
-        # With few blocks, it is the weights that the threads should divide.
-        has_many = 4 * _block_count(x, window) > outputs
-        return tiles(len(x), _blocks(window), _TILE, threads if has_many else 1)
-
-    share_out(fill, cut, _cost(x, window, outputs))
     height, width = places_of(window)
     return np.ascontiguousarray(result[:, :height, :width])
 

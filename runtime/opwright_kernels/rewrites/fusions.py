@@ -24,7 +24,7 @@ from opwright.shapes import element_count
 from opwright.spec import ArgDef, AttrDef, OpDef
 from opwright.wrappers import BaseInputs
 
-from opwright_kernels.common.blocks import blockwise, share_rows
+from opwright_kernels.common.blocks import blockwise, row_blocks
 from opwright_kernels.common.channels import per_channel
 from opwright_kernels.nn.activations import relu, relu6
 from opwright_kernels.nn.convolution import as_grouped, convolution_shape, convolve
@@ -78,14 +78,11 @@ def _scale_and_shift(
 ) -> Array:
     result = np.empty(x.shape, x.dtype) if out is None else out
     source, target = x.reshape(-1, scale.size), result.reshape(-1, scale.size)
-
-    def fill(rows: slice) -> None:
+    for rows in row_blocks(source):
         tile = per_channel(np.multiply, source[rows], scale.ravel(), -1, target[rows])
         per_channel(np.add, tile, offset.ravel(), -1, tile)
         if activation:
             _ACTIVATIONS[activation](tile, out=tile)
-
-    share_rows(fill, source, passes=3)
     return result
 
 
