@@ -114,7 +114,7 @@ def main() -> None:
     report("Session.run of nine ops", [ours, theirs, with_numpy])
 
     starts = [partial(first_result, code) for code in FIRST_RESULTS.values()]
-    report("Process start to first result", [*starts], rounds=4)
+    report("Process start to first result", [*starts], rounds=8)
 
 
 if __name__ == "__main__":

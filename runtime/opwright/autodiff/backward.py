@@ -241,7 +241,7 @@ def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
     args = signature.definition.inputs
     if not isinstance(answer, (dict, Mapping)):
         raise GradientError(f"a rule must return a dict by input name, not {answer!r}.")
-    names = [arg.name for arg in args]
+    names = signature.definition.input_names
     for name in answer:
         if name not in names:
             raise GradientError(f'there is no input "{name}".{did_you_mean(str(name), names)}')

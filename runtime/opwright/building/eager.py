@@ -56,14 +56,12 @@ class Eager(Environment):
             raise
         except Exception as error:
             raise KernelError(f"{type(error).__name__}: {error}") from error
-        if (
-            type(result) is ndarray
-            and result.dtype is signature.sole_storage
-            and result.shape == signature.output_types[0][1]
-        ):
-            outputs = [Tensor(signature.output_types[0], result)]
+        types = signature.output_types
+        is_sole = type(result) is ndarray and result.dtype is signature.sole_storage
+        if is_sole and result.shape == types[0][1]:
+            outputs = [Tensor(types[0], result)]
         else:
-            pairs = zip(signature.output_types, signature.conform(result), strict=True)
+            pairs = zip(types, signature.conform(result), strict=True)
             outputs = [Tensor((dtype, array.shape), array) for (dtype, _), array in pairs]
         op = Operation(scope, name, signature, inputs, outputs)
         for recording in RECORDINGS.get():

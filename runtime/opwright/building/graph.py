@@ -84,7 +84,8 @@ class Graph(Environment):
                 self.add_constant(Scope(self, scope.prefix, None, scope.device), tensor)
         for function in signature.functions:
             self.functions.setdefault(function.name, function)
-        outputs = list(map(Tensor, signature.output_types))
+        types = signature.output_types
+        outputs = [Tensor(types[0])] if len(types) == 1 else list(map(Tensor, types))
         return self._append(scope, signature, inputs, outputs, name)
 
     def add_constant(self, scope: Scope, tensor: Tensor, name: str | None = None) -> Operation:
@@ -112,7 +113,7 @@ class Graph(Environment):
         for tensor in outputs:
             tensor.join(self, op)
         # The first frame outside the core and the generated code is the line to report.
-        frame = sys._getframe(2)
+        frame = sys._getframe(3)
         while "__opwright_plumbing__" in frame.f_globals and frame.f_back:
             frame = frame.f_back
         op._site = frame.f_code, frame.f_lasti

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from opwright.building.dispatch import repeat_operation
@@ -27,20 +26,23 @@ _serial = itertools.count()
 _PROCESS = os.urandom(4).hex()
 
 
-@contextmanager
-def operators_in(scope: Scope, author: OpSet | None = None) -> Iterator[None]:
-    """Have Python operators create their ops in `scope`.
+class operators_in:
+    """In a `with` block, have Python operators create their ops in `scope`.
 
     Args:
         author: The op set that the code belongs to. Operators then mean its own ops or, where it
             has none, the default ones, whichever op set the scope has chosen.
     """
-    tokens = TRACING.set(scope), IMPLEMENTING.set(author)
-    try:
-        yield
-    finally:
-        TRACING.reset(tokens[0])
-        IMPLEMENTING.reset(tokens[1])
+
+    def __init__(self, scope: Scope, author: OpSet | None = None) -> None:
+        self._scope, self._author = scope, author
+
+    def __enter__(self) -> None:
+        self._tokens = TRACING.set(self._scope), IMPLEMENTING.set(self._author)
+
+    def __exit__(self, *exception: object) -> None:
+        TRACING.reset(self._tokens[0])
+        IMPLEMENTING.reset(self._tokens[1])
 
 
 def unique_function_name(name: str) -> str:

@@ -115,6 +115,10 @@ class OpDef:
         return {attr.name: attr for attr in self.attrs}
 
     @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(arg.name for arg in self.inputs)
+
+    @cached_property
     def inferred(self) -> frozenset[str]:
         """The names of the attrs that the inputs determine."""
         mentioned = (name for arg in self.inputs for name in (arg.type, arg.count))

@@ -103,6 +103,8 @@ class BaseInputs(OpBacked):
 
     def _input(self, index: int) -> V:  # type: ignore[type-var]
         op = self._op
+        if op.signature.layout is op.signature.op_type.settings.flat_layout:
+            return cast(V, op.env.output_for(op.input_tensors[index]))
         group, output_for = regroup(op.signature.layout, op.input_tensors)[index], op.env.output_for
         if isinstance(group, tuple):
             return cast(V, tuple(map(output_for, group)))

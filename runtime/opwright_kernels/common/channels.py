@@ -11,6 +11,8 @@ from opwright_kernels.common.reduction import reduce_axes
 
 _ROW = 5000
 """NumPy runs a broadcast at full speed, without its buffers, on rows of about this length."""
+SMALL = 4 * _ROW
+"""With fewer elements, making such rows does not pay."""
 
 
 def channel_axis(data_format: str) -> int:
@@ -21,13 +23,13 @@ def per_channel(
     combine: np.ufunc, x: Array, vector: Array, axis: int, out: Array | None = None
 ) -> Array:
     """`combine(x, vector, out=out)`, with the vector laid along one axis of `x`."""
-    if axis == -1 and x.size < 4 * _ROW:
+    if axis == -1 and x.size < SMALL:
         result: Array = combine(x, vector, out)
         return result
     later = x.shape[axis:][1:]
     inner = math.prod(later)
     is_flat = x.flags.c_contiguous and (out is None or out.flags.c_contiguous)
-    if x.size < 4 * _ROW or inner >= _ROW or not is_flat:
+    if x.size < SMALL or inner >= _ROW or not is_flat:
         return np.asarray(combine(x, vector.reshape(-1, *[1] * len(later)), out))
     period = vector.repeat(inner) if later else vector
     row = period[None].repeat(-(-_ROW // len(period)), 0).reshape(-1)

@@ -6,7 +6,7 @@ import numpy as np
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.shapes import Size
 
-from opwright_kernels.common.channels import channel_axis, channel_sums, per_channel
+from opwright_kernels.common.channels import SMALL, channel_axis, channel_sums, per_channel
 
 
 def _channels(tensor: Static, name: str, data_format: str) -> Size:
@@ -34,6 +34,9 @@ def bias_add_shape(value: Static, bias: Static, *, data_format: str) -> Shape:
 def bias_add(
     value: Array, bias: Array, *, data_format: str = "NHWC", out: Array | None = None
 ) -> Array:
+    if value.size < SMALL and data_format == "NHWC":  # two calls less, where calls are the cost
+        result: Array = np.add(value, bias, out)
+        return result
     return per_channel(np.add, value, bias, channel_axis(data_format), out)
 
 
