@@ -87,6 +87,14 @@ def test_errors_are_those_of_the_graph_as_written(graph, ops):
             session.run(guarded, {x: [np.nan]})
 
 
+def test_a_fused_layer_fails_under_the_name_that_it_was_written_with(graph, ops):
+    x = graph.scope.placeholder(np.float32, (None,) * 4)
+    y = ops.nn.conv2d(x, np.ones((1, 1, 3, 2), np.float32), [1] * 4, "VALID", name="layer")
+    y = ops.nn.relu(ops.nn.bias_add(y * 2, [1, 2]))
+    with pytest.raises(ShapeError, match=r"^Conv2D 'layer'"):
+        Session(graph).run(y, {x: np.ones((1, 2, 2, 4), np.float32)})
+
+
 def test_an_outside_op_set_registers_its_own_rewrites(project, graph):
     mine = project.build("""
         ops:

@@ -11,7 +11,7 @@ from opwright.collector import collector_paused
 from opwright.dtypes import Array
 from opwright.errors import ArgumentError, DTypeError, ShapeError
 from opwright.running.context import State
-from opwright.running.optimiser import optimise, specialise
+from opwright.running.optimiser import misfit, optimise, specialise
 from opwright.running.plan import Plan, Request, require_runnable
 from opwright.shapes import compatible
 
@@ -27,7 +27,7 @@ class PlanRunner:
 
     def __init__(self, state: State, request: Request, function: Function | None = None) -> None:
         require_runnable(request.operations())
-        self._state, self._function = state, function
+        self._state, self._function, self._as_written = state, function, request
         self._prefix = f"{function.name}/" if function else ""
         self._shapes = tuple([tensor.type[1] for tensor in request.feeds])
         self._plans: dict[Hashable, Plan] = {}
@@ -44,7 +44,14 @@ class PlanRunner:
 
     def run(self, arrays: Sequence[Array]) -> list[Array]:
         shapes = tuple([array.shape for array in arrays])
-        return (self._plans.get(shapes) or self._plan_for(shapes)).run(arrays)
+        plan = self._plans.get(shapes) or self._plan_for(shapes)
+        try:
+            return plan.run(arrays)
+        except ShapeError:
+            # The op that failed may be one that the optimiser made out of several.
+            if as_written := misfit(self._as_written, shapes):
+                raise as_written from None
+            raise
 
     def _plan_for(self, shapes: tuple[tuple[int, ...], ...]) -> Plan:
         if self._function and shapes not in self._runs:

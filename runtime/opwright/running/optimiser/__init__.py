@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from opwright.errors import ShapeError
 from opwright.running.context import State
 from opwright.running.optimiser.folding import fold_constants, static_value
 from opwright.running.optimiser.rebuilding import Rebuild
 from opwright.running.optimiser.repeats import Repeats
 from opwright.running.optimiser.rewrites import expanded, forwarded, rewritten
-from opwright.running.plan import Request
+from opwright.running.plan import Request, failure_of
 from opwright.shapes import Shape
 
 _ROUNDS = 2
@@ -35,3 +36,13 @@ def specialise(request: Request, state: State, shapes: Sequence[Shape]) -> Reque
     """Make use of the feeds' actual shapes. The results stay the same to the last bit."""
     rebuild = Rebuild([static_value, Repeats(), forwarded])
     return fold_constants(rebuild.copy(request, shapes), state)
+
+
+def misfit(request: Request, shapes: Sequence[Shape]) -> Exception | None:
+    """The error of the first op, as it was written, that feeds of these shapes do not fit."""
+    rebuild = Rebuild([])
+    try:
+        rebuild.copy(request, shapes)
+    except ShapeError as error:
+        return failure_of(rebuild.origin, error)
+    return None

@@ -35,7 +35,8 @@ class Rebuild(Graph):
         self._passes = passes
         self._positions = count()
         self._references: set[Tensor] = set()
-        self._origin: Operation
+        self.origin: Operation
+        """The operation that is being copied."""
         self._created: list[Operation] = []
         self.has_new_ops = False
         """Whether a pass has built anything but constants."""
@@ -54,8 +55,8 @@ class Rebuild(Graph):
         name: str | None,
     ) -> Operation:
         # State is keyed by name, and errors should point at what the user wrote.
-        op = Operation(scope, self._origin.name, signature, inputs, outputs)
-        op.position, op._site = next(self._positions), self._origin._site
+        op = Operation(scope, self.origin.name, signature, inputs, outputs)
+        op.position, op._site = next(self._positions), self.origin._site
         for tensor in outputs:
             tensor.join(self, op)
         if not inputs:
@@ -74,7 +75,7 @@ class Rebuild(Graph):
         uses = _count_uses(ops, [*request.fetches, *request.wanted])
         targets, read = [], []
         for op in ops:
-            self._origin, self.operators = op, op.env.operators
+            self.origin, self.operators = op, op.env.operators
             new, outputs = self._copy(op, copies, uses, 0)
             if new not in self.pure:
                 targets.append(new)
@@ -90,11 +91,11 @@ class Rebuild(Graph):
 
     def settle(self, tensor: Tensor, value: Array) -> None:
         """Make `tensor` the output of a new `Const`, ahead of all that reads it."""
-        self._origin, tensor.value = tensor.op, value
+        self.origin, tensor.value = tensor.op, value
         self.add_constant(self.scope, tensor).position = -1
 
     def _placeholder(self, old: Tensor, shape: Shape) -> Tensor:
-        self._origin = old.op
+        self.origin = old.op
         settings = PLACEHOLDER.settings.named({"dtype": old.type[0], "shape": shape})
         new = self.add(self.scope, settings.signature((), ()), (), None).output_tensors[0]
         if old.type[0] is Resource and old.op.op_type is PLACEHOLDER:
