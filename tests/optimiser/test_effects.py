@@ -54,6 +54,14 @@ def test_repeats_and_shape_arithmetic_disappear(graph, ops):
     assert kernels_run(Session(graph), y, {x: [1, 2]}) == {"AddV2": 2, "Exp": 1, "RealDiv": 1}
 
 
+def test_a_value_that_is_known_early_does_not_skip_the_checks_behind_it(graph, ops):
+    sizes = graph.scope.placeholder(np.int32, (1,))
+    session, both = Session(graph), ops.array.broadcast_args(sizes, [3])
+    assert session.run(both, {sizes: [1]}) == [3]
+    with pytest.raises(ShapeError, match="do not broadcast"):
+        session.run(both, {sizes: [2]})
+
+
 def test_a_chain_works_in_one_buffer(graph, ops):
     x = graph.scope.placeholder(np.float32, (1_000_000,))
     y, fed = ops.math.tanh(ops.math.exp(x * 2) + 1), np.zeros(1_000_000, np.float32)

@@ -24,14 +24,15 @@ _SPARE_BYTES = 64 << 20
 def static_value(op: Operation) -> Sequence[Tensor] | None:
     """Constants for outputs that shape inference knows already, such as a known shape's."""
     inputs, outputs = op.input_tensors, op.output_tensors
-    if not (inputs and outputs):
+    # A value rule assumes valid inputs, so an op with checks still to make has to run.
+    if not (inputs and outputs and op.signature.is_settled):
         return None
     # Short of constant inputs, only a tensor's shape can tell anything new.
     if any(tensor.value is None for tensor in inputs) and not (
         dtype_kind(outputs[0].type[0]) == "int" and op.op_type.find("value_rule")
     ):
         return None
-    if not (all(_can_keep(t) and is_complete(t) for t in outputs)):
+    if not all(_can_keep(t) and is_complete(t) for t in outputs):
         return None
     constants = [Tensor(tensor.type, _frozen(known_value(tensor))) for tensor in outputs]
     for constant in constants:
