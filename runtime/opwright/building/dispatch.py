@@ -9,6 +9,7 @@ from opwright.building.operation import Operation
 from opwright.building.scope import Scope
 from opwright.checking.arguments import gather
 from opwright.checking.settings import Settings
+from opwright.checking.signature import Signature
 from opwright.errors import ArgumentError, DTypeError, OpwrightError, attributed
 from opwright.opsets.opset import OpType
 
@@ -20,6 +21,8 @@ W = TypeVar("W", bound="Wrapper")
 
 __opwright_plumbing__ = True
 
+_blank = object.__new__
+
 
 def create_op(
     wrapper: type[W],
@@ -30,18 +33,21 @@ def create_op(
     attrs: BaseAttrs | None = None,
 ) -> W:
     """What every generated `create` calls, with a value for each input and each settable attr."""
-    op_type = wrapper._TYPE
-    table = op_type.settings
+    table = wrapper._TYPE.settings
+    settings = table.untouched
+    for value in attr_values:
+        if value is not None:
+            settings = None
+            break
     try:
         if attrs is not None:
             settings = table.named(wrapper._merged_attrs(attrs, attr_values))
-        else:
-            settings = table.plain or table.positional(attr_values)
+        elif settings is None:
+            settings = table.positional(attr_values)
     except OpwrightError as error:
-        raise _refusal(error, scope, op_type, name) from error.__cause__
-    op = _add(scope, settings, table.flat_layout, inputs, name)
-    created = wrapper.__new__(wrapper)
-    created._op = op
+        raise _refusal(error, scope, wrapper._TYPE, name) from error.__cause__
+    created = _blank(wrapper)
+    op = created._op = _add(scope, settings, table.flat_layout, inputs, name)
     if wrapper._IS_OPERAND:
         created._tensor = op.output_tensors[0]  # type: ignore[attr-defined]
     return created
@@ -87,18 +93,19 @@ def _add(
                 f"not {type(scope).__name__}."
             )
         env = scope.env
-        # The common call has only operands of this environment, and they need no conversion.
-        tensors = []
-        if layout is not None:
-            graph = env.graph
-            for value in inputs:
-                tensor = getattr(value, "_tensor", None)
-                if tensor is None or tensor.graph is not graph:
-                    layout = None
-                    break
-                tensors.append(tensor)
+        # The common call has only operands of this environment, of types that were checked before.
+        tensors, key, graph = [], layout, env.graph
+        for value in inputs:
+            tensor = getattr(value, "_tensor", None)
+            if tensor is None or tensor.graph is not graph:
+                layout = None
+                break
+            tensors.append(tensor)
+            key = (key, tensor.type)
         if layout is None:
             layout, tensors = gather(env, settings.op_type, inputs)
+        elif type(signature := settings.cache.get(key)) is Signature:
+            return env.add(scope, signature, tensors, name)
         return env.add(scope, settings.signature(layout, tensors), tensors, name)
     except OpwrightError as error:
         raise _refusal(error, scope, settings.op_type, name) from error.__cause__

@@ -41,6 +41,7 @@ class Settings:
                 raise ArgumentError(f"{attr.name} is required; it is of type {attr.type}.")
             self.values[attr.name] = given[attr.name] if attr.name in given else default_value(attr)
         self.cache: dict[Hashable, Signature | _Fork] = {}
+        """By layout and input types. For a few inputs, the key is `((layout, first), second)`."""
         self._count = 0
 
     def signature(self, layout: Layout, inputs: Sequence[Tensor]) -> Signature:
@@ -87,22 +88,14 @@ class SettingsTable:
         # Tensors and functions can be big, and a cache would keep them alive.
         self._cacheable = all(attr.kind not in ("tensor", "func") for attr in self._settable)
         self._cache: dict[Hashable, Settings] = {}
-        self._untouched: Settings | None = None
-        self.plain = None if self._settable else Settings(op_type, {})
-        """The only settings of an op that takes no attrs."""
+        self.untouched: Settings | None = None
+        """The settings for `None` in each attr's place, once a call has had them."""
         has_lists = any(map(definition.is_list, definition.inputs))
         self.flat_layout: Layout | None = None if has_lists else (SINGLE,) * len(definition.inputs)
         """The layout of a call that leaves no input out, if no input is a list."""
 
     def positional(self, values: tuple[Any, ...]) -> Settings:
         """The settings for one value, or its absence, for each settable attr in order."""
-        for value in values:
-            if value is not None:
-                break
-        else:
-            if self._untouched is None:
-                self._untouched = self.named(dict.fromkeys(attr.name for attr in self._settable))
-            return self._untouched
         # With the types in the key, 1, 1.0 and True differ.
         items: list[object] = []
         for value in values:
@@ -120,6 +113,8 @@ class SettingsTable:
             settings = self.named({a.name: v for a, v in zip(self._settable, values, strict=True)})
             if self._cacheable and all(map(_is_own_key, items)):
                 self._remember(key, settings)
+            if all(value is None for value in values):
+                self.untouched = settings
         return settings
 
     def _remember(self, key: Hashable, settings: Settings) -> Settings:
