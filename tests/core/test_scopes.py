@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from opwright import Graph, NotFoundError
+from opwright import DTypeError, Graph, NotFoundError, gradients
 from opwright_ops import Ops
 from opwright_ops.math import Neg
 
@@ -29,3 +29,15 @@ def test_control_dependencies_work_in_both_modes(scope, run):
     second = Neg.create(scope.with_control_dependencies([first]), 2.0)
     assert run(second) == -2
     assert second.op.control_inputs == ((first.op,) if isinstance(scope.env, Graph) else ())
+
+
+@pytest.mark.parametrize(
+    "call", [Ops.create, lambda graph: Neg.create(graph, 1), lambda graph: gradients(graph, [], [])]
+)
+def test_a_graph_is_no_scope(call):
+    with pytest.raises(DTypeError, match=r"needs a scope first, such as graph\.scope"):
+        call(Graph())
+
+
+def test_a_sub_scope_may_end_in_a_slash():
+    assert Graph().scope.with_sub_scope("a/b/").constant(0).op.name == "a/b/Const"

@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 import pytest
-from opwright import ArgumentError, DTypeError, NotFoundError, Operand
+from opwright import ArgumentError, DTypeError, Eager, Graph, NotFoundError, Operand
 from opwright_ops import Ops, op_class, op_names
 from opwright_ops.array import BroadcastGradientArgs, IdentityN, Shape, Split, SplitV
 from opwright_ops.nn import AvgPoolGrad, BiasAdd, TopKV2
@@ -132,3 +132,10 @@ def test_lookup():
 
 def test_annotations_can_be_evaluated():
     assert "data_format" in typing.get_type_hints(BiasAdd.create)
+
+
+def test_an_eager_operand_formats_and_holds_its_values():
+    values = Eager().scope.constant([0.25, 2.0])
+    assert (f"{values[0]:.1%}", 2 in values, 1 in values) == ("25.0%", True, False)
+    with pytest.raises(DTypeError, match="has no value yet"):
+        _ = 2 in Graph().scope.constant([2])

@@ -12,7 +12,7 @@ from opwright.building.composites import expand
 from opwright.building.graph import needed_operations
 from opwright.building.operand import Operand, Output
 from opwright.building.operation import Operation
-from opwright.building.scope import Scope
+from opwright.building.scope import Scope, require_scope
 from opwright.building.tensor import SINGLE, Tensor, regroup
 from opwright.building.tracing import FunctionGraph, as_operand, operators_in, unique_function_name
 from opwright.checking.inference import labelled
@@ -55,6 +55,7 @@ def gradients(
     Returns:
         One gradient for each of `xs`, or `None` where `ys` do not depend on it.
     """
+    require_scope(scope, "gradients()")
     if scope.env.graph is None:
         raise GradientError("gradients() works on graphs. In eager mode, use a Tape.")
     outputs, sources = (

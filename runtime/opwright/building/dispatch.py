@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from opwright.building.operation import Operation
-from opwright.building.scope import Scope
+from opwright.building.scope import Scope, require_scope
 from opwright.checking.arguments import gather
 from opwright.checking.settings import Settings
 from opwright.checking.signature import Signature
-from opwright.errors import ArgumentError, DTypeError, OpwrightError, attributed
+from opwright.errors import ArgumentError, OpwrightError, attributed
 from opwright.opsets.opset import OpType
 
 if TYPE_CHECKING:
@@ -87,11 +87,8 @@ def _add(
     scope: Scope, settings: Settings, layout: Any, inputs: Sequence[Any], name: str | None
 ) -> Operation:
     try:
-        if type(scope) is not Scope:
-            raise DTypeError(
-                f"the first argument must be a scope, such as graph.scope or Eager().scope, "
-                f"not {type(scope).__name__}."
-            )
+        if type(scope) is not Scope:  # spares the call
+            require_scope(scope)
         env = scope.env
         # The common call has only operands of this environment, of types that were checked before.
         tensors, key, graph = [], layout, env.graph

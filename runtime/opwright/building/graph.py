@@ -66,7 +66,7 @@ class Graph(Environment):
 
     def output(self, name: str) -> Output[Any]:
         """The output called `"operation:index"`. Without an index, it is the first."""
-        op_name, colon, index = name.partition(":")
+        op_name, colon, index = str(name).partition(":")
         op = self.operation(op_name)
         position = int(index) if index.isdecimal() else -1 if colon else 0
         if not 0 <= position < len(op.output_tensors):

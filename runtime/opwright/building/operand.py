@@ -100,6 +100,13 @@ class Operand(OpBacked, Generic[T]):
     def __float__(self) -> float:
         return float(self._item())
 
+    def __format__(self, spec: str) -> str:
+        return format(self._item(), spec) if spec else str(self)
+
+    def __contains__(self, item: object) -> bool:
+        # Without this, Python would compare `item` with each row by `==`, and find nothing.
+        return np.asarray(item) in self._value()
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Operand) and self._tensor is other._tensor
 

@@ -54,7 +54,7 @@ class Scope:
 
     def with_sub_scope(self, name: str) -> Scope:
         """A scope whose ops are named `name/...`. A name that is in use gains a number."""
-        prefix = self.env.unique_prefix(self.prefix + checked_name(name))
+        prefix = self.env.unique_prefix(self.prefix + checked_name(name).rstrip("/"))
         return Scope(self.env, f"{prefix}/", None, self.device, self.control_inputs)
 
     def with_name(self, name: str) -> Scope:
@@ -113,3 +113,11 @@ class Scope:
             return self.env.add_constant(self, Tensor((dtype, array.shape), array), name).outputs[0]
         except OpwrightError as error:
             raise attributed(error, "Const") from None
+
+
+def require_scope(scope: object, user: str = "it") -> None:
+    if type(scope) is not Scope:
+        raise DTypeError(
+            f"{user} needs a scope first, such as graph.scope or Eager().scope, "
+            f"not {type(scope).__name__}."
+        )

@@ -10,7 +10,7 @@ from typing_extensions import TypeVar
 from opwright.building.dispatch import create_op
 from opwright.building.operand import OpBacked, Operand, Output, T
 from opwright.building.operation import Operation
-from opwright.building.scope import Scope
+from opwright.building.scope import Scope, require_scope
 from opwright.building.tensor import regroup
 from opwright.checking.attr_values import is_given
 from opwright.errors import DTypeError
@@ -133,8 +133,7 @@ class Facade:
     """The ops of one group, bound to a scope."""
 
     def __init__(self, scope: Scope) -> None:
-        if not isinstance(scope, Scope):
-            raise DTypeError(f"Ops needs a scope, such as graph.scope, not {scope!r}.")
+        require_scope(scope, "Ops")
         self._scope = scope
 
     def __repr__(self) -> str:
