@@ -146,3 +146,11 @@ def test_a_request_that_keeps_coming_gives_the_same_results_and_errors(graph, op
     with pytest.raises(ArgumentError, match="FloorDiv 'share'"):
         session.run(fetches, {x: values, divisor: -1})
     assert session.profile(fetches, {x: values, divisor: 1}).timings
+
+
+@pytest.mark.parametrize("dead", range(3))
+def test_a_fused_step_may_overwrite_any_input_of_a_single_row(graph, ops, dead):
+    fed = [graph.scope.placeholder(np.float32, (1, 1, 9000)) for _ in range(3)]
+    x, scale, offset = (abs(each) if k == dead else each for k, each in enumerate(fed))
+    feeds = {each: np.full(each.shape, k + 2, np.float32) for k, each in enumerate(fed)}
+    assert (Session(graph).run(x * scale + offset, feeds) == 10).all()

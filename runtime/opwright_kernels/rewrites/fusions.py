@@ -76,7 +76,8 @@ _ACTIVATIONS: dict[str, Callable[..., Array]] = {"Relu": relu, "Relu6": relu6, "
 def _scale_and_shift(
     x: Array, scale: Array, offset: Array, *, activation: str, out: Array | None = None
 ) -> Array:
-    result = np.empty(x.shape, x.dtype) if out is None else out
+    # The offset is read only after the product has been written.
+    result = np.empty(x.shape, x.dtype) if out is None or out is offset else out
     source, target = x.reshape(-1, scale.size), result.reshape(-1, scale.size)
     for rows in row_blocks(source):
         tile = per_channel(np.multiply, source[rows], scale.ravel(), -1, target[rows])
