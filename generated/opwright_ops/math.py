@@ -3481,10 +3481,10 @@ class DenseBincount(SingleOutput[_T]):
 class Digamma(SingleOutput[_T]):
     """Computes the derivative of `Lgamma` elementwise.
 
-    Its poles, at zero and the negative whole numbers, give NaN.
+    Of its poles, zero gives minus infinity and the negative whole numbers give NaN.
 
     >>> ops.math.digamma([1.0, 0.0]).numpy().round(4)
-    array([-0.5772, nan], dtype=float32)
+    array([-0.5772, -inf], dtype=float32)
     """
 
     __slots__ = ()
@@ -7185,6 +7185,7 @@ class ReciprocalGrad(SingleOutput[_T]):
     r"""Computes the gradient of `Reciprocal` from its output.
 
     The result is $-dy \cdot \bar y^2$, where $\bar y$ is the conjugate of `y`.
+    It is zero wherever `dy` is, even if the slope is infinite.
     """
 
     __slots__ = ()
@@ -7419,6 +7420,7 @@ class RsqrtGrad(SingleOutput[_T]):
     r"""Computes the gradient of `Rsqrt` from its output.
 
     The result is $-dy \cdot \bar y^3 / 2$, where $\bar y$ is the conjugate of `y`.
+    It is zero wherever `dy` is, even if the slope is infinite.
     """
 
     __slots__ = ()
@@ -8786,6 +8788,7 @@ class SqrtGrad(SingleOutput[_T]):
     r"""Computes the gradient of `Sqrt` from its output.
 
     The result is $dy / (2 \bar y)$, where $\bar y$ is the conjugate of `y`.
+    It is zero wherever `dy` is, even if the slope is infinite.
     """
 
     __slots__ = ()
@@ -10923,10 +10926,10 @@ class MathOps(Facade):
     def digamma(self, x: OperandLike[_FloatT], *, name: str | None = None) -> Digamma[_FloatT]:
         """Computes the derivative of `Lgamma` elementwise.
 
-        Its poles, at zero and the negative whole numbers, give NaN.
+        Of its poles, zero gives minus infinity and the negative whole numbers give NaN.
 
         >>> ops.math.digamma([1.0, 0.0]).numpy().round(4)
-        array([-0.5772, nan], dtype=float32)
+        array([-0.5772, -inf], dtype=float32)
 
         Args:
             x: Values of any shape. Shape `*shape`.
@@ -11947,6 +11950,7 @@ class MathOps(Facade):
         r"""Computes the gradient of `Reciprocal` from its output.
 
         The result is $-dy \cdot \bar y^2$, where $\bar y$ is the conjugate of `y`.
+        It is zero wherever `dy` is, even if the slope is infinite.
 
         Args:
             y: Output of the forward op. Shape `*shape`.
@@ -12005,6 +12009,7 @@ class MathOps(Facade):
         r"""Computes the gradient of `Rsqrt` from its output.
 
         The result is $-dy \cdot \bar y^3 / 2$, where $\bar y$ is the conjugate of `y`.
+        It is zero wherever `dy` is, even if the slope is infinite.
 
         Args:
             y: Output of the forward op. Shape `*shape`.
@@ -12357,6 +12362,7 @@ class MathOps(Facade):
         r"""Computes the gradient of `Sqrt` from its output.
 
         The result is $dy / (2 \bar y)$, where $\bar y$ is the conjugate of `y`.
+        It is zero wherever `dy` is, even if the slope is infinite.
 
         Args:
             y: Output of the forward op. Shape `*shape`.

@@ -379,7 +379,8 @@ class FakeQuantWithMinMaxVars(SingleOutput[np.float32]):
     """Rounds values to evenly spaced levels in a range that can be trained.
 
     Like `FakeQuantWithMinMaxArgs`, but each end of the range gets the gradient of the values that
-    were clamped to it. If both ends are zero, so is the result.
+    were clamped to it. If both ends are zero, so is the result. If they have crossed, every value
+    is clamped to the low end, and one that lies between them passes its gradient to both.
 
     >>> ops.quantization.fake_quant_with_min_max_vars([0.4, 1.6], 0.0, 3.0, num_bits=2).numpy()
     array([0., 2.], dtype=float32)
@@ -1072,7 +1073,8 @@ class QuantizationOps(Facade):
         """Rounds values to evenly spaced levels in a range that can be trained.
 
         Like `FakeQuantWithMinMaxArgs`, but each end of the range gets the gradient of the values that
-        were clamped to it. If both ends are zero, so is the result.
+        were clamped to it. If both ends are zero, so is the result. If they have crossed, every value
+        is clamped to the low end, and one that lies between them passes its gradient to both.
 
         >>> ops.quantization.fake_quant_with_min_max_vars([0.4, 1.6], 0.0, 3.0, num_bits=2).numpy()
         array([0., 2.], dtype=float32)

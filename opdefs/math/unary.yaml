@@ -155,10 +155,10 @@ ops:
     <<: *float
     summary: Computes the derivative of `Lgamma` elementwise.
     description: |
-      Its poles, at zero and the negative whole numbers, give NaN.
+      Of its poles, zero gives minus infinity and the negative whole numbers give NaN.
 
       >>> ops.math.digamma([1.0, 0.0]).numpy().round(4)
-      array([-0.5772, nan], dtype=float32)
+      array([-0.5772, -inf], dtype=float32)
   - name: BesselI0
     <<: *float
     summary: Computes $I_0(x)$, the modified Bessel function of the first kind and order 0.
@@ -191,12 +191,18 @@ ops:
   - name: ReciprocalGrad
     <<: *backward
     summary: Computes the gradient of `Reciprocal` from its output.
-    description: The result is $-dy \cdot \bar y^2$, where $\bar y$ is the conjugate of `y`.
+    description: |
+      The result is $-dy \cdot \bar y^2$, where $\bar y$ is the conjugate of `y`.
+      It is zero wherever `dy` is, even if the slope is infinite.
   - name: SqrtGrad
     <<: *backward
     summary: Computes the gradient of `Sqrt` from its output.
-    description: The result is $dy / (2 \bar y)$, where $\bar y$ is the conjugate of `y`.
+    description: |
+      The result is $dy / (2 \bar y)$, where $\bar y$ is the conjugate of `y`.
+      It is zero wherever `dy` is, even if the slope is infinite.
   - name: RsqrtGrad
     <<: *backward
     summary: Computes the gradient of `Rsqrt` from its output.
-    description: The result is $-dy \cdot \bar y^3 / 2$, where $\bar y$ is the conjugate of `y`.
+    description: |
+      The result is $-dy \cdot \bar y^3 / 2$, where $\bar y$ is the conjugate of `y`.
+      It is zero wherever `dy` is, even if the slope is infinite.

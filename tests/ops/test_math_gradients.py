@@ -219,3 +219,37 @@ def test_narrow_floats_pass_through_ops_that_only_take_wide_ones(dtype):
 def test_a_gradient_without_a_formula_is_an_error(name, count, unknown):
     with pytest.raises(GradientError, match=f"not for {unknown}"):
         gradient_of(call(name), *[np.float32(0.5)] * count)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.complex64])
+@pytest.mark.parametrize("name", ["sqrt", "rsqrt", "reciprocal"])
+def test_an_infinite_slope_that_is_masked_out_gives_no_nan(name, dtype):
+    def masked(m, x):
+        return m.select_v2([False, True], getattr(m, name)(x), 0)
+
+    (grad,) = gradient_of(masked, np.array([0, 1], dtype))
+    assert grad.tolist() == [0, {"sqrt": 0.5, "rsqrt": -0.5, "reciprocal": -1}[name]]
+
+
+IDS = np.zeros(1 << 18, np.int32)
+ROWS = np.arange(len(IDS))
+
+
+@pytest.mark.parametrize("size", [len(IDS), None])
+@pytest.mark.parametrize(
+    ("name", "fixed", "share"),
+    [
+        ("mean", [0], 2**-18),
+        ("max", [0], 2**-18),
+        ("segment_mean", [IDS], 2**-18),
+        ("segment_max", [IDS], 2**-18),
+        ("sparse_segment_mean", [ROWS, IDS], 2**-18),
+        ("sparse_segment_sqrt_n", [ROWS, IDS], 2**-9),
+    ],
+)
+def test_a_gradient_is_shared_among_more_elements_than_float16_can_count(name, fixed, share, size):
+    graph = Graph()
+    x = graph.scope.placeholder(np.float16, (size,))
+    y = call(name, *fixed)(Ops.create(graph.scope).math, x)
+    (grad,) = Session(graph).run(gradients(graph.scope, y * 1024, x), {x: IDS.astype(np.float16)})
+    assert (grad == 1024 * share).all()

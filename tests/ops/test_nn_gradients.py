@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from opwright import Eager, Tape
+from opwright_ops import Ops
 
 from tests.ops.finite_differences import check_derivatives, spaced
 
@@ -129,3 +131,11 @@ def test_response_normalization():
         lambda ops, x: ops.nn.lrn(x, depth_radius=1, alpha=0.5, beta=0.75),
         spaced(1, 2, 2, 5, dtype=np.float32),
     )
+
+
+def test_an_empty_batch_does_not_spoil_the_scale_of_a_batch_norm():
+    scope, none = Eager().scope, np.empty(0, np.float32)
+    scale, x = scope.constant([1.0, 2.0]), np.empty((0, 3, 3, 2), np.float32)
+    with Tape() as tape:
+        y = Ops.create(scope).nn.fused_batch_norm_v3(x, scale, [0, 0], none, none).y
+    assert tape.gradients(y, scale)[0].numpy().tolist() == [0, 0]

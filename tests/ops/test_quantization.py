@@ -26,3 +26,14 @@ def test_each_incoming_gradient_reaches_one_of_the_input_and_the_two_ends(per_ch
         within, below, above = getattr(quantization, op)(grad, x, low, high)
         weighted = [within * 2, below * 3, above * 4]
     assert tape.gradients(weighted, grad)[0].numpy().tolist() == [[3], [2], [4]]
+
+
+def test_ends_that_have_crossed():
+    grad, x = scope.constant([1.0] * 3), [-5.0, 0.5, 5.0]
+    y = quantization.fake_quant_with_min_max_vars(x, 2, -1, num_bits=2)
+    assert y.numpy().tolist() == [2, 2, 2]
+    with Tape() as tape:
+        within, below, above = quantization.fake_quant_with_min_max_vars_gradient(grad, x, 2, -1)
+        weighted = [within * 2, below * 3, above * 4]
+    assert (float(below), float(above)) == (2, 2)
+    assert tape.gradients(weighted, grad)[0].numpy().tolist() == [3, 7, 4]

@@ -70,5 +70,5 @@ def lin_space(start: Array, stop: Array, num: Array) -> Array:
     if num == 1:
         return start.reshape(1)
     result = _steps(start, (stop - start) / (int(num) - 1), int(num))
-    result[-1] = stop
+    result[0], result[-1] = start, stop
     return result

@@ -70,7 +70,7 @@ def lgamma(x: Array, *, out: Array | None) -> Any:
 @kernel("Digamma")
 @blockwise
 def digamma(x: Array, *, out: Array | None) -> Any:
-    return np.where(x == 0, np.nan, _scipy().digamma(x))
+    return np.where(x == 0, -np.inf, _scipy().digamma(x))
 
 
 @kernel("Polygamma")

@@ -9,6 +9,7 @@ import numpy as np
 from opwright import Array, kernel
 
 from opwright_kernels.common.blocks import blockwise
+from opwright_kernels.math.arithmetic import guarded
 from opwright_kernels.math.elementwise import transparent_kernel
 
 transparent_kernel("Abs")(np.absolute)
@@ -79,19 +80,20 @@ def tanh_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
     return np.multiply(np.subtract(1, squares, out=squares), dy, out=out)
 
 
+# The next three slopes are infinite at zero, where a gradient that was masked out must stay zero.
+
+
 @kernel("ReciprocalGrad")
 @blockwise
 def reciprocal_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
     slope = np.square(y.conj())
-    return np.multiply(np.negative(slope, out=slope), dy, out=out)
+    return guarded(dy != 0, np.multiply(np.negative(slope, out=slope), dy, out=out))
 
 
 @kernel("SqrtGrad")
 @blockwise
 def sqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
-    result = np.divide(dy, y.conj(), out=out)
-    result *= 0.5
-    return result
+    return guarded(dy != 0, np.divide(dy, (y + y).conj(), out=out))
 
 
 @kernel("RsqrtGrad")
@@ -101,4 +103,4 @@ def rsqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
     slope = np.square(y)
     slope *= y
     slope *= -0.5
-    return np.multiply(slope, dy, out=out)
+    return guarded(dy != 0, np.multiply(slope, dy, out=out))

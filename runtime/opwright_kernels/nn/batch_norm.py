@@ -121,7 +121,9 @@ def batch_norm_grad(
     precision = 1 / np.sqrt(variance + epsilon)
     centred = per_channel(np.subtract, widened(x), mean, axis)
     offset_grad = channel_sums(grad, axis)
-    scale_grad = channel_sums(grad * centred, axis) * precision
+    scale_grad = channel_sums(grad * centred, axis)
+    if x.size:  # the variance of an empty batch is NaN
+        scale_grad *= precision
     if is_training:
         # What only shifts or stretches a whole channel is undone by the normalisation.
         count = x.size // max(x.shape[axis], 1)

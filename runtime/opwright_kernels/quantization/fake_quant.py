@@ -38,7 +38,9 @@ class Levels(NamedTuple):
         return cls(low, high, step, per_unit, zero_point - first)
 
     def quantize(self, x: Array) -> Array:
-        result: Array = x.clip(self.low, self.high, out=np.empty(x.shape, x.dtype))
+        # Where training has made the ends cross, NumPy would let the upper one win.
+        high = np.maximum(self.low, self.high)
+        result: Array = x.clip(self.low, high, out=np.empty(x.shape, x.dtype))
         result -= self.low
         result *= self.per_unit
         result += 0.5 - self.below_zero

@@ -21,12 +21,8 @@ from opwright_ops.array import (
 
 from opwright_kernels.array.subscripts import subscript
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
-from opwright_kernels.gradients.common.indexing import (
-    converted,
-    masked,
-    sum_of_all,
-)
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.indexing import masked, sum_of_all
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
 @gradient(Fill)

@@ -25,7 +25,6 @@ from opwright_ops.math import Neg
 from opwright_kernels.array.subscripts import subscript
 from opwright_kernels.gradients.common.indexing import (
     as_index,
-    converted,
     kept_gradient,
     masked,
     numbered,
@@ -33,7 +32,7 @@ from opwright_kernels.gradients.common.indexing import (
     ungathered,
     written_gradient,
 )
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 ScatterInputs = (
     ScatterNd.Inputs | TensorScatterAdd.Inputs | TensorScatterSub.Inputs | TensorScatterMax.Inputs

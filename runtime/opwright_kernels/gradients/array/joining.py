@@ -20,13 +20,8 @@ from opwright_ops.array import (
 )
 
 from opwright_kernels.array.subscripts import subscript
-from opwright_kernels.gradients.common.indexing import (
-    converted,
-    masked,
-    numbered,
-    reshaped_like,
-)
-from opwright_kernels.gradients.common.operands import constant_value, shape_of
+from opwright_kernels.gradients.common.indexing import masked, numbered, reshaped_like
+from opwright_kernels.gradients.common.operands import constant_value, converted, shape_of
 
 
 def _cut_like(

@@ -14,11 +14,8 @@ from opwright_ops.array import (
 
 from opwright_kernels.gradients.common.attrs import given_attrs
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
-from opwright_kernels.gradients.common.indexing import (
-    as_index,
-    converted,
-)
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.indexing import as_index
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 SliceInputs = StridedSlice.Inputs | StridedSliceGrad.Inputs | TensorStridedSliceUpdate.Inputs
 

@@ -5,18 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import DType, Operand, Scope
+from opwright import Operand, Scope
 from opwright.shapes import is_known
 from opwright_ops import Ops
 from opwright_ops.array import Reshape, Shape
-from opwright_ops.math import Cast, Sum
+from opwright_ops.math import Sum
 
 from opwright_kernels.array.subscripts import subscript
-from opwright_kernels.gradients.common.operands import constant_value, shape_of
-
-
-def converted(scope: Scope, x: Operand[Any], dtype: DType) -> Operand[Any]:
-    return x if x.dtype is dtype else Cast.create(scope, x, dtype)
+from opwright_kernels.gradients.common.operands import constant_value, converted, shape_of
 
 
 def as_index(scope: Scope, indices: Operand[Any]) -> Operand[Any]:

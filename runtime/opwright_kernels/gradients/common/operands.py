@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import Array, Operand, Scope, Static
+from opwright import Array, DType, Operand, Scope, Static
 from opwright.dtypes import dtype_kind
 from opwright.shapes import is_known
 from opwright_ops.array import Shape
-from opwright_ops.math import Conj
+from opwright_ops.math import Cast, Conj, DivNoNan
 
 
 def constant_value(x: Operand[Any]) -> Array | None:
@@ -29,3 +29,18 @@ def is_complex(x: Operand[Any]) -> bool:
 def conjugate(scope: Scope, x: Operand[Any]) -> Operand[Any]:
     """The complex conjugate. A gradient is multiplied by that of the derivative."""
     return Conj.create(scope, x) if is_complex(x) else x
+
+
+def converted(scope: Scope, x: Operand[Any], dtype: DType) -> Operand[Any]:
+    return x if x.dtype is dtype else Cast.create(scope, x, dtype)
+
+
+def for_counting(scope: Scope, x: Operand[Any], grad: Operand[Any]) -> Operand[Any]:
+    """`x` in a dtype that can count the sharers of `grad`. A float16 ends at 65504."""
+    return converted(scope, x, np.float32 if grad.dtype is np.float16 else grad.dtype)
+
+
+def shared(scope: Scope, grad: Operand[Any], counts: Operand[Any]) -> Operand[Any]:
+    """`grad / counts`, or zero where there is nothing to share among."""
+    wide = [for_counting(scope, each, grad) for each in (grad, counts)]
+    return converted(scope, DivNoNan.create(scope, wide[0], wide[1]), grad.dtype)

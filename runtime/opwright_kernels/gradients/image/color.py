@@ -10,7 +10,8 @@ from opwright import Gradients, Operand, Scope, composite, gradient
 from opwright_ops import Ops
 from opwright_ops.image import AdjustContrastv2, AdjustHue, AdjustSaturation, HSVToRGB, RGBToHSV
 
-from opwright_kernels.gradients.common.indexing import converted, sum_of_all
+from opwright_kernels.gradients.common.indexing import sum_of_all
+from opwright_kernels.gradients.common.operands import converted
 
 
 @composite(RGBToHSV)

@@ -17,8 +17,8 @@ from opwright_ops.image import (
 )
 
 from opwright_kernels.gradients.common.attrs import given_attrs
-from opwright_kernels.gradients.common.indexing import converted, numbered
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.indexing import numbered
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
 def _boxes_gradient(

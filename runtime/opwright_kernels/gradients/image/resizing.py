@@ -16,8 +16,7 @@ from opwright_ops.image import (
 )
 
 from opwright_kernels.gradients.common.attrs import given_attrs
-from opwright_kernels.gradients.common.indexing import converted
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
 def _size_of(scope: Scope, images: Operand) -> Operand:

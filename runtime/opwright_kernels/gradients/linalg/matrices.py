@@ -17,8 +17,7 @@ from opwright_ops.linalg import (
 )
 from opwright_ops.math import Real
 
-from opwright_kernels.gradients.common.indexing import converted
-from opwright_kernels.gradients.common.operands import conjugate, is_complex
+from opwright_kernels.gradients.common.operands import conjugate, converted, is_complex
 
 Matrix: TypeAlias = Operand[Any]
 

@@ -9,8 +9,7 @@ from opwright.autodiff.backward import wanted_inputs
 from opwright_ops.linalg import BatchMatMul, BatchMatMulV2, BatchMatMulV3, Cross, Einsum, MatMul
 
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
-from opwright_kernels.gradients.common.indexing import converted
-from opwright_kernels.gradients.common.operands import conjugate
+from opwright_kernels.gradients.common.operands import conjugate, converted
 from opwright_kernels.gradients.linalg.matrices import Matrix
 
 

@@ -21,8 +21,8 @@ from opwright_ops.linalg import (
 )
 from opwright_ops.math import Equal, EuclideanNorm, SelectV2, Sum
 
-from opwright_kernels.gradients.common.indexing import converted, sum_of_all
-from opwright_kernels.gradients.common.operands import conjugate, is_complex
+from opwright_kernels.gradients.common.indexing import sum_of_all
+from opwright_kernels.gradients.common.operands import conjugate, converted, is_complex
 from opwright_kernels.gradients.linalg.matrices import (
     Matrix,
     adjoint,

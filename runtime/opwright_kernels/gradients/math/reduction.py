@@ -12,8 +12,11 @@ from opwright_ops import array, math
 from opwright_kernels.gradients.common.operands import (
     conjugate,
     constant_value,
+    converted,
+    for_counting,
     is_complex,
     shape_of,
+    shared,
 )
 
 Reduction: TypeAlias = (
@@ -38,22 +41,20 @@ def mean_gradient(scope: Scope, inputs: math.Mean.Inputs, grad: Operand) -> Grad
     if axes is not None and x.shape is not None:
         count = element_count(x.shape[axis] for axis in axes)
     if count is not None:
-        return sum_gradient(scope, inputs, grad * (1 / max(count, 1)))
-    # The share is found in float64, as a count may be too large for a 16-bit float.
-    few, many = (
-        math.Cast.create(scope, array.Size.create(scope, each, out_type=np.int64), np.float64)
-        for each in (grad, x)
-    )
-    share = math.Cast.create(scope, math.DivNoNan.create(scope, few, many), grad.dtype)
-    return sum_gradient(scope, inputs, grad * share)
+        share = for_counting(scope, grad, grad) * (1 / max(count, 1))
+        return sum_gradient(scope, inputs, converted(scope, share, grad.dtype))
+    few, many = (array.Size.create(scope, each, out_type=np.int64) for each in (grad, x))
+    counts = math.FloorDiv.create(scope, many, math.Maximum.create(scope, few, 1))
+    return sum_gradient(scope, inputs, shared(scope, grad, counts))
 
 
 @gradient(math.Max, math.Min)
 def extreme_gradient(scope: Scope, inputs: math.Max.Inputs, grad: Operand) -> Gradients:
     extreme = _aligned(scope, inputs, inputs.outputs[0])
-    winners = math.Cast.create(scope, math.Equal.create(scope, inputs.input, extreme), grad.dtype)
+    winners = for_counting(scope, math.Equal.create(scope, inputs.input, extreme), grad)
     ties = math.Sum.create(scope, winners, inputs.reduction_indices, keep_dims=True)
-    return {"input": winners * (_aligned(scope, inputs, grad) / ties)}
+    share = for_counting(scope, _aligned(scope, inputs, grad), grad) / ties
+    return {"input": converted(scope, winners * share, grad.dtype)}
 
 
 @gradient(math.EuclideanNorm)

@@ -8,7 +8,7 @@ import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import array, math
 
-from opwright_kernels.gradients.common.operands import conjugate, shape_of
+from opwright_kernels.gradients.common.operands import conjugate, for_counting, shape_of, shared
 
 Segments: TypeAlias = math.SegmentSum.Inputs | math.UnsortedSegmentSum.Inputs
 Picks: TypeAlias = math.SparseSegmentSum.Inputs
@@ -41,15 +41,15 @@ def segment_sum_gradient(scope: Scope, inputs: Segments, grad: Operand) -> Gradi
 
 @gradient(math.SegmentMean)
 def segment_mean_gradient(scope: Scope, inputs: Segments, grad: Operand) -> Gradients:
-    sizes = _total(scope, inputs, array.OnesLike.create(scope, inputs.data))
-    return {"data": _spread(scope, inputs, math.DivNoNan.create(scope, grad, sizes))}
+    ones = for_counting(scope, array.OnesLike.create(scope, inputs.data), grad)
+    return {"data": _spread(scope, inputs, shared(scope, grad, _total(scope, inputs, ones)))}
 
 
 @gradient(math.SegmentMax, math.SegmentMin, math.UnsortedSegmentMax, math.UnsortedSegmentMin)
 def segment_extreme_gradient(scope: Scope, inputs: Segments, grad: Operand) -> Gradients:
     wins = math.Equal.create(scope, inputs.data, _spread(scope, inputs, inputs.outputs[0]))
-    ties = _total(scope, inputs, math.Cast.create(scope, wins, grad.dtype))
-    shares = _spread(scope, inputs, math.DivNoNan.create(scope, grad, ties))
+    ties = _total(scope, inputs, for_counting(scope, wins, grad))
+    shares = _spread(scope, inputs, shared(scope, grad, ties))
     return {"data": math.SelectV2.create(scope, wins, shares, 0)}
 
 
@@ -87,17 +87,17 @@ def sparse_segment_sum_gradient(scope: Scope, inputs: Picks, grad: Operand) -> G
 
 @gradient(math.SparseSegmentMean)
 def sparse_segment_mean_gradient(scope: Scope, inputs: Picks, grad: Operand) -> Gradients:
-    shares = math.DivNoNan.create(scope, grad, _sizes(scope, inputs, grad))
+    shares = shared(scope, grad, _sizes(scope, inputs, grad))
     return sparse_segment_sum_gradient(scope, inputs, shares)
 
 
 @gradient(math.SparseSegmentSqrtN)
 def sparse_segment_sqrt_n_gradient(scope: Scope, inputs: Picks, grad: Operand) -> Gradients:
-    shares = math.DivNoNan.create(scope, grad, math.Sqrt.create(scope, _sizes(scope, inputs, grad)))
+    shares = shared(scope, grad, math.Sqrt.create(scope, _sizes(scope, inputs, grad)))
     return sparse_segment_sum_gradient(scope, inputs, shares)
 
 
 def _sizes(scope: Scope, inputs: Picks, grad: Operand) -> Operand:
     """Each segment's number of picks, in the shape of the output."""
-    ids = inputs.segment_ids
-    return math.SparseSegmentSum.create(scope, array.OnesLike.create(scope, grad), ids, ids)
+    ids, ones = inputs.segment_ids, for_counting(scope, array.OnesLike.create(scope, grad), grad)
+    return math.SparseSegmentSum.create(scope, ones, ids, ids)

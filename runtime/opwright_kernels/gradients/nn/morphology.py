@@ -10,8 +10,8 @@ from opwright_ops import Ops
 from opwright_ops.nn import Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput
 
 from opwright_kernels.gradients.common.attrs import given_attrs
-from opwright_kernels.gradients.common.indexing import converted, numbered
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.indexing import numbered
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 Backprop: TypeAlias = "Dilation2DBackpropInput.Inputs | Dilation2DBackpropFilter.Inputs"
 

@@ -17,8 +17,7 @@ from opwright_ops.array import Reshape, Size
 from opwright_ops.math import Maximum, Rsqrt, Sum
 
 from opwright_kernels.gradients.common.attrs import given_attrs
-from opwright_kernels.gradients.common.indexing import converted
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
 class _Channels:

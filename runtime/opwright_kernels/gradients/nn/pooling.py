@@ -11,8 +11,7 @@ from opwright_ops.array import Pack, Pad, PadV2, Unpack, ZerosLike
 from opwright_ops.nn import AvgPool, AvgPool3D, AvgPool3DGrad, AvgPoolGrad
 
 from opwright_kernels.gradients.common.attrs import given_attrs
-from opwright_kernels.gradients.common.indexing import converted
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
 @gradient(AvgPool)

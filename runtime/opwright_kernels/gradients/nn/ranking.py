@@ -8,8 +8,7 @@ from opwright_ops.array import ExpandDims, Reshape
 from opwright_ops.math import Equal, Prod, Range, Sum, UnsortedSegmentSum
 from opwright_ops.nn import NthElement, TopKV2
 
-from opwright_kernels.gradients.common.indexing import converted
-from opwright_kernels.gradients.common.operands import shape_of
+from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
 @gradient(TopKV2)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright.opsets.core_ops import ones_like
+from opwright.opsets.core_ops import add_n, ones_like
 from opwright_ops import op_class
-from opwright_ops.math import SelectV2
+from opwright_ops.array import BroadcastTo, Reshape
 from opwright_ops.quantization import (
     FakeQuantWithMinMaxArgs,
     FakeQuantWithMinMaxArgsGradient,
@@ -16,6 +16,8 @@ from opwright_ops.quantization import (
     FakeQuantWithMinMaxVarsPerChannel,
     FakeQuantWithMinMaxVarsPerChannelGradient,
 )
+
+from opwright_kernels.gradients.common.operands import shape_of
 
 
 @gradient(FakeQuantWithMinMaxArgs, FakeQuantWithMinMaxArgsGradient)
@@ -45,10 +47,15 @@ def trained_range_second_gradient(
     below: Operand[Any],
     above: Operand[Any],
 ) -> Gradients:
-    x, attrs = inputs.inputs, inputs.attribute_values()
-    passed, _, _ = op_class(inputs.op.type).create(
-        scope, ones_like(scope, x), x, inputs.min, inputs.max, **attrs
+    shape = shape_of(scope, inputs.inputs)
+
+    def flat(each: Operand[Any]) -> Operand[Any]:
+        return Reshape.create(scope, BroadcastTo.create(scope, each, shape), [-1])
+
+    # With a channel for each element, nothing is summed, so each output is one of the three masks.
+    x, low, high = map(flat, inputs.op.inputs[1:])
+    masks = FakeQuantWithMinMaxVarsPerChannelGradient.create(
+        scope, ones_like(scope, x), x, low, high, **inputs.attribute_values()
     )
-    # The range always holds zero, so a value outside it is on the side of its sign.
-    outside = SelectV2.create(scope, x < 0, below, above)
-    return {"gradients": SelectV2.create(scope, passed > 0, within, outside)}
+    shares = [flat(grad) * mask for grad, mask in zip((within, below, above), masks, strict=True)]
+    return {"gradients": Reshape.create(scope, add_n(scope, shares), shape)}
