@@ -20,6 +20,7 @@ from opwright import (
 from opwright.building.tracing import as_operand, operators_in
 from opwright.dtypes import dtype_name
 
+from opwright_flow.arguments import require_scope, result_of
 from opwright_flow.body import Body, Operands, close
 from opwright_flow.building import add_case, add_if
 from opwright_flow.structure import adopted, operands_of, rebuilt, require_alike
@@ -40,10 +41,10 @@ def cond(
     Each branch gets the scope for its ops, and may use any operand from outside. Both return
     operands of the same dtypes, nested in the same way in tuples, lists and dicts.
     """
+    require_scope("cond", scope)
     chooser = scalar(scope, condition, np.bool_, "cond: condition")
     if scope.env.graph is None:
-        result: R = adopted(scope, (if_true if chooser else if_false)(scope))
-        return result
+        return _taken(scope, "cond", if_true if chooser else if_false)
     return _traced(scope, "cond", chooser, {"if_true": if_true, "if_false": if_false}, add_if)
 
 
@@ -51,13 +52,13 @@ def switch(
     scope: Scope, index: OperandLike[np.int32], branches: Sequence[Callable[[Scope], R]]
 ) -> R:
     """The result of `branches[index]`, or of the last branch if `index` is out of range."""
+    require_scope("switch", scope)
     if not branches:
         raise ArgumentError("switch: branches is empty, but needs at least one function.")
     chooser = scalar(scope, index, np.int32, "switch: index")
     if scope.env.graph is None:
         position = int(chooser) if 0 <= int(chooser) < len(branches) else -1
-        result: R = adopted(scope, branches[position](scope))
-        return result
+        return _taken(scope, "switch", branches[position])
     labelled = {f"branch_{position}": branch for position, branch in enumerate(branches)}
     return _traced(scope, "switch", chooser, labelled, add_case)
 
@@ -73,6 +74,11 @@ def scalar(scope: Scope, value: Any, dtype: DType, label: str) -> Operand[Any]:
     return operand
 
 
+def _taken(scope: Scope, helper: str, branch: Callable[[Scope], R]) -> R:
+    result: R = adopted(scope, result_of(f"{helper}: each branch", branch, scope))
+    return result
+
+
 def _traced(
     scope: Scope,
     helper: str,
@@ -84,7 +90,7 @@ def _traced(
     for label, branch in branches.items():
         body = Body(scope.env, f"{helper}_{label}")
         with operators_in(body.scope):
-            results.append(adopted(body.scope, branch(body.scope)))
+            results.append(_taken(body.scope, helper, branch))
         first = f"{helper}: {next(iter(branches))} gives"
         require_alike(results[0], first, results[-1], f"{label} gives")
         body.outputs = operands_of(results[-1])

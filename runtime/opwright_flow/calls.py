@@ -14,9 +14,10 @@ from opwright.building.tracing import operators_in
 from opwright.checking.attr_values import comparable
 from opwright.checking.static import Static
 
+from opwright_flow.arguments import require_scope, result_of
 from opwright_flow.body import Body, Operands, close
 from opwright_flow.building import add_call, with_residuals
-from opwright_flow.structure import adopted, mapped, operands_of, outline, rebuilt
+from opwright_flow.structure import adopted, mapped, operands_of, rebuilt
 from opwright_flow.tensor_list import TensorList
 
 __opwright_plumbing__ = True
@@ -55,12 +56,11 @@ class TracedFunction(Generic[P, R]):
         return rule
 
     def __call__(self, scope: Scope, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        if not isinstance(scope, Scope):
-            raise DTypeError(f"{self.name}: the first argument must be a scope, not {scope!r}.")
+        require_scope(self.name, scope)
         arguments = mapped(functools.partial(_argument, scope), (args, kwargs))
         traces = scope.env.traces
         try:
-            key = (self, outline(arguments, _signature))
+            key = (self, _signature(arguments))
             trace = traces.get(key)
         except TypeError as error:
             raise DTypeError(
@@ -85,7 +85,8 @@ class TracedFunction(Generic[P, R]):
             arguments, [body.parameter(x, x.shape) for x in operands_of(arguments)]
         )
         with operators_in(body.scope):
-            result = adopted(body.scope, self._body(body.scope, *args, **kwargs))
+            returned = result_of(self.name, self._body, body.scope, *args, **kwargs)
+            result = adopted(body.scope, returned)
         body.outputs = operands_of(result)
         _, (lean,), captured = close(scope, [body])
         (full,) = with_residuals([lean])
@@ -108,13 +109,16 @@ def _argument(scope: Scope, leaf: Any) -> Any:
     return adopted(scope, leaf) if is_tensor else leaf
 
 
-def _signature(leaf: Any) -> Any:
-    if isinstance(leaf, TensorList):
-        return TensorList, leaf.dtype, leaf.element_shape
-    if isinstance(leaf, Operand):
-        held = Static(leaf._tensor).held if leaf.dtype is Resource else None
-        return Operand, leaf.dtype, leaf.shape, held
-    return type(leaf), comparable(leaf)
+def _signature(value: Any) -> Any:
+    """All that a trace can see of an argument, down to a tuple's class and a dict's order."""
+    if isinstance(value, (dict, list, tuple)):
+        return type(value), *map(_signature, value.items() if isinstance(value, dict) else value)
+    if isinstance(value, TensorList):
+        return TensorList, value.dtype, value.element_shape
+    if isinstance(value, Operand):
+        held = Static(value._tensor).held if value.dtype is Resource else None
+        return Operand, value.dtype, value.shape, held
+    return type(value), comparable(value)
 
 
 class CustomFunction(Function):
@@ -139,7 +143,9 @@ class CustomFunction(Function):
                 "variables that it uses from outside. Pass their values as arguments."
             )
         args, kwargs = rebuilt(self.arguments, inputs)
-        answer = self.origin.rule(scope, rebuilt(self.result, grads), *args, **kwargs)
+        answer = result_of(
+            "the rule", self.origin.rule, scope, rebuilt(self.result, grads), *args, **kwargs
+        )
         found = list(answer) if isinstance(answer, (list, tuple)) else [answer]
         if len(found) != count:
             raise GradientError(

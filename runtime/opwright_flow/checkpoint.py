@@ -12,6 +12,7 @@ import numpy as np
 from opwright import ArgumentError, DTypeError, Session
 
 from opwright_flow import checkpoint_file
+from opwright_flow.arguments import list_of
 from opwright_flow.variable import Variable
 
 __opwright_plumbing__ = True
@@ -24,9 +25,10 @@ class Checkpoint:
     """
 
     def __init__(self, variables: Iterable[Variable[Any]] | Mapping[str, Variable[Any]]) -> None:
-        listed = list(variables.values() if isinstance(variables, Mapping) else variables)
+        given = list(variables.values()) if isinstance(variables, Mapping) else variables
+        listed = list_of("Checkpoint", Variable, given)
         for variable in listed:
-            if not isinstance(variable, Variable) or not checkpoint_file.can_store(variable.dtype):
+            if not checkpoint_file.can_store(variable.dtype):
                 raise DTypeError(f"Checkpoint: {variable!r} is not a variable of numbers or text.")
         is_keyed = isinstance(variables, Mapping)
         names = list(map(str, variables)) if is_keyed else [each.name for each in listed]

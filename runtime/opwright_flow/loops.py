@@ -10,6 +10,7 @@ from opwright import DTypeError, Operand, OperandLike, Scope, Shape
 from opwright.building.tracing import operators_in
 from opwright.shapes import common
 
+from opwright_flow.arguments import require_scope, result_of
 from opwright_flow.body import Body, close
 from opwright_flow.branches import scalar
 from opwright_flow.building import add_while
@@ -31,6 +32,7 @@ def while_loop(
     The values keep their structure and dtypes from step to step. Their shapes may change: the
     body is then traced again, with those sizes unknown.
     """
+    require_scope("while_loop", scope)
     if not isinstance(values, (tuple, list)):
         raise DTypeError(f"while_loop: values must be a tuple, not {values!r}.")
     state: Any = adopted(scope, tuple(values))
@@ -63,10 +65,12 @@ def _opened(scope: Scope, name: str, state: Any, shapes: Sequence[Shape]) -> tup
 
 
 def _test(scope: Scope, condition: Callable[..., Any], state: Any) -> Operand[Any]:
-    return scalar(scope, condition(scope, *state), np.bool_, "while_loop: the condition's result")
+    result = result_of("while_loop: condition", condition, scope, *state)
+    return scalar(scope, result, np.bool_, "while_loop: the condition's result")
 
 
 def _step(scope: Scope, body: Callable[..., Any], state: Any) -> Any:
-    result = adopted(scope, body(scope, *state))
+    result = result_of("while_loop: body", body, scope, *state)
+    result = adopted(scope, tuple(result) if isinstance(result, tuple) else result)
     require_alike(state, "while_loop: values are", result, "body gives")
     return result

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from opwright import DTypeError, Operand, Operation, Scope
+from opwright import ArgumentError, DTypeError, Operand, Operation, Scope
 from opwright.building.operand import OpBacked
-from opwright.building.tracing import as_operand
+from opwright.building.tracing import FunctionGraph, as_operand
 from opwright.dtypes import dtype_name
 
 from opwright_flow.tensor_list import TensorList
@@ -43,7 +43,10 @@ def adopted(scope: Scope, value: Any) -> Any:
     """`value` with its numbers, arrays and operands as operands of the scope's environment."""
 
     def adopt(leaf: Any) -> Any:
-        if leaf is None or is_effect(leaf):
+        if leaf is None:
+            return leaf
+        if is_effect(leaf):
+            _require_inside(scope, leaf if isinstance(leaf, Operation) else leaf.op)
             return leaf
         if isinstance(leaf, TensorList):
             return leaf.with_handle(as_operand(scope, leaf.handle))
@@ -52,6 +55,14 @@ def adopted(scope: Scope, value: Any) -> Any:
         return as_operand(scope, leaf)
 
     return mapped(adopt, value)
+
+
+def _require_inside(scope: Scope, op: Operation) -> None:
+    if isinstance(scope.env, FunctionGraph) and op.env is not scope.env:
+        raise ArgumentError(
+            f"a traced function gives {op.type} {op.name!r}, which is not part of it and would not "
+            "run with it.\n  Create that op inside the function, in the scope that it is given."
+        )
 
 
 def operands_of(value: Any) -> list[Operand[Any]]:
@@ -73,13 +84,13 @@ def rebuilt(value: Any, operands: Iterable[Any], op: Operation | None = None) ->
     return mapped(replace, value)
 
 
-def outline(value: Any, label: Callable[[Any], Hashable]) -> Hashable:
-    """The nesting of `value`, with `label` of each leaf. Lists and tuples count as the same."""
+def _outline(value: Any) -> Hashable:
+    """The nesting of `value`, with the kind of each leaf. Lists count as plain tuples."""
     if isinstance(value, dict):
-        return frozenset((key, outline(item, label)) for key, item in value.items())
+        return frozenset((key, _outline(item)) for key, item in value.items())
     if isinstance(value, (list, tuple)):
-        return tuple(outline(item, label) for item in value)
-    return label(value)
+        return getattr(value, "_fields", None), *map(_outline, value)
+    return _kind(value)
 
 
 class _Kind(str):
@@ -95,7 +106,7 @@ def _kind(leaf: Any) -> _Kind:
 
 
 def require_alike(first: Any, first_label: str, second: Any, second_label: str) -> None:
-    if outline(first, _kind) != outline(second, _kind):
+    if _outline(first) != _outline(second):
         raise DTypeError(
             f"{first_label} {mapped(_kind, first)!r}, but {second_label} {mapped(_kind, second)!r};"
             " both must have the same structure and dtypes."

@@ -12,6 +12,7 @@ from opwright.dtypes import as_dtype, dtype_name
 from opwright.shapes import as_shape
 from opwright_ops import lists
 
+from opwright_flow.arguments import require_scope
 from opwright_flow.body import current_scope
 
 __opwright_plumbing__ = True
@@ -44,6 +45,7 @@ class TensorList(Generic[T]):
     @staticmethod
     def from_tensor(scope: Scope, tensor: OperandLike[T]) -> TensorList[T]:
         """The list of a tensor's rows."""
+        require_scope("TensorList.from_tensor", scope)
         rows = as_operand(scope, tensor)
         shape = None if rows.shape is None else rows.shape[1:]
         handle = lists.TensorListFromTensor.create(scope, rows, encoded(shape))

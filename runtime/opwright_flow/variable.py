@@ -26,6 +26,7 @@ from opwright.shapes import as_shape
 from opwright_ops import state
 from opwright_ops.control import NoOp
 
+from opwright_flow.arguments import list_of, require_scope
 from opwright_flow.body import current_scope
 
 __opwright_plumbing__ = True
@@ -54,6 +55,7 @@ class Variable(Generic[T]):
         dtype: DTypeLike[T] | None = None,
         shape: ShapeLike | Unset = UNSET,
     ) -> None:
+        require_scope("Variable", scope)
         name = name or scope.name or "Variable"
         if isinstance(scope.env, FunctionGraph):
             raise ArgumentError(
@@ -135,9 +137,11 @@ class Variable(Generic[T]):
 
 def group(scope: Scope, ops: Iterable[Operation | OpBacked]) -> Operation:
     """One operation that runs all of `ops`."""
+    require_scope("group", scope)
     return NoOp.create(scope.with_control_dependencies(ops)).op
 
 
 def initializer(scope: Scope, variables: Iterable[Variable[Any]]) -> Operation:
     """One operation that gives each of `variables` its initial value."""
-    return group(scope, [variable.initializer for variable in variables])
+    require_scope("initializer", scope)
+    return group(scope, [each.initializer for each in list_of("initializer", Variable, variables)])

@@ -5,10 +5,21 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from opwright import ArgumentError, DTypeError, Graph, Session, ShapeError, trace
-from opwright_flow import TensorList, cond, function, switch, while_loop
+from opwright_flow import (
+    Checkpoint,
+    TensorList,
+    Variable,
+    cond,
+    function,
+    group,
+    initializer,
+    switch,
+    while_loop,
+)
 from opwright_ops import Ops
 
 Pair = namedtuple("Pair", "left right")
+Mirrored = namedtuple("Mirrored", "right left")
 
 
 @pytest.mark.parametrize("flag", [True, False])
@@ -195,3 +206,46 @@ def test_a_loop_keeps_no_history_unless_its_gradient_runs(run, wrap):
     tracemalloc.stop()
     assert result[0] == 201
     assert peak < 30 * result.nbytes
+
+
+def test_a_function_tells_containers_apart(run):
+    one, two = np.int32(1), np.int32(2)
+    left = function(lambda scope, pair: pair.left)
+    first = function(lambda scope, items: next(iter(items.values())))
+    assert run([left(run.scope, kind(one, two)) for kind in (Pair, Mirrored)]) == [1, 2]
+    orders = {"a": one, "b": two}, {"b": two, "a": one}
+    assert run([first(run.scope, items) for items in orders]) == [1, 2]
+
+
+def test_branches_must_agree_on_field_names():
+    with pytest.raises(DTypeError, match="if_false gives Mirrored"):
+        cond(Graph().scope, True, lambda scope: Pair(1, 2), lambda scope: Mirrored(2, 1))
+
+
+def test_a_write_from_outside_a_branch_is_refused_rather_than_skipped():
+    scope = Graph().scope
+    write = Variable(scope, 0).assign(1)
+    with pytest.raises(ArgumentError, match=r"AssignVariableOp.*would not run"):
+        cond(scope, True, lambda scope: write, lambda scope: group(scope, []))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda s: cond(s, True, lambda: 1, lambda: 2), "cond: each branch must be callable"),
+        (lambda s: switch(s, 0, [s.constant(1)]), "switch: each branch must be callable"),
+        (lambda s: while_loop(s, lambda i: i < 3, lambda i: (i,), (0,)), r"as f\(scope, "),
+        (lambda s: function(lambda x: x)(s, 1), r"as f\(scope, "),
+        (lambda s: Variable(np.zeros(2), "w"), "Variable: the first argument must be a scope"),
+        (lambda s: initializer(s, {"w": Variable(s, 0)}), "initializer needs a list of Variables"),
+        (lambda s: Checkpoint(Variable(s, 0)), "Checkpoint needs a list of Variables"),
+    ],
+)
+def test_calls_in_the_style_of_other_libraries_are_explained(run, mistake, message):
+    with pytest.raises(DTypeError, match=message):
+        mistake(run.scope)
+
+
+def test_a_callable_keeps_its_own_type_error(run):
+    with pytest.raises(TypeError, match=r"^object of type"):
+        cond(run.scope, True, lambda scope: len(1), lambda scope: 1)
