@@ -225,3 +225,12 @@ def test_equality_of_shapes_that_may_clash_has_no_static_rank():
     assert same.shape is None
     assert Session(graph).run(same, {x: [1, 2, 3]}).tolist() is False
     assert Session(graph).run(same, {x: [1, 3]}).tolist() == [True, False]
+
+
+def test_the_pole_of_digamma_at_zero():
+    assert_same(math.digamma([0.0, -0.0, -1.0]), np.float32([-np.inf, -np.inf, np.nan]))
+    assert_same(math.polygamma(0.0, [0.0]), np.float32([np.nan]))
+
+
+def test_lin_space_keeps_its_ends_when_the_step_overflows():
+    assert_same(math.lin_space(1.0, np.inf, 2), np.float32([1, np.inf]))

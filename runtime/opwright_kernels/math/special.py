@@ -79,6 +79,7 @@ def polygamma(a: Array, x: Array, *, out: Array | None) -> Any:
     order = np.where((a >= 0) & (a == np.floor(a)), a, np.nan).astype(np.float64)
     result = (-1) ** (order + 1) * _scipy().gamma(order + 1) * _scipy().zeta(order + 1, x)
     result[a == 0] = digamma(x[a == 0])
+    result[(a == 0) & (x == 0)] = np.nan  # as in TensorFlow, although its Digamma gives -inf
     return result.astype(x.dtype)
 
 
