@@ -12,11 +12,6 @@ __opwright_plumbing__ = True
 Item = TypeVar("Item")
 
 
-def require_scope(label: str, scope: object) -> None:
-    if not isinstance(scope, Scope):
-        raise DTypeError(f"{label}: the first argument must be a scope, not {scope!r:.80}.")
-
-
 def list_of(label: str, kind: type[Item], given: Iterable[Item]) -> list[Item]:
     items = list(given) if isinstance(given, Iterable) else None
     if items is None or not all(isinstance(item, kind) for item in items):

@@ -17,10 +17,11 @@ from opwright import (
     Scope,
     ShapeError,
 )
+from opwright.building.scope import require_scope
 from opwright.building.tracing import as_operand, operators_in
 from opwright.dtypes import dtype_name
 
-from opwright_flow.arguments import require_scope, result_of
+from opwright_flow.arguments import result_of
 from opwright_flow.body import Body, Operands, close
 from opwright_flow.building import add_case, add_if
 from opwright_flow.structure import adopted, operands_of, rebuilt, require_alike
@@ -41,7 +42,7 @@ def cond(
     Each branch gets the scope for its ops, and may use any operand from outside. Both return
     operands of the same dtypes, nested in the same way in tuples, lists and dicts.
     """
-    require_scope("cond", scope)
+    require_scope(scope, "cond")
     chooser = scalar(scope, condition, np.bool_, "cond: condition")
     if scope.env.graph is None:
         return _taken(scope, "cond", if_true if chooser else if_false)
@@ -52,7 +53,7 @@ def switch(
     scope: Scope, index: OperandLike[np.int32], branches: Sequence[Callable[[Scope], R]]
 ) -> R:
     """The result of `branches[index]`, or of the last branch if `index` is out of range."""
-    require_scope("switch", scope)
+    require_scope(scope, "switch")
     if not branches:
         raise ArgumentError("switch: branches is empty, but needs at least one function.")
     chooser = scalar(scope, index, np.int32, "switch: index")

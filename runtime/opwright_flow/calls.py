@@ -4,17 +4,29 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
-from opwright import DTypeError, Function, GradientError, Operand, Operation, Resource, Scope
+from opwright import (
+    ArgumentError,
+    DTypeError,
+    Function,
+    GradientError,
+    Operand,
+    Operation,
+    Resource,
+    Scope,
+)
 from opwright.building.eager import RECORDINGS
+from opwright.building.scope import require_scope
 from opwright.building.tracing import operators_in
 from opwright.checking.attr_values import comparable
 from opwright.checking.static import Static
 
-from opwright_flow.arguments import require_scope, result_of
+from opwright_flow.arguments import result_of
 from opwright_flow.body import Body, Operands, close
 from opwright_flow.building import add_call, with_residuals
 from opwright_flow.structure import adopted, mapped, operands_of, rebuilt
@@ -26,6 +38,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
+_OPEN_TRACES: ContextVar[tuple[Hashable, ...]] = ContextVar("open_traces", default=())
 _TRACES_KEPT = 256
 
 
@@ -56,7 +69,7 @@ class TracedFunction(Generic[P, R]):
         return rule
 
     def __call__(self, scope: Scope, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        require_scope(self.name, scope)
+        require_scope(scope, self.name)
         arguments = mapped(functools.partial(_argument, scope), (args, kwargs))
         traces = scope.env.traces
         try:
@@ -69,7 +82,8 @@ class TracedFunction(Generic[P, R]):
         if trace is None:
             if len(traces) >= _TRACES_KEPT:
                 del traces[next(iter(traces))]
-            trace = traces[key] = self._trace(scope, arguments)
+            with _only_once(self.name, key):
+                trace = traces[key] = self._trace(scope, arguments)
         differentiable = scope.env.graph is not None or RECORDINGS.get()
         op = add_call(
             scope.with_control_dependencies(trace.awaited),
@@ -102,6 +116,17 @@ def function(body: Callable[Concatenate[Scope, P], R]) -> TracedFunction[P, R]:
     the values of its other arguments. Python code in it runs only then.
     """
     return TracedFunction(body)
+
+
+@contextmanager
+def _only_once(name: str, key: Hashable) -> Iterator[None]:
+    if key in _OPEN_TRACES.get():
+        raise ArgumentError(f"{name} calls itself, so its trace would never end. Use while_loop.")
+    token = _OPEN_TRACES.set((*_OPEN_TRACES.get(), key))
+    try:
+        yield
+    finally:
+        _OPEN_TRACES.reset(token)
 
 
 def _argument(scope: Scope, leaf: Any) -> Any:

@@ -7,10 +7,11 @@ from typing import Any, TypeVarTuple
 
 import numpy as np
 from opwright import DTypeError, Operand, OperandLike, Scope, Shape
+from opwright.building.scope import require_scope
 from opwright.building.tracing import operators_in
 from opwright.shapes import common
 
-from opwright_flow.arguments import require_scope, result_of
+from opwright_flow.arguments import result_of
 from opwright_flow.body import Body, close
 from opwright_flow.branches import scalar
 from opwright_flow.building import add_while
@@ -32,7 +33,7 @@ def while_loop(
     The values keep their structure and dtypes from step to step. Their shapes may change: the
     body is then traced again, with those sizes unknown.
     """
-    require_scope("while_loop", scope)
+    require_scope(scope, "while_loop")
     if not isinstance(values, (tuple, list)):
         raise DTypeError(f"while_loop: values must be a tuple, not {values!r}.")
     state: Any = adopted(scope, tuple(values))

@@ -7,12 +7,12 @@ from typing import Generic
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope, Shape, ShapeLike, Variant
 from opwright.building.operand import T
+from opwright.building.scope import require_scope
 from opwright.building.tracing import as_operand
 from opwright.dtypes import as_dtype, dtype_name
 from opwright.shapes import as_shape
 from opwright_ops import lists
 
-from opwright_flow.arguments import require_scope
 from opwright_flow.body import current_scope
 
 __opwright_plumbing__ = True
@@ -45,7 +45,7 @@ class TensorList(Generic[T]):
     @staticmethod
     def from_tensor(scope: Scope, tensor: OperandLike[T]) -> TensorList[T]:
         """The list of a tensor's rows."""
-        require_scope("TensorList.from_tensor", scope)
+        require_scope(scope, "TensorList.from_tensor")
         rows = as_operand(scope, tensor)
         shape = None if rows.shape is None else rows.shape[1:]
         handle = lists.TensorListFromTensor.create(scope, rows, encoded(shape))

@@ -20,13 +20,14 @@ from opwright import (
     Unset,
 )
 from opwright.building.operand import OpBacked, T
+from opwright.building.scope import require_scope
 from opwright.building.tracing import FunctionGraph, as_operand
 from opwright.dtypes import as_dtype, dtype_name
 from opwright.shapes import as_shape
 from opwright_ops import state
 from opwright_ops.control import NoOp
 
-from opwright_flow.arguments import list_of, require_scope
+from opwright_flow.arguments import list_of
 from opwright_flow.body import current_scope
 
 __opwright_plumbing__ = True
@@ -55,7 +56,7 @@ class Variable(Generic[T]):
         dtype: DTypeLike[T] | None = None,
         shape: ShapeLike | Unset = UNSET,
     ) -> None:
-        require_scope("Variable", scope)
+        require_scope(scope, "Variable")
         name = name or scope.name or "Variable"
         if isinstance(scope.env, FunctionGraph):
             raise ArgumentError(
@@ -137,11 +138,11 @@ class Variable(Generic[T]):
 
 def group(scope: Scope, ops: Iterable[Operation | OpBacked]) -> Operation:
     """One operation that runs all of `ops`."""
-    require_scope("group", scope)
+    require_scope(scope, "group")
     return NoOp.create(scope.with_control_dependencies(ops)).op
 
 
 def initializer(scope: Scope, variables: Iterable[Variable[Any]]) -> Operation:
     """One operation that gives each of `variables` its initial value."""
-    require_scope("initializer", scope)
+    require_scope(scope, "initializer")
     return group(scope, [each.initializer for each in list_of("initializer", Variable, variables)])

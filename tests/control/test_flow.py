@@ -236,7 +236,7 @@ def test_a_write_from_outside_a_branch_is_refused_rather_than_skipped():
         (lambda s: switch(s, 0, [s.constant(1)]), "switch: each branch must be callable"),
         (lambda s: while_loop(s, lambda i: i < 3, lambda i: (i,), (0,)), r"as f\(scope, "),
         (lambda s: function(lambda x: x)(s, 1), r"as f\(scope, "),
-        (lambda s: Variable(np.zeros(2), "w"), "Variable: the first argument must be a scope"),
+        (lambda s: Variable(np.zeros(2), "w"), "Variable needs a scope first"),
         (lambda s: initializer(s, {"w": Variable(s, 0)}), "initializer needs a list of Variables"),
         (lambda s: Checkpoint(Variable(s, 0)), "Checkpoint needs a list of Variables"),
     ],
@@ -249,3 +249,22 @@ def test_calls_in_the_style_of_other_libraries_are_explained(run, mistake, messa
 def test_a_callable_keeps_its_own_type_error(run):
     with pytest.raises(TypeError, match=r"^object of type"):
         cond(run.scope, True, lambda scope: len(1), lambda scope: 1)
+
+
+def test_a_function_may_call_itself_only_with_other_arguments(run):
+    @function
+    def doubled(scope, x, times):
+        return doubled(scope, x + x, times - 1) if times else x
+
+    @function
+    def endless(scope, x):
+        return endless(scope, x)
+
+    assert doubled(run.scope, np.ones(2), 3).shape == (2,)
+    with pytest.raises(ArgumentError, match="endless calls itself"):
+        endless(run.scope, np.ones(2))
+
+
+def test_a_variable_must_be_read(run):
+    with pytest.raises(DTypeError, match=r"pass its read\(\)"):
+        run.scope.constant(1.0) * Variable(run.scope, 2.0)

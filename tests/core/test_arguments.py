@@ -116,3 +116,9 @@ def test_numpy_reads_an_eager_operand_but_leaves_operators_to_it():
     x = Eager().scope.constant([1.0, 2.0])
     assert np.sum(x) == 3
     assert [(left * x).op.type for left in (np.float32(2), np.ones(2, np.float32))] == ["Mul"] * 2
+
+
+def test_a_result_of_too_many_axes_is_refused(ops):
+    tall = np.zeros((1,) * 20, np.int32)
+    with pytest.raises(ShapeError, match="has 39 axes, but the limit is 32"):
+        ops.array.gather_v2(tall, tall, 0)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from opwright.errors import did_you_mean
-from opwright.spec import UNSET, TensorLiteral
+from opwright.spec import MAX_RANK, UNSET, TensorLiteral
 from opwright.spec.dtypes import DTYPES
 
 from opwright_gen.definitions.kinds import (
@@ -30,7 +30,6 @@ from opwright_gen.problems import Report
 
 DTypeSets = Mapping[str, tuple[str, ...]]
 
-_MAX_RANK = 64
 _USUAL_NAMES = {"float": "float32", "double": "float64", "half": "float16", "int": "int32"}
 
 
@@ -60,7 +59,7 @@ def _read_dtype(node: Node, label: str, report: Report) -> str:
 def _read_shape(node: Node, label: str, report: Report) -> tuple[int | None, ...] | None:
     if node.is_null:
         return None
-    if type(node.value) is not list or len(node.value) > _MAX_RANK:
+    if type(node.value) is not list or len(node.value) > MAX_RANK:
         raise expected(node, label, "a shape such as [null, 3], or null for an unknown rank")
     sizes = [-1 if size.is_null else read_int(size, "a size", report) for size in node.value]
     if not all(-1 <= size < 2**63 for size in sizes):
@@ -85,7 +84,7 @@ def _read_tensor(node: Node, label: str, report: Report) -> TensorLiteral:
         raise Fault(node, f"{label} must be a tensor such as {{dtype: int32, values: [1, 2]}}.")
     nesting: list[int] = []
     leaves = [fields["values"]]
-    while leaves and type(leaves[0].value) is list and len(nesting) < _MAX_RANK:
+    while leaves and type(leaves[0].value) is list and len(nesting) < MAX_RANK:
         rows = [read_items(leaf, "a row") for leaf in leaves]
         if len(set(map(len, rows))) > 1:
             raise Fault(fields["values"], f"the rows of {label} differ in length.")

@@ -20,6 +20,7 @@ from opwright.dtypes import (
 )
 from opwright.errors import DTypeError, ShapeError
 from opwright.running.quiet import quietly
+from opwright.spec import MAX_RANK
 from opwright.spec.dtypes import DTYPES
 
 _KINDS = {bool: "bool", int: "int", float: "float", complex: "complex"}
@@ -34,7 +35,6 @@ _TAKES = {
 }
 # Where nothing else decides, literals get the first of these that they fit and the op allows.
 _PREFERRED = ("int32", "int64", "uint64", "float32", "float64", "complex64", "complex128")
-_MAX_RANK = 64
 
 
 class Literal:
@@ -64,6 +64,8 @@ class Literal:
             self._kinds.add(kind)
         elif hasattr(leaf_type, "as_output"):
             raise DTypeError("a list of operands is not one tensor; join them with an op first.")
+        elif hasattr(leaf_type, "read") and hasattr(leaf_type, "assign"):
+            raise DTypeError("a variable is not an operand; pass its read().")
         else:
             raise DTypeError(f"{self} is not an operand, an array, a number or a nested list.")
 
@@ -116,8 +118,8 @@ def _flatten(value: object) -> tuple[tuple[int, ...], list[Any], set[type]]:
             return tuple(shape), level, types
         if not all(nested) or len(set(map(len, level))) > 1:
             raise ShapeError(f"{reprlib.repr(value)} is ragged; its rows must be of one length.")
-        if len(shape) == _MAX_RANK:
-            raise ShapeError(f"a list is nested more than {_MAX_RANK} levels deep.")
+        if len(shape) == MAX_RANK:
+            raise ShapeError(f"a list is nested more than {MAX_RANK} levels deep.")
         shape.append(len(level[0]))
         level = [item for row in level for item in row]
 

@@ -19,7 +19,7 @@ from opwright.opsets.calling import attr_keywords, names_keyword, with_keywords
 from opwright.running.quiet import quietly
 from opwright.running.references import Reference
 from opwright.shapes import Shape, compatible, is_known, merge
-from opwright.spec.definition import counted
+from opwright.spec.definition import MAX_RANK, counted
 
 if TYPE_CHECKING:
     from opwright.checking.settings import Settings
@@ -69,6 +69,7 @@ class Signature:
             shapes = [
                 merge(a, b.shape) for a, b in zip(shapes, self.expansion.outputs, strict=True)
             ]
+        _require_few_axes([*(tensor.type[1] for tensor in inputs), *shapes])
         self.output_types: list[TensorType] = list(zip(dtypes, shapes, strict=True))
         self.storages = [np.dtype(dtype) for dtype in dtypes]
         self.sole_storage = self.storages[0] if self.output_layout == (SINGLE,) else None
@@ -229,6 +230,12 @@ def missing_kernel_advice(signature: Signature) -> str:
         f"{op_set.package} has no kernel for {name}.\n"
         f'  Register a function of arrays with @opwright.kernel("{name}") {place}.'
     )
+
+
+def _require_few_axes(shapes: Sequence[Shape]) -> None:
+    rank = max([len(shape) for shape in shapes if shape], default=0)
+    if rank > MAX_RANK:
+        raise ShapeError(f"an input or output has {rank} axes, but the limit is {MAX_RANK}.")
 
 
 def _call_grouped(kernel: Kernel, layout: Layout, *arrays: Array, **keywords: Any) -> Any:

@@ -1,6 +1,7 @@
 """What the generator and the runtime agree on. It does not import NumPy."""
 
 from opwright.spec.definition import (
+    MAX_RANK,
     UNSET,
     ArgDef,
     AttrDef,
@@ -15,6 +16,7 @@ FORMAT_VERSION = 1
 
 __all__ = [
     "FORMAT_VERSION",
+    "MAX_RANK",
     "UNSET",
     "ArgDef",
     "AttrDef",

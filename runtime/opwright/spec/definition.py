@@ -12,6 +12,8 @@ V = TypeVar("V")
 
 ATTR_KINDS = ("int", "float", "bool", "string", "type", "shape", "tensor", "func")
 INT64_RANGE = range(-(2**63), 2**63)
+MAX_RANK = 32
+"""NumPy can hold arrays of more axes, but cannot broadcast or iterate over them."""
 
 
 class Unset(enum.Enum):
