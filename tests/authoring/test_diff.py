@@ -41,6 +41,12 @@ def diff(tmp_path, old, new, *options):
         ("scale, type: float32", "scale, type: float32, optional: true", False, "now optional"),
         ("aliases", "deprecated: Slow.\n    aliases", False, "deprecated. Slow."),
         ("aliases", "summary: Pools.\n    aliases", False, "docs changed"),
+        ("[shrink]", "[{name: shrink, deprecated: Old.}]", False, "ops.nn.shrink is deprecated"),
+        ("name: size,", "name: size, python_name: width,", False, "size is now called width"),
+        ("float64]}", "float64, int32], default: float32}", False, "also allows int32"),
+        ("float64]}", "float64, int32]}", True, "integers given for x now become int32"),
+        ("float64]}", "float64], default: float64}", True, "now become float64, not float32"),
+        (MODE, MODE + "      - {name: n, type: int, default: 3}\n", True, "n now gives a size"),
         ("name: Pool", "name: Pool2", True, "Pool: it was removed"),
         ("group: nn", "group: image", True, "the class nn.Pool is gone"),
         ("[shrink]", "[]", True, "ops.nn.shrink is gone"),
@@ -68,6 +74,36 @@ def test_each_change_has_a_verdict_and_a_reason(tmp_path, old, new, is_breaking,
     assert line.startswith("breaking" if is_breaking else "compatible")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "harm"),
+    [
+        ("n|n|n", "n|m|n", None),
+        ("n|n|n", "#n|#n|n", None),
+        ("3|3|3", "n|n|n", None),
+        ("b n|n|b", "*b n|n|*b", None),
+        ("n|m|_", "n|m|n+m", None),
+        ("n|2*n|n", "n|n+n|n", None),
+        ("n|m|n", "n|n|n", "is now refused"),
+        ("#n|#n|n", "n|n|n", "is now refused"),
+        ("n|m|n", "n|3|n", "is now refused"),
+        ("*b n|n|n", "b n|n|n", "is now refused"),
+        ("*b|...|...", "*b|*b|...", "is now refused"),
+        ("n|m|n", "m|n|n", "now gives y"),
+        ("n|n|n//2", "n|n|(n+1)//2", "now gives y"),
+    ],
+)
+def test_contracts_are_judged_by_the_calls_that_they_accept(tmp_path, old, new, harm):
+    text = """
+        ops:
+          - name: Mix
+            inputs: [{name: a, type: bool, shape: "%s"}, {name: b, type: bool, shape: "%s"}]
+            outputs: [{name: y, type: bool, shape: "%s"}]
+    """
+    result = diff(tmp_path, *(text % tuple(each.split("|")) for each in (old, new)))
+    assert result.exit_code == bool(harm), result.output
+    assert (harm or "0 breaking") in result.stdout
+
+
 def test_renaming_an_axis_or_reordering_allowed_values_changes_nothing(tmp_path):
     new = BASE.replace("*b n", "*batch  m").replace("[max, mean]", "[mean, max]")
     assert diff(tmp_path, BASE, new).stdout == "No changes.\n"
@@ -90,3 +126,5 @@ def test_git_revisions(project, monkeypatch):
     assert run_cli("diff", "HEAD", "HEAD:opdefs").stdout == "No changes.\n"
     assert "the default of the attr mode" in run_cli("diff", "HEAD", "opdefs").stdout
     assert "neither a folder nor a git revision" in run_cli("diff", "nope", "opdefs").stderr
+    assert "has the folder defs" in run_cli("diff", "HEAD", "HEAD", "--opdefs", "defs").stderr
+    assert run_cli("diff", "HEAD", "HEAD", "--opdefs", project.opdefs).exit_code == 0

@@ -55,6 +55,11 @@ def _op_changes(old: Op, new: Op) -> Iterator[Finding]:
             False,
             new.deprecated.notice("it") if new.deprecated else "it is no longer deprecated.",
         )
+    else:
+        notices = {end.path: end.deprecated for end in endpoints(old)}
+        for end in endpoints(new):
+            if end.deprecated and notices.get(end.path, end.deprecated) != end.deprecated:
+                yield False, end.deprecated.notice(f"ops.{end.path}")
     if _docs(old, new) != _docs(new, old):
         yield False, "its docs changed."
 

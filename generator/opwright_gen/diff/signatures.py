@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any, TypeAlias
 
+from opwright.checking.literals import Literal, natural_dtype
+from opwright.dtypes import dtype_name
 from opwright.spec import UNSET
 
+from opwright_gen.diff.contracts import contract_changes
 from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.names import OpNames
 from opwright_gen.views.prose import shown
@@ -21,6 +23,7 @@ def signature_changes(old: Op, new: Op) -> Iterator[Finding]:
     found = [*_arg_changes(old, new, "input"), *_arg_changes(old, new, "output")]
     found += _attr_changes(old, new)
     yield from found
+    yield from contract_changes(old, new)
     yield from _renamings(old, new)
     # What follows would only repeat a breaking change above.
     if not any(is_breaking for is_breaking, _ in found):
@@ -34,6 +37,7 @@ def signature_changes(old: Op, new: Op) -> Iterator[Finding]:
         if [arg.name for arg in old.outputs] != [arg.name for arg in new.outputs]:
             yield True, "its outputs changed order; unpacking and saved graphs get the wrong ones."
         yield from _new_ties(old, new)
+        yield from _literal_changes(old, new)
 
 
 def _arg_changes(old: Op, new: Op, role: str) -> Iterator[Finding]:
@@ -41,7 +45,6 @@ def _arg_changes(old: Op, new: Op, role: str) -> Iterator[Finding]:
     before, after = (
         {a.name: a for a in (op.inputs if is_input else op.outputs)} for op in (old, new)
     )
-    contracts = _contracts(old), _contracts(new)
     for name, arg in after.items():
         if name not in before and not is_input:
             yield True, f"the output {name} is new; the result no longer unpacks as it did."
@@ -65,25 +68,6 @@ def _arg_changes(old: Op, new: Op, role: str) -> Iterator[Finding]:
         if was.type != now.type:
             keeps = _takes_all(old, was, new, now) if is_input else _keeps_dtype(old, was, new, now)
             yield not keeps, f"the type of {subject} changed from {was.type} to {now.type}."
-        if was.shape != now.shape and contracts[0].get(was) != contracts[1].get(now):
-            loosened = now.shape in (None, "...") or (was.shape is None and not is_input)
-            change = f"from {_contract(was)} to {_contract(now)}"
-            yield not loosened, f"the shape of {subject} changed {change}."
-
-
-def _contract(arg: Arg) -> str:
-    return "anything" if arg.shape is None else f'"{arg.shape}"'
-
-
-def _contracts(op: Op) -> dict[Arg, list[str]]:
-    """Each contract with its axes numbered, as to rename one throughout changes nothing."""
-    numbers: dict[str, str] = {attr.name: attr.name for attr in op.attrs}
-
-    def number(name: re.Match[str]) -> str:
-        return numbers.setdefault(name[0], f"<{len(numbers) - len(op.attrs)}>")
-
-    args = (arg for arg in (*op.inputs, *op.outputs) if arg.shape is not None)
-    return {arg: re.sub(r"\b[A-Za-z]\w*", number, arg.shape or "").split() for arg in args}
 
 
 def _takes_all(old: Op, was: Arg, new: Op, now: Arg) -> bool:
@@ -105,6 +89,26 @@ def _new_ties(old: Op, new: Op) -> Iterator[Finding]:
     for a, b in combinations([arg for arg in new.inputs if arg.name in types], 2):
         if a.type == b.type and types[a.name] != types[b.name]:
             yield True, f"the inputs {a.name} and {b.name} must now have the same dtype."
+
+
+def _literal_changes(old: Op, new: Op) -> Iterator[Finding]:
+    """Where no operand decides, `allowed` and `default` choose the dtype of a Python number."""
+    after, seen = {arg.name: arg for arg in new.inputs}, set()
+    for was in old.inputs:
+        now = after[was.name]
+        for noun, number in (("integers", 1), ("floats", 0.5)):
+            before, chosen = _dtype_of(number, old, was), _dtype_of(number, new, now)
+            if before and before != chosen and now.type not in seen:
+                seen.add(now.type)
+                change = f"Python {noun} given for {was.name} now become {chosen}, not {before}"
+                yield True, f"{change}; the default of {now.type} decides that."
+
+
+def _dtype_of(number: float, op: Op, arg: Arg) -> str | None:
+    attr = op.attr_by_name.get(arg.type)
+    default = attr.default if attr and isinstance(attr.default, str) else None
+    dtype = natural_dtype([Literal(number)], op.dtypes(arg), default)
+    return dtype_name(dtype) if dtype else None
 
 
 def _attr_changes(old: Op, new: Op) -> Iterator[Finding]:
@@ -129,7 +133,8 @@ def _attr_changes(old: Op, new: Op) -> Iterator[Finding]:
                     True,
                     f"{subject} is {'now' if name in new.inferred else 'no longer'} inferred.",
                 )
-            yield from _default_changes(subject, was, now)
+            if not any(a.type == name and not (a.optional or a.count) for a in old.inputs):
+                yield from _default_changes(subject, was, now)  # else an input always decides
             yield from _limit_changes(subject, was, now)
 
 
@@ -182,3 +187,7 @@ def _renamings(old: Op, new: Op) -> Iterator[Finding]:
         for name, part in was:
             if part.python_name and part.name in parts and (name, part.name) not in kept:
                 yield True, f"{part.name} can no longer be called {name}."
+        had = {part.name: part.python_name for _, part in was}
+        for part in dict.fromkeys(part for _, part in now):
+            if part.python_name and had.get(part.name, part.python_name) != part.python_name:
+                yield False, f"{part.name} is now called {part.python_name} in Python."

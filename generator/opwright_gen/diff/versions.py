@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -17,12 +18,14 @@ def load_version(name: str, opdefs: str) -> OpSet:
     """`name` is a folder, `REVISION:FOLDER`, or a revision in which the folder is `opdefs`."""
     if Path(name).is_dir():
         return load(name)
-    tree = name.rstrip("/") if ":" in name else f"{name}:./{opdefs}"
+    tree = name.rstrip("/") if ":" in name else f"{name}:./{os.path.relpath(opdefs)}"
     try:
         listing = _git("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", tree)
     except (OSError, subprocess.CalledProcessError) as error:
         said = getattr(error, "stderr", b"").decode(errors="replace").strip() or str(error)
-        raise NotFoundError(f"{name} is neither a folder nor a git revision: {said}") from None
+        wanted = "" if ":" in name else f" that has the folder {opdefs} (see --opdefs)"
+        problem = f"{name} is neither a folder nor a git revision{wanted}"
+        raise NotFoundError(f"{problem}.\n  git: {said}") from None
     sources = []
     for entry in filter(None, listing.decode().split("\0")):
         about, _, path = entry.partition("\t")
