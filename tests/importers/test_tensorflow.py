@@ -200,6 +200,10 @@ Computes \\(\sum_i x_i\\) of "é" {{ x }} \theta.
 ...        2])
 3
 
+<div style="width:70%">
+<img style="width:100%" src='https://example.org/Sum.png' alt>
+</div>
+
 @compatibility(numpy)
 Like np.sum.
 @end_compatibility
@@ -229,11 +233,13 @@ def test_later_api_defs_override_only_what_they_set(tmp_path):
     assert total.description == (
         'Computes $\\sum_i x_i$ of "é" {{ x }} \\theta.\n\n'
         "```python\ntotal([1,\n       2])\n# 3\n```\n\n"
+        "![Figure: Sum.png](https://example.org/Sum.png)\n\n"
         "**Compatibility with numpy.** Like np.sum.\n\nLast."
     )
     assert (total.attrs[0].default, total.attrs[0].doc) == (True, "Keeps them.")
     assert (lists.hidden, lists.deprecated.message) == (True, "Too many lists.")
     assert "Total.typo" in run.output
+    assert "Total: https://example.org/Sum.png" in run.output
     assert "Missing in api1/defs.pbtxt" in run.output
     with generated(run.op_set, tmp_path / "out") as package:
         ops, data = package.Ops.create(Graph().scope), np.ones(3, np.float32)
@@ -259,8 +265,8 @@ def test_contested_names_go_to_visible_ops_and_are_reported(tmp_path):
     with generated(run.op_set, tmp_path / "out") as package:
         classes = [package.op_class(name).__name__ for name in names]
     assert classes == ["ConcatOp", "Concat", "Inv", "MatrixInverse", "LinalgOp"]
-    assert "Concat: Concat goes to ConcatV2, so it is ConcatOp" in run.output
-    assert "MatrixInverse: linalg.Inv goes to Inv" in run.output
+    assert "Concat is ConcatOp, as the op ConcatV2 has the name Concat" in run.output
+    assert "the op Inv has the name linalg.Inv" in run.output
 
 
 def test_what_cannot_be_expressed_is_reported(tmp_path):

@@ -84,7 +84,7 @@ def assign_names(claims: Sequence[Claim], report: Report) -> None:
         home = kept[0] if kept else next(e for e in stand_ins if not namespaces.take(e, claim.op))
         for endpoint, holder in refused[index]:
             if holder != name:
-                detail = f"{name}: {endpoint} goes to {holder}, so it is {home}"
+                detail = f"{name} is {home}, as the op {holder} has the name {endpoint}"
                 report.add("Ops that asked for a name that another has", detail)
         _record(claim.op, home, [endpoint for endpoint in granted[index] if endpoint is not home])
 

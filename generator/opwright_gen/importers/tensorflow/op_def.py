@@ -28,19 +28,15 @@ FLAG_TRAITS = {
     "is_distributed_communication": "distributed_communication",
     "allows_uninitialized_input": "allows_uninitialized_input",
 }
+_FIGURE = re.compile(
+    r"""(<div\b[^<>]*>\s*)?<img\b[^<>]*\bsrc=["'](?P<address>[^"'\s<>()]+)["'][^<>]*>(?(1)\s*</div>)"""
+)
 _FULL_TYPE_NAMES = {number: name[4:].lower() for name, number in enums.FULL_TYPE_ID.items()}
 
 
 def convert_op(op: Message, api: Message, report: Report) -> Entry:
     """Everything but the op's Python names. `Malformed` says what is wrong with `op`."""
     return _Conversion(op, api, report).entry()
-
-
-def markdown(text: str) -> str:
-    """TensorFlow's documentation markup as the Markdown of definitions."""
-    text = re.sub(r"\\\\\( *([^\n]{1,500}?) *\\\\\)", r"$\1$", text)
-    text = re.sub(r"@compatibility\((\w+)\)\s*", r"**Compatibility with \1.** ", text)
-    return tidy(text.replace("@end_compatibility", ""))
 
 
 class _Conversion:
@@ -53,10 +49,10 @@ class _Conversion:
 
     def entry(self) -> Entry:
         op, api = self.op, self.api
-        summary, _, overflow = markdown(api.summary).partition("\n\n")
-        paragraphs = [overflow, markdown(api.description)]
+        summary, _, overflow = self._markdown(api.summary).partition("\n\n")
+        paragraphs = [overflow, self._markdown(api.description)]
         if op.HasField("deprecation") and api.deprecation_message:
-            paragraphs.append(markdown(api.deprecation_message))
+            paragraphs.append(self._markdown(api.deprecation_message))
         if api.arg_order and api.arg_order != [arg.name for arg in op.input_arg]:
             self._note(
                 "arg_order not applied; inputs keep the op's order", ", ".join(api.arg_order)
@@ -80,6 +76,17 @@ class _Conversion:
 
     def _note(self, heading: str, detail: str) -> None:
         self.report.add(heading, f"{self.op.name}: {detail}")
+
+    def _markdown(self, text: str) -> str:
+        """TensorFlow's documentation markup as the Markdown of definitions."""
+        text = re.sub(r"\\\\\( *([^\n]{1,500}?) *\\\\\)", r"$\1$", text)
+        text = re.sub(r"@compatibility\((\w+)\)\s*", r"**Compatibility with \1.** ", text)
+        return tidy(_FIGURE.sub(self._image, text.replace("@end_compatibility", "")))
+
+    def _image(self, figure: re.Match[str]) -> str:
+        address = figure["address"]
+        self._note("HTML figures, which are now Markdown images", address)
+        return f"![Figure: {address.rpartition('/')[2]}]({address})"
 
     def _names(self, members: list[Message], others: Iterable[str]) -> dict[str, str]:
         """A valid name for each member, which differs from `others`."""
@@ -105,7 +112,7 @@ class _Conversion:
             elif name != entry["name"]:
                 heading = "rename_to not applied; the name is taken or invalid"
                 self._note(heading, f"{member.name} to {name}")
-            entry |= without_blanks(doc=markdown(member.description))
+            entry |= without_blanks(doc=self._markdown(member.description))
 
     def _deprecation(self) -> Entry | str:
         if self.op.HasField("deprecation"):
