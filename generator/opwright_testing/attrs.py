@@ -37,7 +37,10 @@ def _item(draws: Draws, attr: AttrDef, is_length: bool, usual_shape: Sizes) -> A
     if attr.kind == "int":
         return draws.choice([1, 2, 3] if is_length else [1, 0, 2, -1])
     if attr.kind == "float":
-        return max(attr.minimum or 0.0, 0.0) + draws.choice([1.0, 0.5, 2.0, 0.25])
+        values = [max(attr.minimum or 0.0, 0.0) + step for step in (1.0, 0.5, 2.0, 0.25)]
+        return draws.choice(
+            [*values, -0.5] if attr.minimum is None or attr.minimum < -0.5 else values
+        )
     if attr.kind == "shape":
         return draws.choice([usual_shape, draws.shape()])
     if attr.kind == "tensor":

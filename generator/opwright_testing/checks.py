@@ -148,15 +148,15 @@ def check_in_place(reference: Reference) -> None:
 
 
 def check_backend(reference: Reference, backend: Any) -> bool:
-    """Another implementation agrees with the kernel. False if it could not be compared."""
+    """An engine or a function agrees with the kernel. False if it could not be compared."""
     call, op = reference.call, reference.built.op
     try:
         if hasattr(backend, "open"):
             built = call.in_graph(calls.KNOWN_SHAPES)
             results = built.run(built.results, backend)
-        elif (function := backend(op.type)) and not (call.graph_only or call.observer):
+        elif not (call.graph_only or call.observer):
             arrays = regroup(op.signature.layout, [each.numpy() for each in op.inputs], list)
-            result = quietly().run(function, *arrays, **op.signature.keywords(function))
+            result = quietly().run(backend, *arrays, **op.signature.keywords(backend))
             results = op.signature.conform(result)
         else:
             return False

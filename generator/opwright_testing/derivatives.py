@@ -19,6 +19,8 @@ from opwright_testing.outcome import Failure
 from opwright_testing.variants import GradientVariant
 
 _ELEMENTS_PER_INPUT = 4
+"""How many are moved one by one, unless moving all at once casts doubt on the gradient."""
+_ELEMENTS_IN_DOUBT = 64
 
 
 class Derivatives:
@@ -34,7 +36,7 @@ class Derivatives:
             for position, y in enumerate(reference.built.results)
             if real_size(y.dtype) and y not in waived
         ]
-        self._weights = [_weights(self._values[position]) for position in self._positions]
+        self._weights = [_weights(self._values[at], at) for at in self._positions]
         self.xs = [
             x
             for x in (call.tensors if self._positions else ())
@@ -59,6 +61,8 @@ class Derivatives:
         others = [calls.UNKNOWN_SIZES, calls.UNKNOWN_RANKS, *[None] * (not self._call.graph_only)]
         for knowledge in others if variant.turn is None else [others[variant.turn % len(others)]]:
             self._require_same(knowledge, found)
+        if len(self._positions) > 1:
+            self._require_sum_of_parts(found)
         return compared
 
     def _ys(self, built: Built) -> list[Operand[Any]]:
@@ -67,12 +71,12 @@ class Derivatives:
     def _sources(self, built: Built) -> list[Operand[Any]]:
         return [built.sources[x.label] for x in self.xs]
 
-    def _in_graph(self, built: Built) -> list[Array | None]:
+    def _in_graph(self, built: Built, used: slice = slice(None)) -> list[Array | None]:
         # The seeds are fed, so that a rule knows no more of `grad` than it would in a model.
-        ys = self._ys(built)
+        ys = self._ys(built)[used]
         seeds = [built.scope.placeholder(y.dtype, y.shape) for y in ys]
         found = gradients(built.scope, ys, self._sources(built), seeds=seeds)
-        feeds = built.feeds | dict(zip(seeds, self._weights, strict=True))
+        feeds = built.feeds | dict(zip(seeds, self._weights[used], strict=True))
         return _values(built._replace(feeds=feeds), found)
 
     def _on_tape(self) -> list[Array | None]:
@@ -106,11 +110,32 @@ class Derivatives:
             if knowledge and isinstance(failure.__cause__, GradientError):
                 return  # the rule says that it needs to know more
             raise
+        self._compare(self._filled(found), f"in {place}", expected, "when shapes are known")
+
+    def _require_sum_of_parts(self, expected: list[Array | None]) -> None:
+        """A rule is also right when outputs are unused, for which it may take short cuts."""
+        place = "a graph that uses one output"
+        parts = []
+        for at in range(len(self._positions)):
+            built = self._call.in_graph(calls.KNOWN_PARAMETERS)
+            find = partial(self._in_graph, built, slice(at, at + 1))
+            parts.append(self._filled(self._checked(place, find)))
+        totals = [np.asarray(sum(grads)) for grads in zip(*parts, strict=True)]
+        if all(np.isfinite(total).all() for total in totals):
+            alone = "in sum when the outputs are used one at a time"
+            self._compare(totals, alone, expected, "when all are used")
+
+    def _filled(self, found: list[Array | None]) -> list[Array]:
+        pairs = zip(self.xs, found, strict=True)
+        return [np.zeros_like(x.array) if grad is None else grad for x, grad in pairs]
+
+    def _compare(
+        self, found: list[Array], how: str, expected: list[Array | None], usually: str
+    ) -> None:
         tolerance = 100 * tolerance_of(self._dtypes)
-        for x, a, b in zip(self.xs, found, expected, strict=True):
-            a, b = (np.zeros_like(x.array) if grad is None else grad for grad in (a, b))
+        for x, a, b in zip(self.xs, found, self._filled(expected), strict=True):
             if self._call.is_repeatable and not same(a, b, tolerance):
-                problem = f"is {show(a)} in {place}, but {show(b)} when shapes are known"
+                problem = f"is {show(a)} {how}, but {show(b)} {usually}"
                 raise Failure("gradient", f"the gradient for {x.label} {problem}.")
 
     def _compare_slopes(self, built: Built, found: list[Array | None]) -> Iterator[Given]:
@@ -130,11 +155,18 @@ class Derivatives:
 
         for x, grad in zip(self.xs, found, strict=True):
             differences = Differences(partial(terms, x), x.array, narrowest)
-            for index, direction in _probes(x):
-                claimed = 0.0 if grad is None else float((grad[index] * np.conj(direction)).real)
-                slope = differences.judge(index, direction, claimed)
+            everywhere = _uneven(x.array, 0.5)
+            overall = differences.judge(everywhere, _along(grad, everywhere))
+            is_in_doubt = overall is None or not overall.admits(_along(grad, everywhere))
+            for index, unit in _probes(
+                x, _ELEMENTS_IN_DOUBT if is_in_doubt else _ELEMENTS_PER_INPUT
+            ):
+                direction = np.zeros_like(x.array)
+                direction[index] = unit
+                claimed = 0.0 if grad is None else float((grad[index] * np.conj(unit)).real)
+                slope = differences.judge(direction, claimed)
                 if slope is not None and not slope.admits(claimed):
-                    part = "the" if direction == 1 else "the imaginary part of the"
+                    part = "the" if unit == 1 else "the imaginary part of the"
                     said = "missing" if grad is None else f"{claimed:.6g}"
                     problem = f"{part} gradient for {x.label} at {list(index)} is {said}"
                     raise Failure(
@@ -149,18 +181,27 @@ def _values(built: Built, found: Sequence[Operand[Any] | None]) -> list[Array | 
     return [None if grad is None else next(arrays) for grad in found]
 
 
-def _weights(value: Array) -> Array:
-    """Uneven seeds, under which a rule that misplaces elements gives itself away."""
-    ramp = np.arange(value.size).reshape(value.shape)
-    weights = 1 + np.sin(2.3 * ramp + 1) / 2 + 1j * np.cos(1.7 * ramp)
+def _uneven(like: Array, phase: float) -> Array:
+    """Numbers near 1, under which a rule that misplaces elements gives itself away."""
+    ramp = np.arange(like.size).reshape(like.shape) + phase
+    numbers = 1 + np.sin(2.3 * ramp + 1) / 2 + 1j * np.cos(1.7 * ramp)
+    return np.asarray(numbers if like.dtype.kind == "c" else numbers.real, like.dtype)
+
+
+def _weights(value: Array, position: int) -> Array:
+    """The seed of a result. No two results have the same, or a rule could mix them up."""
     # The dtype's limit stands for "nothing" in a maximum, and would drown all other terms.
-    weights *= np.abs(value.astype(np.complex128)) < 1e30
-    return np.asarray(weights if value.dtype.kind == "c" else weights.real, value.dtype)
+    counts = np.abs(value.astype(np.complex128)) < 1e30
+    return np.asarray(_uneven(value, 0.7 * position) * counts, value.dtype)
 
 
-def _probes(x: Given) -> Iterator[tuple[tuple[int, ...], complex]]:
+def _along(grad: Array | None, direction: Array) -> float:
+    return 0.0 if grad is None else float(np.vdot(direction, grad).real)
+
+
+def _probes(x: Given, most: int) -> Iterator[tuple[tuple[int, ...], complex]]:
     """The elements to move, each with the direction."""
-    count = min(x.array.size, _ELEMENTS_PER_INPUT)
+    count = min(x.array.size, most)
     for flat in np.linspace(0, x.array.size - 1, count).astype(int):
         index = tuple(map(int, np.unravel_index(flat, x.array.shape)))
         yield from ((index, d) for d in ((1, 1j) if dtype_kind(x.dtype) == "complex" else (1,)))

@@ -13,7 +13,7 @@ from opwright.dtypes import dtype_kind, dtype_name
 
 V = TypeVar("V")
 Sizes: TypeAlias = tuple[int, ...]
-ShapeKind: TypeAlias = Literal["ordinary", "scalar", "empty"]
+ShapeKind: TypeAlias = Literal["ordinary", "scalar", "empty", "large"]
 
 _WORDS = (b"a", b"", b"12", b"Two words", b"a,b", "\N{GREEK SMALL LETTER PI}".encode())
 _SHRINKABLE = 64
@@ -47,7 +47,8 @@ class Draws:
         """A small size of at least `low`. It is 0 only in the cases that try empty tensors."""
         if low == 0 and self._shapes == "empty" and self.integer(0, 1):
             return 0
-        return self.integer(max(low, 1), max(low, 1) + 2)
+        least = max(low, 4 if self._shapes == "large" else 1)
+        return self.integer(least, least + (4 if self._shapes == "large" else 2))
 
     def shape(self, min_rank: int = 0, max_rank: int = 4, min_size: int = 0) -> Sizes:
         """A small shape."""

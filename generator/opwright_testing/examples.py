@@ -35,5 +35,9 @@ def check_examples(op: Op, op_type: opwright.OpType, package: ModuleType) -> int
     result = doctest.DocTestRunner(verbose=False, optionflags=flags).run(test, out=output.append)
     if result.failed:
         report = "".join(output).partition("Failed example:")[2].rstrip()
+        # The frames would be doctest's and the core's, and bury the error.
+        report = re.sub(
+            r"(?s)(?<=Exception raised:\n).*\n {6}File [^\n]*\n( {8}[^\n]*\n)*", "", report
+        )
         raise Failure("example", f"an example in its description ({op.position}) fails:{report}")
     return result.attempted

@@ -35,6 +35,7 @@ from opwright_testing.variants import (
     dtype_choices,
     gradient_variants,
     has_floats,
+    option_choices,
     variants,
 )
 
@@ -60,10 +61,10 @@ class Exercise:
 
     def run(self) -> Outcome:
         outcome, op_type = self.outcome, self._op_type
-        if not (op_type.find("kernel") or op_type.find("composite")):
-            outcome.not_exercised = "it has no kernel."
-            return outcome
         with self._reporting():
+            if not (op_type.find("kernel") or op_type.find("composite")):
+                outcome.not_exercised = "it has no kernel."
+                return outcome
             check_signatures(op_type)
             with self._reporting():
                 self._try_values()
@@ -85,7 +86,7 @@ class Exercise:
         try:
             yield
         except Failure as failure:
-            self.outcome.failures.append(str(failure))
+            self.outcome.failures.append(self._describe(failure))
         except SystemExit:
             self.outcome.failures.append("it tried to end the program.")
         except CannotSample as error:
@@ -100,9 +101,9 @@ class Exercise:
         for attr in self._op.attrs:
             if attr.type == "type":
                 outcome.dtypes |= {(attr.name, dtype): False for dtype in dtype_choices(attr)}
-            elif not attr.is_list:
-                values = attr.allowed or ((False, True) if attr.type == "bool" else ())
-                outcome.options |= {(attr.name, value): False for value in values}
+            outcome.options |= {(attr.name, value): False for value in option_choices(attr)}
+            if attr.type == "int" and isinstance(attr.default, int):
+                outcome.options[attr.name, attr.default] = False  # it may need a far larger input
         for pins in variants(self._op):
             self._try(pins, self._check_values)
         if not outcome.calls and not outcome.failures:
@@ -126,8 +127,9 @@ class Exercise:
         for variant in gradient_variants(op) if outcome.calls else ():
             self._try(variant.pins, partial(self._check_gradient, variant))
         for _ in range(_ATTEMPTS):  # a smooth point can take some finding
-            if not all(self._compared.values()) and not outcome.failures:
-                self._try(variant.pins, partial(self._check_gradient, variant))
+            present = {name: True for name, compared in self._compared.items() if not compared}
+            if present and not outcome.failures:
+                self._try({**variant.pins, **present}, partial(self._check_gradient, variant))
         if outcome.failures:
             return
         if lacking := [name for name, compared in self._compared.items() if not compared]:
@@ -160,6 +162,8 @@ class Exercise:
     def _check_gradient(self, variant: GradientVariant, reference: Reference) -> None:
         derivatives = Derivatives(reference)
         compared = derivatives.check(variant)
+        if reference.is_trivial:  # any rule gives the zeros that empty results call for
+            return
         self._has_waiver |= bool(reference.call.without_gradient)
         for name in (x.input_name for x in derivatives.xs if x.array.size):
             self._compared[name] = self._compared.get(name, False) or name in compared
@@ -167,7 +171,9 @@ class Exercise:
 
     def _try(self, pins: Pins, check: Check) -> None:
         """Make calls until one counts, or fails."""
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
+            if attempt == _ATTEMPTS // 2:  # it may need more elements than it was offered
+                pins = {SHAPES: "large", **pins}
             call = self._sample(self._random, pins)
             try:
                 reference = self._run(call, check)
@@ -202,18 +208,22 @@ class Exercise:
         except Exception as error:
             if not self._op_type.find("samples"):
                 raise
-            kernels = self._op_type.op_set
-            places = [
-                f" at {frame.f_code.co_filename}:{line}"
-                for frame, line in traceback.walk_tb(error.__traceback__)
-                if kernels.owns_module(frame.f_globals.get("__name__", ""))
-            ]
             kind = "" if isinstance(error, OpwrightError) else f"{type(error).__name__}: "
-            problem = f"its @samples fails{''.join(places[-1:])}: {kind}{error}"
+            problem = f"its @samples fails: {kind}{error}"
             raise Failure("samples", problem) from error
 
+    def _describe(self, failure: Failure) -> str:
+        """Its message, with the author's line that raised the first error behind it."""
+        place, error = "", failure.__cause__
+        while error is not None:
+            for frame, line in traceback.walk_tb(error.__traceback__):
+                if self._op_type.op_set.owns_module(frame.f_globals.get("__name__", "")):
+                    place = f"\nRaised at {frame.f_code.co_filename}:{line}"
+            error = error.__cause__
+        return str(failure).removeprefix(f"{self._op.name} {self._op.name!r}: ") + place
+
     def _report(self, pins: Pins, check: Check, call: Call, failure: Failure) -> str:
-        def fail_alike(random: Random) -> tuple[Call, Failure] | None:
+        def fail_alike(pins: Pins, random: Random) -> tuple[Call, Failure] | None:
             smaller = call
             try:
                 smaller = self._sample(random, pins)
@@ -222,6 +232,7 @@ class Exercise:
                 return (smaller, other) if other.kind == failure.kind else None
             return None
 
-        shown, reason = simplest(fail_alike, self._seed) or (call, failure)
-        text = str(reason).removeprefix(f"{self._op.name} {self._op.name!r}: ")
-        return f"{text}\n\n{textwrap.indent(as_python(shown), '    ')}"
+        choices = [{**pins, SHAPES: "ordinary"}, pins] if pins.get(SHAPES) == "large" else [pins]
+        found = (simplest(partial(fail_alike, each), self._seed) for each in choices)
+        shown, reason = next(filter(None, found), (call, failure))
+        return f"{self._describe(reason)}\n\n{textwrap.indent(as_python(shown), '    ')}"

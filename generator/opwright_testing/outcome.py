@@ -30,7 +30,7 @@ class Outcome:
     dtypes: dict[tuple[str, str], bool] = field(default_factory=dict)
     """For each type attr and dtype that was tried, whether such a call ran."""
     options: dict[tuple[str, object], bool] = field(default_factory=dict)
-    """Likewise for each value of an attr that is a bool, or has `allowed` values."""
+    """Likewise for each value of a bool or of `allowed`, and for each int default."""
     gradient: Gradient = "none"
     on_backend: bool = False
     failures: list[str] = field(default_factory=list)

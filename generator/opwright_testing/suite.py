@@ -5,12 +5,14 @@ from __future__ import annotations
 import importlib
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from opwright import NotFoundError, RegistrationError, op_set_of
 from opwright.errors import did_you_mean
 from opwright_gen.definitions.load import load
-from opwright_gen.names import snake_case
+from opwright_gen.model import Op
+from opwright_gen.names import method_name
 
 from opwright_testing.exercise import Exercise
 from opwright_testing.outcome import Outcome
@@ -32,7 +34,7 @@ class Suite:
         self.ops = {op.name: op for op in self.op_set.ops}
         self._seed = seed
         self._package = import_package(self.op_set)
-        self._backend = None if backend is None else _as_backend(backend)
+        self._backend = _loaded(backend)
 
     def check(self, name: str) -> Outcome:
         if name not in self.ops:
@@ -41,16 +43,25 @@ class Suite:
         op, loaded = self.ops[name], op_set_of(self._package)
         if name not in loaded or repr(loaded.op_type(name).definition) != repr(op.definition):
             raise RegistrationError(f"{loaded.package} is stale. Run `opwright generate`.")
-        exercise = Exercise(op, loaded.op_type(name), self._package, self._seed, self._backend)
+        backend = self._backend_for(op)
+        exercise = Exercise(op, loaded.op_type(name), self._package, self._seed, backend)
         served = [other.name for other in self.ops.values() if other.gradient == name]
         if op.hidden and served and not loaded.op_type(name).find("samples"):
             # Its preconditions are that its inputs come from such an op, and from nowhere else.
             return exercise.run_through([self.check(other) for other in served if other != name])
         return exercise.run()
 
+    def _backend_for(self, op: Op) -> Any:
+        """An engine, the backend's function for the op, or `None`."""
+        backend = self._backend
+        if hasattr(backend, "open") and not isinstance(backend, ModuleType):
+            return backend
+        members = (getattr(backend, name, None) for name in (op.name, method_name(op)))
+        # A module may well have imported the op's wrapper, which is no implementation.
+        return next((m for m in members if callable(m) and not hasattr(m, "OP_NAME")), None)
 
-def _as_backend(backend: Any) -> Any:
-    """An engine, or a function from an op's name to its implementation."""
+
+def _loaded(backend: Any) -> Any:
     if isinstance(backend, str):
         module, _, member = backend.partition(":")
         try:
@@ -59,11 +70,7 @@ def _as_backend(backend: Any) -> Any:
         except Exception as error:
             problem = f"{type(error).__name__}: {error}"
             raise NotFoundError(f"the backend {module} cannot be loaded: {problem}") from error
-    if isinstance(backend, type):
-        backend = backend()
-    if hasattr(backend, "open"):
-        return backend
-    return lambda name: getattr(backend, name, None) or getattr(backend, snake_case(name), None)
+    return backend() if isinstance(backend, type) else backend
 
 
 def pytest_suite(

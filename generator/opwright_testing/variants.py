@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, product
 from typing import Any, NamedTuple, TypeAlias
 
 from opwright.spec import AttrDef, OpDef
@@ -16,6 +17,7 @@ SHAPES = "<shapes>"
 LEFT_OUT = object()
 _COMMON_DTYPES = "float32 float64 float16 int32 int64 uint8 bool complex64 string"
 _FREE_CALLS = 6
+_MOST_COMBINATIONS = 16
 
 
 class GradientVariant(NamedTuple):
@@ -33,12 +35,19 @@ def dtype_choices(attr: AttrDef) -> list[str]:
     return sorted(names or attr.allowed or (), key=lambda name: name not in common[:1])
 
 
+def option_choices(attr: AttrDef) -> Sequence[Any]:
+    """All the values of a bool, or of an attr with `allowed` values that are not dtypes."""
+    if attr.is_list or attr.type == "type":
+        return ()
+    return attr.allowed or ((False, True) if attr.type == "bool" else ())
+
+
 def has_floats(dtypes: Iterable[str]) -> bool:
     return any(DTYPES[name].kind in ("float", "complex") for name in dtypes)
 
 
 def variants(op: OpDef) -> Iterator[Pins]:
-    """Each fixes one thing at most, and leaves the rest to chance."""
+    """Each fixes a little, and leaves the rest to chance."""
     for attr in op.attrs:
         if attr.type == "type":
             yield from ({attr.name: dtype} for dtype in dtype_choices(attr))
@@ -71,19 +80,19 @@ def gradient_variants(op: OpDef) -> Iterator[GradientVariant]:
 
 def _other_variants(op: OpDef) -> Iterator[Pins]:
     counts = {arg.count for arg in (*op.inputs, *op.outputs)}
+    options: dict[str, Sequence[Any]] = {a.name: (True, False) for a in op.inputs if a.optional}
     for attr in op.attrs:
-        values: list[Any] = []
         if attr.name in counts:
             least = 1 if attr.minimum is None else int(attr.minimum)
-            values = list(attr.allowed or range(least, least + 3))
-        elif not attr.is_list and attr.type != "type":
-            values = list(attr.allowed or ((False, True) if attr.type == "bool" else ()))
-        yield from ({attr.name: value} for value in values)
+            yield from ({attr.name: count} for count in attr.allowed or range(least, least + 3))
+        elif values := option_choices(attr):
+            options[attr.name] = values
+    if options and math.prod(map(len, options.values())) <= _MOST_COMBINATIONS:
+        yield from (dict(zip(options, each, strict=True)) for each in product(*options.values()))
+    else:
+        yield from ({name: value} for name, values in options.items() for value in values)
     if optional := [attr.name for attr in op.settable if not attr.required]:
         yield dict.fromkeys(optional, LEFT_OUT)
-    for arg in op.inputs:
-        if arg.optional:
-            yield from ({arg.name: is_present} for is_present in (True, False))
     if op.inputs:
-        yield from ({SHAPES: kind} for kind in ("scalar", "empty", "empty", "empty"))
+        yield from ({SHAPES: kind} for kind in ("scalar", "empty", "empty", "empty", "large"))
     yield from [{}] * _FREE_CALLS

@@ -109,8 +109,8 @@ def test_a_waiver_of_all_gradients_shows(run_test):
         ("return {}", "return {'stp': 1}", 'no input or attr "stp". Did you mean "step"?'),
         ("return {}", "return {'T': float}", "the inputs determine that"),
         ("return {}", "return [1]", "must return a dict"),
-        ("return {}", "return 1 / 0", "_kernels.py:16: ZeroDivisionError"),
-        ("return {}", "return {'x': lambda scope: 1 / 0}", "_kernels.py:16: ZeroDivisionError"),
+        ("return {}", "return 1 / 0", "_kernels.py:16\n"),
+        ("return {}", "return {'x': lambda scope: 1 / 0}", "_kernels.py:16\n"),
         ('t("x")', 't("z")', 'no input or output "z"'),
     ],
 )

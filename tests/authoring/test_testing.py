@@ -76,6 +76,10 @@ def test_a_sound_op_passes_without_being_generated_first(run_test, project):
             ", kept={}):\n    y = kept.setdefault((x.shape, x.dtype), x.copy())\n    y[...] = x**3",
             "overwritten by a later call",
         ),
+        ("import numpy as np", "raise SystemExit(0)", "tried to end the program"),
+        ("x**3 * factor", "x**3 * factr", "_kernels.py:9\n"),
+        ("x**3 * factor", "x**3 * factr", "Exception raised:\n    opwright.errors.KernelError"),
+        ("x**3 * factor", "x**3 * abs(factor)", "factor=-0.5"),
         ("import numpy as np", "import numpy as np, not_installed", "No module named 'not_inst"),
     ],
 )
@@ -174,3 +178,12 @@ def test_a_backend_is_held_to_the_kernels(run_test, project, power, status):
     result = run_test(OPS, KERNELS, "--backend", f"{project.name}_device")
     assert result.exit_code == status
     assert ("in the backend" if status else "agrees") in result.stdout
+
+
+def test_a_backend_module_is_read_by_facade_names(run_test, project):
+    (project.root / f"{project.name}_device.py").write_text(
+        f"from {project.name} import Cube\nfrom {project.name}_kernels import cube as open"
+    )
+    ops = OPS.replace("ops.cube", "ops.open") + "    python_name: open\n"
+    result = run_test(ops, KERNELS, "--backend", f"{project.name}_device")
+    assert (result.exit_code, "agrees" in result.stdout) == (0, True), result.output
