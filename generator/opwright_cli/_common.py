@@ -9,6 +9,7 @@ import click
 from opwright.spec.definition import counted
 
 PATH = click.Path(path_type=Path)
+OUT_FOLDER = click.Path(path_type=Path, file_okay=False)
 opdefs_argument = click.argument("opdefs", type=PATH, default="opdefs")
 check_option = click.option("--check", is_flag=True, help="Write nothing; exit 1 if it is stale.")
 

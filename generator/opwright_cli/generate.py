@@ -14,14 +14,22 @@ from opwright_gen.files import files_under
 from opwright_gen.generate import generate
 
 from opwright_cli import describe_failure
-from opwright_cli._common import PATH, check_option, echo_warnings, opdefs_argument, report_changes
+from opwright_cli._common import (
+    OUT_FOLDER,
+    check_option,
+    echo_warnings,
+    opdefs_argument,
+    report_changes,
+)
 
 _POLL_SECONDS = 0.2
 
 
 @click.command("generate")
 @opdefs_argument
-@click.option("--out", type=PATH, help="The folder for the package. Default: opset.yaml's `out`.")
+@click.option(
+    "--out", type=OUT_FOLDER, help="The folder for the package. Default: opset.yaml's `out`."
+)
 @check_option
 @click.option("--watch", is_flag=True, help="Generate again whenever a definition changes.")
 @click.option(

@@ -11,6 +11,8 @@ from opwright.spec.definition import counted
 from opwright_gen.importers.draft import Draft, ImportFailure
 from opwright_gen.importers.saving import check_target, save_draft
 
+from opwright_cli._common import OUT_FOLDER
+
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -27,7 +29,7 @@ def _target_options(function: _Command) -> _Command:
     out = click.option(
         "--out",
         required=True,
-        type=click.Path(file_okay=False, path_type=Path),
+        type=OUT_FOLDER,
         help="Folder for the definitions. It must not hold any yet.",
     )
     return package(out(function))

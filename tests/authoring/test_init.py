@@ -18,11 +18,19 @@ def test_a_new_project_works_at_once(tmp_path):
         subprocess.run([sys.executable, "-m", *command], cwd=root, check=True)
 
 
-@pytest.mark.parametrize(("folder", "package"), [("signal", "signal_ops"), ("3d", "ops_3d")])
+@pytest.mark.parametrize(
+    ("folder", "package"),
+    [("signal", "signal_ops"), ("3d", "ops_3d"), ("rich", "rich_ops"), ("Géométrie", "geometrie")],
+)
 def test_a_folder_that_cannot_name_a_package(tmp_path, folder, package):
     run_cli("init", tmp_path / folder)
     assert (tmp_path / folder / "src" / package / "__init__.py").exists()
     assert run_cli("init", tmp_path / "other", "--package", folder).exit_code == 1
+
+
+def test_a_file_is_no_folder(tmp_path):
+    (tmp_path / "file").touch()
+    assert "is a file" in run_cli("init", tmp_path / "file").stderr
 
 
 def test_nothing_is_overwritten(tmp_path):

@@ -67,3 +67,12 @@ def test_no_kernels_runs_none_of_the_authors_code(build, tmp_path):
     assert set(answers) == {("Unknown", "Unknown")}
     assert not trace.exists()
     assert warnings == ""
+
+
+def test_check_generate_and_diff_run_none_of_the_authors_code(project, build, tmp_path):
+    trace = tmp_path / "ran"
+    build(f"open({str(trace)!r}, 'w')")
+    trace.unlink()
+    for command in (["check"], ["generate"], ["generate", "--check"], ["diff", project.opdefs]):
+        assert project.run(*command).exit_code == 0
+    assert not trace.exists()

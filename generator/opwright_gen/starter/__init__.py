@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import re
+import unicodedata
 from pathlib import Path
 
 import jinja2
@@ -34,11 +36,11 @@ _COMFORTS = ("README.md", ".gitignore", ".pre-commit-config.yaml")
 def create_project(root: Path, package: str | None = None) -> str:
     """Write the project, with its generated package, and give that package's name."""
     if package is None:
-        package = "_".join(re.findall(r"[a-z0-9]+", root.resolve().name.lower()))
+        package = "_".join(re.findall(r"[a-z0-9]+", _unaccented(root.resolve().name).lower()))
         if not _is_usable(package):
             package = f"{package}_ops" if package[:1].isalpha() else f"ops_{package}".rstrip("_")
     if not _is_usable(package):
-        raise OpwrightError(f'"{package}" cannot name a package; choose one such as my_ops.')
+        raise OpwrightError(f'"{package}" is taken, or is no package name; try one such as my_ops.')
 
     loader = jinja2.FileSystemLoader(_TEMPLATES)
     environment = jinja2.Environment(loader=loader, keep_trailing_newline=True)
@@ -62,6 +64,12 @@ def create_project(root: Path, package: str | None = None) -> str:
     return package
 
 
+def _unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
 def _is_usable(package: str) -> bool:
-    taken = is_reserved(package) or package in ("opwright_ops", "pytest", "scipy", "tests", "yaml")
-    return bool(re.fullmatch(r"[A-Za-z](\w*[A-Za-z0-9])?", package, re.ASCII)) and not taken
+    if not re.fullmatch(r"[A-Za-z](\w*[A-Za-z0-9])?", package, re.ASCII):
+        return False
+    installed = importlib.util.find_spec(package)
+    return not (is_reserved(package) or package == "tests" or (installed and installed.origin))
