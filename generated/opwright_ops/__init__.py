@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from . import lookup as lookup
     from . import math as math
     from . import nn as nn
+    from . import parsing as parsing
     from . import quantization as quantization
+    from . import ragged as ragged
     from . import random as random
     from . import signal as signal
     from . import sparse as sparse
@@ -48,7 +50,9 @@ else:
             "lookup": ".lookup",
             "math": ".math",
             "nn": ".nn",
+            "parsing": ".parsing",
             "quantization": ".quantization",
+            "ragged": ".ragged",
             "random": ".random",
             "signal": ".signal",
             "sparse": ".sparse",

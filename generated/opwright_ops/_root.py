@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from .lookup import LookupOps
     from .math import MathOps
     from .nn import NnOps
+    from .parsing import ParsingOps
     from .quantization import QuantizationOps
+    from .ragged import RaggedOps
     from .random import RandomOps
     from .signal import SignalOps
     from .sparse import SparseOps
@@ -123,11 +125,25 @@ class Ops(Facade):
         return NnOps(self._scope)
 
     @cached_property
+    def parsing(self) -> ParsingOps:
+        """The parsing ops."""
+        from .parsing import ParsingOps
+
+        return ParsingOps(self._scope)
+
+    @cached_property
     def quantization(self) -> QuantizationOps:
         """The quantization ops."""
         from .quantization import QuantizationOps
 
         return QuantizationOps(self._scope)
+
+    @cached_property
+    def ragged(self) -> RaggedOps:
+        """The ragged ops."""
+        from .ragged import RaggedOps
+
+        return RaggedOps(self._scope)
 
     @cached_property
     def random(self) -> RandomOps:

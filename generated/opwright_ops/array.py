@@ -101,6 +101,7 @@ __all__ = [
     "Pack",
     "Pad",
     "PadV2",
+    "ParallelDynamicStitch",
     "PlaceholderWithDefault",
     "PreventGradient",
     "Rank",
@@ -3186,6 +3187,78 @@ class PadV2(SingleOutput[_T]):
         def Tpaddings(self) -> DType:
             """The `Tpaddings` attr."""
             return self._attr("Tpaddings")
+
+
+@final
+class ParallelDynamicStitch(SingleOutput[_T]):
+    """Another name for `DynamicStitch`.
+
+    TensorFlow leaves open which slice wins where an index repeats. Here it is the last.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "ParallelDynamicStitch"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ParallelDynamicStitch",
+            inputs=(ArgDef("indices", "int32", count="N"), ArgDef("data", "T", count="N")),
+            outputs=(ArgDef("merged", "T"),),
+            attrs=(AttrDef("N", "int", minimum=1), AttrDef("T", "type")),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        indices: Sequence[OperandLike[np.int32]],
+        data: Sequence[OperandLike[_AnyT]],
+        *,
+        name: str | None = None,
+    ) -> ParallelDynamicStitch[_AnyT]:
+        """Another name for `DynamicStitch`.
+
+        Args:
+            scope: Where the operation goes.
+            indices: The row of the output that each slice goes to.
+            data: Tensors whose shapes are those of their `indices`, followed by the shape of a
+                row.
+            name: A name for the operation.
+        """
+        return create_op(ParallelDynamicStitch, scope, name, (indices, data))
+
+    @property
+    def merged(self) -> Operand[_T]:
+        """As many rows as the largest index needs."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def indices(self) -> tuple[Operand[np.int32], ...]:
+            """The row of the output that each slice goes to."""
+            return self._input(0)
+
+        @property
+        def data(self) -> tuple[Operand[Any], ...]:
+            """Tensors whose shapes are those of their `indices`, followed by the shape of a
+            row.
+            """
+            return self._input(1)
+
+        @property
+        def N(self) -> int:
+            """The `N` attr."""
+            return self._attr("N")
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
 
 
 @final
@@ -8485,6 +8558,25 @@ class ArrayOps(Facade):
             name: A name for the operation.
         """
         return create_op(PadV2, self._scope, name, (input, paddings, constant_values))
+
+    def parallel_dynamic_stitch(
+        self,
+        indices: Sequence[OperandLike[np.int32]],
+        data: Sequence[OperandLike[_AnyT]],
+        *,
+        name: str | None = None,
+    ) -> ParallelDynamicStitch[_AnyT]:
+        """Another name for `DynamicStitch`.
+
+        TensorFlow leaves open which slice wins where an index repeats. Here it is the last.
+
+        Args:
+            indices: The row of the output that each slice goes to.
+            data: Tensors whose shapes are those of their `indices`, followed by the shape of a
+                row.
+            name: A name for the operation.
+        """
+        return create_op(ParallelDynamicStitch, self._scope, name, (indices, data))
 
     def placeholder_with_default(
         self,

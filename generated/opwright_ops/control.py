@@ -16,6 +16,7 @@ from opwright import (
     Scope,
     Shape,
     ShapeLike,
+    dtypes,
 )
 from opwright.spec import ArgDef, AttrDef, OpDef
 from opwright.wrappers import (
@@ -24,8 +25,10 @@ from opwright.wrappers import (
     Facade,
     ListOutput,
     NoOutput,
+    SingleOutput,
     create_op,
 )
+from typing_extensions import TypeVar
 
 from ._opset import OP_SET as _OP_SET
 
@@ -35,16 +38,25 @@ __all__ = [
     "ControlOps",
     "If",
     "NoOp",
+    "OptionalFromValue",
+    "OptionalGetValue",
+    "OptionalNone",
     "PartitionedCall",
+    "Print",
+    "PrintV2",
     "StatefulPartitionedCall",
     "StatelessCase",
     "StatelessIf",
     "StatelessWhile",
+    "StringFormat",
     "While",
 ]
 
 # Errors point at the line that called into this module, not at a line inside it.
 __opwright_plumbing__ = True
+
+_AnyT = TypeVar("_AnyT", bound=np.generic, default=Any)
+_T = TypeVar("_T", bound=np.generic, default=Any)
 
 
 @final
@@ -457,6 +469,169 @@ class NoOp(NoOutput):
 
 
 @final
+class OptionalFromValue(SingleOutput[dtypes.Variant]):
+    """Wraps tensors, so that a branch can give them where the other gives `OptionalNone`.
+
+    TensorFlow passes a branch's intermediate values to its gradient in this way.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "OptionalFromValue"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "OptionalFromValue",
+            inputs=(ArgDef("components", "Toutput_types"),),
+            outputs=(ArgDef("optional", "variant", shape=""),),
+            attrs=(AttrDef("Toutput_types", "list[type]", min_length=1),),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        components: Sequence[OperandLike[Any]],
+        *,
+        name: str | None = None,
+    ) -> OptionalFromValue:
+        """Wraps tensors, so that a branch can give them where the other gives `OptionalNone`.
+
+        Args:
+            scope: Where the operation goes.
+            components: The tensors.
+            name: A name for the operation.
+        """
+        return create_op(OptionalFromValue, scope, name, (components,))
+
+    @property
+    def optional(self) -> Operand[dtypes.Variant]:
+        """Some tensors, or nothing. A scalar."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def components(self) -> tuple[Operand[Any], ...]:
+            """The tensors."""
+            return self._input(0)
+
+        @property
+        def Toutput_types(self) -> tuple[DType, ...]:
+            """The `Toutput_types` attr."""
+            return self._attr("Toutput_types")
+
+
+@final
+class OptionalGetValue(ListOutput[Any]):
+    """Unwraps what `OptionalFromValue` wrapped.
+
+    A gradient through this op raises `GradientError`.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "OptionalGetValue"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "OptionalGetValue",
+            inputs=(ArgDef("optional", "variant", shape=""),),
+            outputs=(ArgDef("components", "output_types"),),
+            attrs=(
+                AttrDef("output_types", "list[type]", min_length=1),
+                AttrDef("output_shapes", "list[shape]", min_length=1),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        optional: OperandLike[dtypes.Variant],
+        output_types: Sequence[DTypeLike[Any]],
+        output_shapes: Sequence[ShapeLike],
+        *,
+        name: str | None = None,
+    ) -> OptionalGetValue:
+        """Unwraps what `OptionalFromValue` wrapped.
+
+        Args:
+            scope: Where the operation goes.
+            optional: Some tensors, or nothing. A scalar.
+            output_types: Their dtypes.
+            output_shapes: Their shapes.
+            name: A name for the operation.
+        """
+        return create_op(OptionalGetValue, scope, name, (optional,), (output_types, output_shapes))
+
+    @property
+    def components(self) -> tuple[Operand[Any], ...]:
+        """The tensors."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def optional(self) -> Operand[dtypes.Variant]:
+            """Some tensors, or nothing."""
+            return self._input(0)
+
+        @property
+        def output_types(self) -> tuple[DType, ...]:
+            """Their dtypes."""
+            return self._attr("output_types")
+
+        @property
+        def output_shapes(self) -> tuple[Shape, ...]:
+            """Their shapes."""
+            return self._attr("output_shapes")
+
+
+@final
+class OptionalNone(SingleOutput[dtypes.Variant]):
+    """Gives an optional that holds nothing."""
+
+    __slots__ = ()
+
+    OP_NAME = "OptionalNone"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "OptionalNone",
+            outputs=(ArgDef("optional", "variant", shape=""),),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(scope: Scope, *, name: str | None = None) -> OptionalNone:
+        """Gives an optional that holds nothing.
+
+        Args:
+            scope: Where the operation goes.
+            name: A name for the operation.
+        """
+        return create_op(OptionalNone, scope, name)
+
+    @property
+    def optional(self) -> Operand[dtypes.Variant]:
+        """Some tensors, or nothing. A scalar."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+
+@final
 class PartitionedCall(ListOutput[Any]):
     """Calls a function that neither uses nor changes state.
 
@@ -610,6 +785,264 @@ class PartitionedCall(ListOutput[Any]):
         def executor_type(self) -> str:
             """Ignored by the NumPy runtime."""
             return self._attr("executor_type")
+
+
+@final
+class Print(SingleOutput[_T]):
+    """Passes a tensor on, and prints others to `stderr`."""
+
+    __slots__ = ()
+
+    OP_NAME = "Print"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "Print",
+            inputs=(ArgDef("input", "T", shape="*shape"), ArgDef("data", "U")),
+            outputs=(ArgDef("output", "T", shape="*shape"),),
+            attrs=(
+                AttrDef("T", "type"),
+                AttrDef("U", "list[type]"),
+                AttrDef("message", "string", default=""),
+                AttrDef("first_n", "int", default=-1),
+                AttrDef("summarize", "int", default=3),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[_AnyT],
+        data: Sequence[OperandLike[Any]],
+        *,
+        message: str | None = None,
+        first_n: int | None = None,
+        summarize: int | None = None,
+        attrs: Print.Attrs | None = None,
+        name: str | None = None,
+    ) -> Print[_AnyT]:
+        """Passes a tensor on, and prints others to `stderr`.
+
+        Args:
+            scope: Where the operation goes.
+            input: The tensor to pass on. Shape `*shape`.
+            data: The tensors to print.
+            message: What to print first. Defaults to "".
+            first_n: How many runs print; all if it is negative. Defaults to -1.
+            summarize: How many elements of each tensor to show; all if it is negative.
+                Defaults to 3.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(Print, scope, name, (input, data), (message, first_n, summarize), attrs)
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The same as `input`. Shape `*shape`."""
+        return self._output(0)
+
+    @staticmethod
+    def message(value: str) -> Print.Attrs:
+        """What to print first. Defaults to ""."""
+        return Print.Attrs().message(value)
+
+    @staticmethod
+    def first_n(value: int) -> Print.Attrs:
+        """How many runs print; all if it is negative. Defaults to -1."""
+        return Print.Attrs().first_n(value)
+
+    @staticmethod
+    def summarize(value: int) -> Print.Attrs:
+        """How many elements of each tensor to show; all if it is negative.
+        Defaults to 3.
+        """
+        return Print.Attrs().summarize(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def message(self, value: str) -> Self:
+            """What to print first. Defaults to ""."""
+            return self._with("message", value)
+
+        def first_n(self, value: int) -> Self:
+            """How many runs print; all if it is negative. Defaults to -1."""
+            return self._with("first_n", value)
+
+        def summarize(self, value: int) -> Self:
+            """How many elements of each tensor to show; all if it is negative.
+            Defaults to 3.
+            """
+            return self._with("summarize", value)
+
+        @property
+        def message_(self) -> str:
+            """What to print first. Defaults to ""."""
+            return self._get("message")
+
+        @property
+        def first_n_(self) -> int:
+            """How many runs print; all if it is negative. Defaults to -1."""
+            return self._get("first_n")
+
+        @property
+        def summarize_(self) -> int:
+            """How many elements of each tensor to show; all if it is negative.
+            Defaults to 3.
+            """
+            return self._get("summarize")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input(self) -> Operand[Any]:
+            """The tensor to pass on."""
+            return self._input(0)
+
+        @property
+        def data(self) -> tuple[Operand[Any], ...]:
+            """The tensors to print."""
+            return self._input(1)
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def U(self) -> tuple[DType, ...]:
+            """The `U` attr."""
+            return self._attr("U")
+
+        @property
+        def message(self) -> str:
+            """What to print first."""
+            return self._attr("message")
+
+        @property
+        def first_n(self) -> int:
+            """How many runs print; all if it is negative."""
+            return self._attr("first_n")
+
+        @property
+        def summarize(self) -> int:
+            """How many elements of each tensor to show; all if it is negative."""
+            return self._attr("summarize")
+
+
+@final
+class PrintV2(NoOutput):
+    """Prints a string.
+
+    Control characters other than tabs and line feeds are printed as escapes.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "PrintV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "PrintV2",
+            inputs=(ArgDef("input", "string", shape=""),),
+            attrs=(
+                AttrDef("output_stream", "string", default="stderr"),
+                AttrDef("end", "string", default="\n"),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        *,
+        output_stream: str | None = None,
+        end: str | None = None,
+        attrs: PrintV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> PrintV2:
+        r"""Prints a string.
+
+        Args:
+            scope: Where the operation goes.
+            input: The text. A scalar.
+            output_stream: `stdout`, or else it goes to `stderr`. A `file://` is refused.
+                Defaults to "stderr".
+            end: What to print after it. Defaults to "\n".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(PrintV2, scope, name, (input,), (output_stream, end), attrs)
+
+    @staticmethod
+    def output_stream(value: str) -> PrintV2.Attrs:
+        """`stdout`, or else it goes to `stderr`. A `file://` is refused.
+        Defaults to "stderr".
+        """
+        return PrintV2.Attrs().output_stream(value)
+
+    @staticmethod
+    def end(value: str) -> PrintV2.Attrs:
+        r"""What to print after it. Defaults to "\n"."""
+        return PrintV2.Attrs().end(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def output_stream(self, value: str) -> Self:
+            """`stdout`, or else it goes to `stderr`. A `file://` is refused.
+            Defaults to "stderr".
+            """
+            return self._with("output_stream", value)
+
+        def end(self, value: str) -> Self:
+            r"""What to print after it. Defaults to "\n"."""
+            return self._with("end", value)
+
+        @property
+        def output_stream_(self) -> str:
+            """`stdout`, or else it goes to `stderr`. A `file://` is refused.
+            Defaults to "stderr".
+            """
+            return self._get("output_stream")
+
+        @property
+        def end_(self) -> str:
+            r"""What to print after it. Defaults to "\n"."""
+            return self._get("end")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input(self) -> Operand[dtypes.String]:
+            """The text."""
+            return self._input(0)
+
+        @property
+        def output_stream(self) -> str:
+            """`stdout`, or else it goes to `stderr`. A `file://` is refused."""
+            return self._attr("output_stream")
+
+        @property
+        def end(self) -> str:
+            """What to print after it."""
+            return self._attr("end")
 
 
 @final
@@ -1184,6 +1617,154 @@ class StatelessWhile(ListOutput[Any]):
 
 
 @final
+class StringFormat(SingleOutput[dtypes.String]):
+    r"""Writes tensors into a template, as `tf.print` shows them.
+
+    >>> ops.control.string_format([[[1, 2], [3, 4]], "ok"], template="%s is %s").numpy().item()
+    b'[[1 2]\n [3 4]] is ok'
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "StringFormat"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StringFormat",
+            inputs=(ArgDef("inputs", "T"),),
+            outputs=(ArgDef("output", "string", shape=""),),
+            attrs=(
+                AttrDef("T", "list[type]"),
+                AttrDef("template", "string", default="%s"),
+                AttrDef("placeholder", "string", default="%s"),
+                AttrDef("summarize", "int", default=3),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        inputs: Sequence[OperandLike[Any]],
+        *,
+        template: str | None = None,
+        placeholder: str | None = None,
+        summarize: int | None = None,
+        attrs: StringFormat.Attrs | None = None,
+        name: str | None = None,
+    ) -> StringFormat:
+        """Writes tensors into a template, as `tf.print` shows them.
+
+        Args:
+            scope: Where the operation goes.
+            inputs: One tensor for each placeholder.
+            template: The text around the tensors. Defaults to "%s".
+            placeholder: What marks the place of a tensor. Defaults to "%s".
+            summarize: How many items to show at each end of each axis; all if it is negative.
+                Defaults to 3.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            StringFormat,
+            scope,
+            name,
+            (inputs,),
+            (template, placeholder, summarize),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[dtypes.String]:
+        """The text. A scalar."""
+        return self._output(0)
+
+    @staticmethod
+    def template(value: str) -> StringFormat.Attrs:
+        """The text around the tensors. Defaults to "%s"."""
+        return StringFormat.Attrs().template(value)
+
+    @staticmethod
+    def placeholder(value: str) -> StringFormat.Attrs:
+        """What marks the place of a tensor. Defaults to "%s"."""
+        return StringFormat.Attrs().placeholder(value)
+
+    @staticmethod
+    def summarize(value: int) -> StringFormat.Attrs:
+        """How many items to show at each end of each axis; all if it is negative.
+        Defaults to 3.
+        """
+        return StringFormat.Attrs().summarize(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def template(self, value: str) -> Self:
+            """The text around the tensors. Defaults to "%s"."""
+            return self._with("template", value)
+
+        def placeholder(self, value: str) -> Self:
+            """What marks the place of a tensor. Defaults to "%s"."""
+            return self._with("placeholder", value)
+
+        def summarize(self, value: int) -> Self:
+            """How many items to show at each end of each axis; all if it is negative.
+            Defaults to 3.
+            """
+            return self._with("summarize", value)
+
+        @property
+        def template_(self) -> str:
+            """The text around the tensors. Defaults to "%s"."""
+            return self._get("template")
+
+        @property
+        def placeholder_(self) -> str:
+            """What marks the place of a tensor. Defaults to "%s"."""
+            return self._get("placeholder")
+
+        @property
+        def summarize_(self) -> int:
+            """How many items to show at each end of each axis; all if it is negative.
+            Defaults to 3.
+            """
+            return self._get("summarize")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def inputs(self) -> tuple[Operand[Any], ...]:
+            """One tensor for each placeholder."""
+            return self._input(0)
+
+        @property
+        def T(self) -> tuple[DType, ...]:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def template(self) -> str:
+            """The text around the tensors."""
+            return self._attr("template")
+
+        @property
+        def placeholder(self) -> str:
+            """What marks the place of a tensor."""
+            return self._attr("placeholder")
+
+        @property
+        def summarize(self) -> int:
+            """How many items to show at each end of each axis; all if it is negative."""
+            return self._attr("summarize")
+
+
+@final
 class While(ListOutput[Any]):
     """Applies a function to some tensors for as long as another function gives true.
 
@@ -1457,6 +2038,56 @@ class ControlOps(Facade):
         """
         return create_op(NoOp, self._scope, name)
 
+    def optional_from_value(
+        self,
+        components: Sequence[OperandLike[Any]],
+        *,
+        name: str | None = None,
+    ) -> OptionalFromValue:
+        """Wraps tensors, so that a branch can give them where the other gives `OptionalNone`.
+
+        TensorFlow passes a branch's intermediate values to its gradient in this way.
+
+        Args:
+            components: The tensors.
+            name: A name for the operation.
+        """
+        return create_op(OptionalFromValue, self._scope, name, (components,))
+
+    def optional_get_value(
+        self,
+        optional: OperandLike[dtypes.Variant],
+        output_types: Sequence[DTypeLike[Any]],
+        output_shapes: Sequence[ShapeLike],
+        *,
+        name: str | None = None,
+    ) -> OptionalGetValue:
+        """Unwraps what `OptionalFromValue` wrapped.
+
+        A gradient through this op raises `GradientError`.
+
+        Args:
+            optional: Some tensors, or nothing. A scalar.
+            output_types: Their dtypes.
+            output_shapes: Their shapes.
+            name: A name for the operation.
+        """
+        return create_op(
+            OptionalGetValue,
+            self._scope,
+            name,
+            (optional,),
+            (output_types, output_shapes),
+        )
+
+    def optional_none(self, *, name: str | None = None) -> OptionalNone:
+        """Gives an optional that holds nothing.
+
+        Args:
+            name: A name for the operation.
+        """
+        return create_op(OptionalNone, self._scope, name)
+
     def partitioned_call(
         self,
         args: Sequence[OperandLike[Any]],
@@ -1491,6 +2122,61 @@ class ControlOps(Facade):
             (Tout, f, config, config_proto, executor_type),
             attrs,
         )
+
+    def print(
+        self,
+        input: OperandLike[_AnyT],
+        data: Sequence[OperandLike[Any]],
+        *,
+        message: str | None = None,
+        first_n: int | None = None,
+        summarize: int | None = None,
+        attrs: Print.Attrs | None = None,
+        name: str | None = None,
+    ) -> Print[_AnyT]:
+        """Passes a tensor on, and prints others to `stderr`.
+
+        Args:
+            input: The tensor to pass on. Shape `*shape`.
+            data: The tensors to print.
+            message: What to print first. Defaults to "".
+            first_n: How many runs print; all if it is negative. Defaults to -1.
+            summarize: How many elements of each tensor to show; all if it is negative.
+                Defaults to 3.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            Print,
+            self._scope,
+            name,
+            (input, data),
+            (message, first_n, summarize),
+            attrs,
+        )
+
+    def print_v2(
+        self,
+        input: OperandLike[dtypes.String],
+        *,
+        output_stream: str | None = None,
+        end: str | None = None,
+        attrs: PrintV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> PrintV2:
+        r"""Prints a string.
+
+        Control characters other than tabs and line feeds are printed as escapes.
+
+        Args:
+            input: The text. A scalar.
+            output_stream: `stdout`, or else it goes to `stderr`. A `file://` is refused.
+                Defaults to "stderr".
+            end: What to print after it. Defaults to "\n".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(PrintV2, self._scope, name, (input,), (output_stream, end), attrs)
 
     def stateful_partitioned_call(
         self,
@@ -1623,6 +2309,39 @@ class ControlOps(Facade):
             name,
             (input,),
             (cond, body, output_shapes, parallel_iterations),
+            attrs,
+        )
+
+    def string_format(
+        self,
+        inputs: Sequence[OperandLike[Any]],
+        *,
+        template: str | None = None,
+        placeholder: str | None = None,
+        summarize: int | None = None,
+        attrs: StringFormat.Attrs | None = None,
+        name: str | None = None,
+    ) -> StringFormat:
+        r"""Writes tensors into a template, as `tf.print` shows them.
+
+        >>> ops.control.string_format([[[1, 2], [3, 4]], "ok"], template="%s is %s").numpy().item()
+        b'[[1 2]\n [3 4]] is ok'
+
+        Args:
+            inputs: One tensor for each placeholder.
+            template: The text around the tensors. Defaults to "%s".
+            placeholder: What marks the place of a tensor. Defaults to "%s".
+            summarize: How many items to show at each end of each axis; all if it is negative.
+                Defaults to 3.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            StringFormat,
+            self._scope,
+            name,
+            (inputs,),
+            (template, placeholder, summarize),
             attrs,
         )
 

@@ -4,39 +4,322 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal, Self, final
+from typing import Any, Generic, Literal, Self, final
 
 import numpy as np
 from opwright import DType, Operand, OperandLike, Scope, dtypes
 from opwright.spec import ArgDef, AttrDef, OpDef
-from opwright.wrappers import BaseAttrs, BaseInputs, Facade, SingleOutput, create_op
+from opwright.wrappers import (
+    BaseAttrs,
+    BaseInputs,
+    Facade,
+    MultiOutput,
+    SingleOutput,
+    create_op,
+)
 from typing_extensions import TypeVar
 
 from ._opset import OP_SET as _OP_SET
 
-__all__ = ["FusedConv2D", "FusedDepthwiseConv2dNative", "FusedMatMul", "FusedOps"]
+__all__ = [
+    "FusedBatchNormEx",
+    "FusedConv2D",
+    "FusedDepthwiseConv2dNative",
+    "FusedMatMul",
+    "FusedOps",
+]
 
 # Errors point at the line that called into this module, not at a line inside it.
 __opwright_plumbing__ = True
 
-_Bfloat16OrFloat16OrFloat32T = TypeVar(
-    "_Bfloat16OrFloat16OrFloat32T",
-    bound="dtypes.bfloat16 | np.float16 | np.float32",
+_FLOAT_DTYPES = ("float16", "bfloat16", "float32", "float64")
+_Float16OrBfloat16OrFloat32T = TypeVar(
+    "_Float16OrBfloat16OrFloat32T",
+    bound="np.float16 | dtypes.bfloat16 | np.float32",
     default=Any,
 )
-_FLOAT_DTYPES = ("float16", "bfloat16", "float32", "float64")
 _FloatT = TypeVar(
     "_FloatT",
     bound="np.float16 | dtypes.bfloat16 | np.float32 | np.float64",
     default=Any,
 )
-_SET1_DTYPES = ("float16", "float32", "float64", "int8", "qint8")
-_Set1T = TypeVar(
-    "_Set1T",
+_SET2_DTYPES = ("float16", "float32", "float64", "int8", "qint8")
+_Set2T = TypeVar(
+    "_Set2T",
     bound="np.float16 | np.float32 | np.float64 | np.int8 | dtypes.QInt8",
     default=Any,
 )
 _T = TypeVar("_T", bound=np.generic, default=Any)
+
+
+@final
+class FusedBatchNormEx(MultiOutput[Operand[Any]], Generic[_T]):
+    """Computes a `FusedBatchNormV3`, a sum and an activation. TensorFlow's optimiser writes it in
+    files.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "_FusedBatchNormEx"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "_FusedBatchNormEx",
+            inputs=(
+                ArgDef("x", "T", shape="*images"),
+                ArgDef("scale", "U", shape="_"),
+                ArgDef("offset", "U", shape="_"),
+                ArgDef("mean", "U", shape="_"),
+                ArgDef("variance", "U", shape="_"),
+                ArgDef("side_input", "T", count="num_side_inputs", shape="*images"),
+            ),
+            outputs=(
+                ArgDef("y", "T", shape="*images"),
+                ArgDef("batch_mean", "U"),
+                ArgDef("batch_variance", "U"),
+                ArgDef("reserve_space_1", "U"),
+                ArgDef("reserve_space_2", "U"),
+                ArgDef("reserve_space_3", "U"),
+            ),
+            attrs=(
+                AttrDef("T", "type", allowed=("float16", "bfloat16", "float32")),
+                AttrDef("U", "type", allowed=("float32",)),
+                AttrDef("epsilon", "float", default=0.0001),
+                AttrDef("exponential_avg_factor", "float", default=1.0),
+                AttrDef("num_side_inputs", "int", default=0, minimum=0),
+                AttrDef("activation_mode", "string", default="Identity"),
+                AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
+                AttrDef("is_training", "bool", default=True),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        x: OperandLike[_Float16OrBfloat16OrFloat32T],
+        scale: OperandLike[np.float32],
+        offset: OperandLike[np.float32],
+        mean: OperandLike[np.float32],
+        variance: OperandLike[np.float32],
+        side_input: Sequence[OperandLike[_Float16OrBfloat16OrFloat32T]],
+        *,
+        epsilon: float | None = None,
+        exponential_avg_factor: float | None = None,
+        activation_mode: str | None = None,
+        data_format: Literal["NHWC", "NCHW"] | None = None,
+        is_training: bool | None = None,
+        attrs: FusedBatchNormEx.Attrs | None = None,
+        name: str | None = None,
+    ) -> FusedBatchNormEx[_Float16OrBfloat16OrFloat32T]:
+        """Computes a `FusedBatchNormV3`, a sum and an activation. TensorFlow's optimiser writes it in
+        files.
+
+        Args:
+            scope: Where the operation goes.
+            x: A batch of images. Shape `*images`.
+            scale: As for `FusedBatchNormV3`. Shape `_`.
+            offset: As for `FusedBatchNormV3`. Shape `_`.
+            mean: As for `FusedBatchNormV3`. Shape `_`.
+            variance: As for `FusedBatchNormV3`. Shape `_`.
+            side_input: What is added before the activation. Shape `*images`.
+            epsilon: As for `FusedBatchNormV3`. Defaults to 0.0001.
+            exponential_avg_factor: As for `FusedBatchNormV3`. Defaults to 1.0.
+            activation_mode: `Identity` or `Relu`. Defaults to "Identity".
+            data_format: Axis order. Defaults to "NHWC".
+            is_training: As for `FusedBatchNormV3`. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            FusedBatchNormEx,
+            scope,
+            name,
+            (x, scale, offset, mean, variance, side_input),
+            (epsilon, exponential_avg_factor, activation_mode, data_format, is_training),
+            attrs,
+        )
+
+    @property
+    def y(self) -> Operand[_T]:
+        """The result of the activation. Shape `*images`."""
+        return self._output(0)
+
+    @property
+    def batch_mean(self) -> Operand[np.float32]:
+        """As for `FusedBatchNormV3`."""
+        return self._output(1)
+
+    @property
+    def batch_variance(self) -> Operand[np.float32]:
+        """As for `FusedBatchNormV3`."""
+        return self._output(2)
+
+    @property
+    def reserve_space_1(self) -> Operand[np.float32]:
+        """As for `FusedBatchNormV3`."""
+        return self._output(3)
+
+    @property
+    def reserve_space_2(self) -> Operand[np.float32]:
+        """As for `FusedBatchNormV3`."""
+        return self._output(4)
+
+    @property
+    def reserve_space_3(self) -> Operand[np.float32]:
+        """As for `FusedBatchNormV3`."""
+        return self._output(5)
+
+    @staticmethod
+    def epsilon(value: float) -> FusedBatchNormEx.Attrs:
+        """As for `FusedBatchNormV3`. Defaults to 0.0001."""
+        return FusedBatchNormEx.Attrs().epsilon(value)
+
+    @staticmethod
+    def exponential_avg_factor(value: float) -> FusedBatchNormEx.Attrs:
+        """As for `FusedBatchNormV3`. Defaults to 1.0."""
+        return FusedBatchNormEx.Attrs().exponential_avg_factor(value)
+
+    @staticmethod
+    def activation_mode(value: str) -> FusedBatchNormEx.Attrs:
+        """`Identity` or `Relu`. Defaults to "Identity"."""
+        return FusedBatchNormEx.Attrs().activation_mode(value)
+
+    @staticmethod
+    def data_format(value: Literal["NHWC", "NCHW"]) -> FusedBatchNormEx.Attrs:
+        """Axis order. Defaults to "NHWC"."""
+        return FusedBatchNormEx.Attrs().data_format(value)
+
+    @staticmethod
+    def is_training(value: bool) -> FusedBatchNormEx.Attrs:
+        """As for `FusedBatchNormV3`. Defaults to True."""
+        return FusedBatchNormEx.Attrs().is_training(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def epsilon(self, value: float) -> Self:
+            """As for `FusedBatchNormV3`. Defaults to 0.0001."""
+            return self._with("epsilon", value)
+
+        def exponential_avg_factor(self, value: float) -> Self:
+            """As for `FusedBatchNormV3`. Defaults to 1.0."""
+            return self._with("exponential_avg_factor", value)
+
+        def activation_mode(self, value: str) -> Self:
+            """`Identity` or `Relu`. Defaults to "Identity"."""
+            return self._with("activation_mode", value)
+
+        def data_format(self, value: Literal["NHWC", "NCHW"]) -> Self:
+            """Axis order. Defaults to "NHWC"."""
+            return self._with("data_format", value)
+
+        def is_training(self, value: bool) -> Self:
+            """As for `FusedBatchNormV3`. Defaults to True."""
+            return self._with("is_training", value)
+
+        @property
+        def epsilon_(self) -> float:
+            """As for `FusedBatchNormV3`. Defaults to 0.0001."""
+            return self._get("epsilon")
+
+        @property
+        def exponential_avg_factor_(self) -> float:
+            """As for `FusedBatchNormV3`. Defaults to 1.0."""
+            return self._get("exponential_avg_factor")
+
+        @property
+        def activation_mode_(self) -> str:
+            """`Identity` or `Relu`. Defaults to "Identity"."""
+            return self._get("activation_mode")
+
+        @property
+        def data_format_(self) -> Literal["NHWC", "NCHW"]:
+            """Axis order. Defaults to "NHWC"."""
+            return self._get("data_format")
+
+        @property
+        def is_training_(self) -> bool:
+            """As for `FusedBatchNormV3`. Defaults to True."""
+            return self._get("is_training")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def x(self) -> Operand[Any]:
+            """A batch of images."""
+            return self._input(0)
+
+        @property
+        def scale(self) -> Operand[np.float32]:
+            """As for `FusedBatchNormV3`."""
+            return self._input(1)
+
+        @property
+        def offset(self) -> Operand[np.float32]:
+            """As for `FusedBatchNormV3`."""
+            return self._input(2)
+
+        @property
+        def mean(self) -> Operand[np.float32]:
+            """As for `FusedBatchNormV3`."""
+            return self._input(3)
+
+        @property
+        def variance(self) -> Operand[np.float32]:
+            """As for `FusedBatchNormV3`."""
+            return self._input(4)
+
+        @property
+        def side_input(self) -> tuple[Operand[Any], ...]:
+            """What is added before the activation."""
+            return self._input(5)
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def U(self) -> type[np.float32]:
+            """The `U` attr."""
+            return self._attr("U")
+
+        @property
+        def epsilon(self) -> float:
+            """As for `FusedBatchNormV3`."""
+            return self._attr("epsilon")
+
+        @property
+        def exponential_avg_factor(self) -> float:
+            """As for `FusedBatchNormV3`."""
+            return self._attr("exponential_avg_factor")
+
+        @property
+        def num_side_inputs(self) -> int:
+            """The `num_side_inputs` attr."""
+            return self._attr("num_side_inputs")
+
+        @property
+        def activation_mode(self) -> str:
+            """`Identity` or `Relu`."""
+            return self._attr("activation_mode")
+
+        @property
+        def data_format(self) -> Literal["NHWC", "NCHW"]:
+            """Axis order."""
+            return self._attr("data_format")
+
+        @property
+        def is_training(self) -> bool:
+            """As for `FusedBatchNormV3`."""
+            return self._attr("is_training")
 
 
 @final
@@ -57,7 +340,7 @@ class FusedConv2D(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("T", "type", allowed=_SET1_DTYPES),
+                AttrDef("T", "type", allowed=_SET2_DTYPES),
                 AttrDef("TArgs", "list[type]", min_length=1),
                 AttrDef("num_args", "int", minimum=0),
                 AttrDef("num_host_args", "int", default=0, minimum=0),
@@ -88,8 +371,8 @@ class FusedConv2D(SingleOutput[_T]):
     @staticmethod
     def create(
         scope: Scope,
-        input: OperandLike[_Set1T],
-        filter: OperandLike[_Set1T],
+        input: OperandLike[_Set2T],
+        filter: OperandLike[_Set2T],
         args: Sequence[OperandLike[Any]],
         host_args: Sequence[OperandLike[np.float32]],
         num_args: int,
@@ -106,7 +389,7 @@ class FusedConv2D(SingleOutput[_T]):
         leakyrelu_alpha: float | None = None,
         attrs: FusedConv2D.Attrs | None = None,
         name: str | None = None,
-    ) -> FusedConv2D[_Set1T]:
+    ) -> FusedConv2D[_Set2T]:
         """Computes a `Conv2D` and the ops after it. TensorFlow's optimiser writes it in files.
 
         Args:
@@ -672,9 +955,9 @@ class FusedMatMul(SingleOutput[_T]):
     @staticmethod
     def create(
         scope: Scope,
-        a: OperandLike[_Bfloat16OrFloat16OrFloat32T],
-        b: OperandLike[_Bfloat16OrFloat16OrFloat32T],
-        args: Sequence[OperandLike[_Bfloat16OrFloat16OrFloat32T]],
+        a: OperandLike[_Float16OrBfloat16OrFloat32T],
+        b: OperandLike[_Float16OrBfloat16OrFloat32T],
+        args: Sequence[OperandLike[_Float16OrBfloat16OrFloat32T]],
         *,
         transpose_a: bool | None = None,
         transpose_b: bool | None = None,
@@ -683,7 +966,7 @@ class FusedMatMul(SingleOutput[_T]):
         leakyrelu_alpha: float | None = None,
         attrs: FusedMatMul.Attrs | None = None,
         name: str | None = None,
-    ) -> FusedMatMul[_Bfloat16OrFloat16OrFloat32T]:
+    ) -> FusedMatMul[_Float16OrBfloat16OrFloat32T]:
         """Computes a `MatMul` and the ops after it. TensorFlow's optimiser writes it in files.
 
         Args:

@@ -22,6 +22,11 @@ from typing_extensions import TypeVar
 from ._opset import OP_SET as _OP_SET
 
 if TYPE_CHECKING:
+    _FloatOrIndexOrUint8DType: TypeAlias = (
+        np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.int32 | np.int64
+        | np.uint8
+    )
+
     _RealOrComplexOrBoolDType: TypeAlias = (
         np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.int8 | np.int16 | np.int32
         | np.int64 | np.uint8 | np.uint16 | np.uint32 | np.uint64 | np.complex64
@@ -33,12 +38,12 @@ if TYPE_CHECKING:
         | np.uint8 | np.uint16
     )
 
-    _Set6DType: TypeAlias = (
+    _Set7DType: TypeAlias = (
         np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.int8 | np.int16 | np.int32
         | np.int64 | np.uint8 | np.uint16
     )
 
-    _Set8DType: TypeAlias = (
+    _Set9DType: TypeAlias = (
         np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.uint8 | np.int8 | np.int32
     )
 
@@ -46,12 +51,14 @@ __all__ = [
     "AdjustContrastv2",
     "AdjustHue",
     "AdjustSaturation",
+    "CombinedNonMaxSuppression",
     "CropAndResize",
     "CropAndResizeGradBoxes",
     "CropAndResizeGradImage",
     "ExtractImagePatches",
     "HSVToRGB",
     "ImageOps",
+    "ImageProjectiveTransformV3",
     "NonMaxSuppression",
     "NonMaxSuppressionV2",
     "NonMaxSuppressionV3",
@@ -65,12 +72,23 @@ __all__ = [
     "ResizeBilinearGrad",
     "ResizeNearestNeighbor",
     "ResizeNearestNeighborGrad",
+    "ScaleAndTranslate",
+    "ScaleAndTranslateGrad",
 ]
 
 # Errors point at the line that called into this module, not at a line inside it.
 __opwright_plumbing__ = True
 
 _FLOAT_DTYPES = ("float16", "bfloat16", "float32", "float64")
+_FLOAT_OR_INDEX_OR_UINT8_DTYPES = (
+    "float16",
+    "bfloat16",
+    "float32",
+    "float64",
+    "int32",
+    "int64",
+    "uint8",
+)
 _Float16OrFloat32OrFloat64T = TypeVar(
     "_Float16OrFloat32OrFloat64T",
     bound="np.float16 | np.float32 | np.float64",
@@ -79,6 +97,11 @@ _Float16OrFloat32OrFloat64T = TypeVar(
 _Float16OrFloat32T = TypeVar("_Float16OrFloat32T", bound="np.float16 | np.float32", default=Any)
 _Float16OrFloat32T2 = TypeVar("_Float16OrFloat32T2", bound="np.float16 | np.float32", default=Any)
 _Float32OrFloat64T = TypeVar("_Float32OrFloat64T", bound="np.float32 | np.float64", default=Any)
+_FloatOrIndexOrUint8T = TypeVar(
+    "_FloatOrIndexOrUint8T",
+    bound="_FloatOrIndexOrUint8DType",
+    default=Any,
+)
 _FloatT = TypeVar(
     "_FloatT",
     bound="np.float16 | dtypes.bfloat16 | np.float32 | np.float64",
@@ -117,7 +140,7 @@ _SET2_DTYPES = (
     "uint8",
     "uint16",
 )
-_SET6_DTYPES = (
+_SET7_DTYPES = (
     "float16",
     "bfloat16",
     "float32",
@@ -129,10 +152,10 @@ _SET6_DTYPES = (
     "uint8",
     "uint16",
 )
-_SET8_DTYPES = ("float16", "bfloat16", "float32", "float64", "uint8", "int8", "int32")
+_SET9_DTYPES = ("float16", "bfloat16", "float32", "float64", "uint8", "int8", "int32")
 _Set2T = TypeVar("_Set2T", bound="_Set2DType", default=Any)
-_Set6T = TypeVar("_Set6T", bound="_Set6DType", default=Any)
-_Set8T = TypeVar("_Set8T", bound="_Set8DType", default=Any)
+_Set7T = TypeVar("_Set7T", bound="_Set7DType", default=Any)
+_Set9T = TypeVar("_Set9T", bound="_Set9DType", default=Any)
 _T = TypeVar("_T", bound=np.generic, default=Any)
 
 
@@ -344,6 +367,204 @@ class AdjustSaturation(SingleOutput[_T]):
         def T(self) -> DType:
             """The `T` attr."""
             return self._attr("T")
+
+
+@final
+class CombinedNonMaxSuppression(MultiOutput[Operand[Any]]):
+    """Suppresses overlapping boxes class by class, and keeps the best of each image.
+
+    Each class is treated as by `NonMaxSuppressionV3`. The results are in order of falling score,
+    and padded with zeros.
+
+    >>> boxes, scores = [[[[0, 0, 1, 1]], [[0, 0, 1, 0.9]]]], [[[0.5, 0.1], [0.4, 0.75]]]
+    >>> found = ops.image.combined_non_max_suppression(boxes, scores, 2, 3, 0.5, 0.0)
+    >>> found.nmsed_scores.numpy().tolist(), found.nmsed_classes.numpy().tolist()
+    ([[0.75, 0.5, 0.0]], [[1.0, 0.0, 0.0]])
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "CombinedNonMaxSuppression"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "CombinedNonMaxSuppression",
+            inputs=(
+                ArgDef("boxes", "float32", shape="batch boxes _ 4"),
+                ArgDef("scores", "float32", shape="batch boxes classes"),
+                ArgDef("max_output_size_per_class", "int32", shape=""),
+                ArgDef("max_total_size", "int32", shape=""),
+                ArgDef("iou_threshold", "float32", shape=""),
+                ArgDef("score_threshold", "float32", shape=""),
+            ),
+            outputs=(
+                ArgDef("nmsed_boxes", "float32", shape="batch kept 4"),
+                ArgDef("nmsed_scores", "float32", shape="batch kept"),
+                ArgDef("nmsed_classes", "float32", shape="batch kept"),
+                ArgDef("valid_detections", "int32", shape="batch"),
+            ),
+            attrs=(
+                AttrDef("pad_per_class", "bool", default=False),
+                AttrDef("clip_boxes", "bool", default=True),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        boxes: OperandLike[np.float32],
+        scores: OperandLike[np.float32],
+        max_output_size_per_class: OperandLike[np.int32],
+        max_total_size: OperandLike[np.int32],
+        iou_threshold: OperandLike[np.float32],
+        score_threshold: OperandLike[np.float32],
+        *,
+        pad_per_class: bool | None = None,
+        clip_boxes: bool | None = None,
+        attrs: CombinedNonMaxSuppression.Attrs | None = None,
+        name: str | None = None,
+    ) -> CombinedNonMaxSuppression:
+        """Suppresses overlapping boxes class by class, and keeps the best of each image.
+
+        Args:
+            scope: Where the operation goes.
+            boxes: Two opposite corners as `y, x, y, x`, for each class or once for all.
+                Shape `batch boxes _ 4`.
+            scores: The score of each box in each class. Shape `batch boxes classes`.
+            max_output_size_per_class: The most boxes to keep of one class. A scalar.
+            max_total_size: The most boxes to keep of one image. A scalar.
+            iou_threshold: The intersection over union above which the worse box goes. A scalar.
+            score_threshold: What a score must exceed. A scalar.
+            pad_per_class: Whether to pad only as far as the classes could fill, if that is less
+                than `max_total_size`. Defaults to False.
+            clip_boxes: Whether to clip the coordinates to $[0, 1]$. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            CombinedNonMaxSuppression,
+            scope,
+            name,
+            (
+                boxes,
+                scores,
+                max_output_size_per_class,
+                max_total_size,
+                iou_threshold,
+                score_threshold,
+            ),
+            (pad_per_class, clip_boxes),
+            attrs,
+        )
+
+    @property
+    def nmsed_boxes(self) -> Operand[np.float32]:
+        """The boxes. Shape `batch kept 4`."""
+        return self._output(0)
+
+    @property
+    def nmsed_scores(self) -> Operand[np.float32]:
+        """Their scores. Shape `batch kept`."""
+        return self._output(1)
+
+    @property
+    def nmsed_classes(self) -> Operand[np.float32]:
+        """Their classes. Shape `batch kept`."""
+        return self._output(2)
+
+    @property
+    def valid_detections(self) -> Operand[np.int32]:
+        """How many come before the padding. Shape `batch`."""
+        return self._output(3)
+
+    @staticmethod
+    def pad_per_class(value: bool) -> CombinedNonMaxSuppression.Attrs:
+        """Whether to pad only as far as the classes could fill, if that is less
+        than `max_total_size`. Defaults to False.
+        """
+        return CombinedNonMaxSuppression.Attrs().pad_per_class(value)
+
+    @staticmethod
+    def clip_boxes(value: bool) -> CombinedNonMaxSuppression.Attrs:
+        """Whether to clip the coordinates to $[0, 1]$. Defaults to True."""
+        return CombinedNonMaxSuppression.Attrs().clip_boxes(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def pad_per_class(self, value: bool) -> Self:
+            """Whether to pad only as far as the classes could fill, if that is less
+            than `max_total_size`. Defaults to False.
+            """
+            return self._with("pad_per_class", value)
+
+        def clip_boxes(self, value: bool) -> Self:
+            """Whether to clip the coordinates to $[0, 1]$. Defaults to True."""
+            return self._with("clip_boxes", value)
+
+        @property
+        def pad_per_class_(self) -> bool:
+            """Whether to pad only as far as the classes could fill, if that is less
+            than `max_total_size`. Defaults to False.
+            """
+            return self._get("pad_per_class")
+
+        @property
+        def clip_boxes_(self) -> bool:
+            """Whether to clip the coordinates to $[0, 1]$. Defaults to True."""
+            return self._get("clip_boxes")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def boxes(self) -> Operand[np.float32]:
+            """Two opposite corners as `y, x, y, x`, for each class or once for all."""
+            return self._input(0)
+
+        @property
+        def scores(self) -> Operand[np.float32]:
+            """The score of each box in each class."""
+            return self._input(1)
+
+        @property
+        def max_output_size_per_class(self) -> Operand[np.int32]:
+            """The most boxes to keep of one class."""
+            return self._input(2)
+
+        @property
+        def max_total_size(self) -> Operand[np.int32]:
+            """The most boxes to keep of one image."""
+            return self._input(3)
+
+        @property
+        def iou_threshold(self) -> Operand[np.float32]:
+            """The intersection over union above which the worse box goes."""
+            return self._input(4)
+
+        @property
+        def score_threshold(self) -> Operand[np.float32]:
+            """What a score must exceed."""
+            return self._input(5)
+
+        @property
+        def pad_per_class(self) -> bool:
+            """Whether to pad only as far as the classes could fill, if that is less
+            than `max_total_size`.
+            """
+            return self._attr("pad_per_class")
+
+        @property
+        def clip_boxes(self) -> bool:
+            """Whether to clip the coordinates to $[0, 1]$."""
+            return self._attr("clip_boxes")
 
 
 @final
@@ -913,6 +1134,149 @@ class HSVToRGB(SingleOutput[_T]):
         def T(self) -> DType:
             """The `T` attr."""
             return self._attr("T")
+
+
+@final
+class ImageProjectiveTransformV3(SingleOutput[_T]):
+    """Rotates, shears, zooms or otherwise warps images.
+
+    With the transform $(a_0, a_1, a_2, b_0, b_1, b_2, c_0, c_1)$, the new pixel $(x, y)$ is read at
+    $(a_0 x + a_1 y + a_2, b_0 x + b_1 y + b_2) / (c_0 x + c_1 y + 1)$. As in TensorFlow, the
+    gradient is the inverse warp, which is exact only for a warp that moves whole pixels.
+
+    >>> image, shift = np.float32([1, 2, 3]).reshape(1, 1, 3, 1), [[1, 0, 1, 0, 1, 0, 0, 0]]
+    >>> ops.image.image_projective_transform_v3(image, shift, [1, 3], 0, "NEAREST").numpy().ravel()
+    array([2., 3., 0.], dtype=float32)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "ImageProjectiveTransformV3"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ImageProjectiveTransformV3",
+            inputs=(
+                ArgDef("images", "dtype", shape="batch height width channels"),
+                ArgDef("transforms", "float32", shape="_ 8"),
+                ArgDef("output_shape", "int32", shape="2"),
+                ArgDef("fill_value", "float32", shape=""),
+            ),
+            outputs=(ArgDef("transformed_images", "dtype", shape="batch _ _ channels"),),
+            attrs=(
+                AttrDef("dtype", "type", allowed=_FLOAT_OR_INDEX_OR_UINT8_DTYPES),
+                AttrDef("interpolation", "string"),
+                AttrDef("fill_mode", "string", default="CONSTANT"),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        images: OperandLike[_FloatOrIndexOrUint8T],
+        transforms: OperandLike[np.float32],
+        output_shape: OperandLike[np.int32],
+        fill_value: OperandLike[np.float32],
+        interpolation: str,
+        *,
+        fill_mode: str | None = None,
+        attrs: ImageProjectiveTransformV3.Attrs | None = None,
+        name: str | None = None,
+    ) -> ImageProjectiveTransformV3[_FloatOrIndexOrUint8T]:
+        """Rotates, shears, zooms or otherwise warps images.
+
+        Args:
+            scope: Where the operation goes.
+            images: The images. Shape `batch height width channels`.
+            transforms: One transform for each image, or one for all. Shape `_ 8`.
+            output_shape: The new height and width. Shape `2`.
+            fill_value: What lies outside the image, for `CONSTANT`. A scalar.
+            interpolation: `NEAREST` or `BILINEAR`.
+            fill_mode: What lies outside the image: `CONSTANT`, `NEAREST`, `REFLECT` or `WRAP`.
+                Defaults to "CONSTANT".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ImageProjectiveTransformV3,
+            scope,
+            name,
+            (images, transforms, output_shape, fill_value),
+            (interpolation, fill_mode),
+            attrs,
+        )
+
+    @property
+    def transformed_images(self) -> Operand[_T]:
+        """The new images. Shape `batch _ _ channels`."""
+        return self._output(0)
+
+    @staticmethod
+    def fill_mode(value: str) -> ImageProjectiveTransformV3.Attrs:
+        """What lies outside the image: `CONSTANT`, `NEAREST`, `REFLECT` or `WRAP`.
+        Defaults to "CONSTANT".
+        """
+        return ImageProjectiveTransformV3.Attrs().fill_mode(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def fill_mode(self, value: str) -> Self:
+            """What lies outside the image: `CONSTANT`, `NEAREST`, `REFLECT` or `WRAP`.
+            Defaults to "CONSTANT".
+            """
+            return self._with("fill_mode", value)
+
+        @property
+        def fill_mode_(self) -> str:
+            """What lies outside the image: `CONSTANT`, `NEAREST`, `REFLECT` or `WRAP`.
+            Defaults to "CONSTANT".
+            """
+            return self._get("fill_mode")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def images(self) -> Operand[Any]:
+            """The images."""
+            return self._input(0)
+
+        @property
+        def transforms(self) -> Operand[np.float32]:
+            """One transform for each image, or one for all."""
+            return self._input(1)
+
+        @property
+        def output_shape(self) -> Operand[np.int32]:
+            """The new height and width."""
+            return self._input(2)
+
+        @property
+        def fill_value(self) -> Operand[np.float32]:
+            """What lies outside the image, for `CONSTANT`."""
+            return self._input(3)
+
+        @property
+        def dtype(self) -> DType:
+            """The `dtype` attr."""
+            return self._attr("dtype")
+
+        @property
+        def interpolation(self) -> str:
+            """`NEAREST` or `BILINEAR`."""
+            return self._attr("interpolation")
+
+        @property
+        def fill_mode(self) -> str:
+            """What lies outside the image: `CONSTANT`, `NEAREST`, `REFLECT` or `WRAP`."""
+            return self._attr("fill_mode")
 
 
 @final
@@ -1671,7 +2035,7 @@ class ResizeArea(SingleOutput[np.float32]):
             ),
             outputs=(ArgDef("resized_images", "float32", shape="batch _ _ channels"),),
             attrs=(
-                AttrDef("T", "type", allowed=_SET6_DTYPES),
+                AttrDef("T", "type", allowed=_SET7_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
             ),
         ),
@@ -1680,7 +2044,7 @@ class ResizeArea(SingleOutput[np.float32]):
     @staticmethod
     def create(
         scope: Scope,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
@@ -1784,7 +2148,7 @@ class ResizeBicubic(SingleOutput[np.float32]):
             ),
             outputs=(ArgDef("resized_images", "float32", shape="batch _ _ channels"),),
             attrs=(
-                AttrDef("T", "type", allowed=_SET6_DTYPES),
+                AttrDef("T", "type", allowed=_SET7_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
             ),
@@ -1794,7 +2158,7 @@ class ResizeBicubic(SingleOutput[np.float32]):
     @staticmethod
     def create(
         scope: Scope,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
@@ -2090,7 +2454,7 @@ class ResizeBilinear(SingleOutput[np.float32]):
             ),
             outputs=(ArgDef("resized_images", "float32", shape="batch _ _ channels"),),
             attrs=(
-                AttrDef("T", "type", allowed=_SET6_DTYPES),
+                AttrDef("T", "type", allowed=_SET7_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
             ),
@@ -2100,7 +2464,7 @@ class ResizeBilinear(SingleOutput[np.float32]):
     @staticmethod
     def create(
         scope: Scope,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
@@ -2391,7 +2755,7 @@ class ResizeNearestNeighbor(SingleOutput[_T]):
             ),
             outputs=(ArgDef("resized_images", "T", shape="batch _ _ channels"),),
             attrs=(
-                AttrDef("T", "type", allowed=_SET6_DTYPES),
+                AttrDef("T", "type", allowed=_SET7_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
             ),
@@ -2401,14 +2765,14 @@ class ResizeNearestNeighbor(SingleOutput[_T]):
     @staticmethod
     def create(
         scope: Scope,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
         half_pixel_centers: bool | None = None,
         attrs: ResizeNearestNeighbor.Attrs | None = None,
         name: str | None = None,
-    ) -> ResizeNearestNeighbor[_Set6T]:
+    ) -> ResizeNearestNeighbor[_Set7T]:
         """Resizes images by copying the nearest pixel, which keeps their dtype and values.
 
         Args:
@@ -2539,7 +2903,7 @@ class ResizeNearestNeighborGrad(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T", shape="batch _ _ channels"),),
             attrs=(
-                AttrDef("T", "type", allowed=_SET8_DTYPES),
+                AttrDef("T", "type", allowed=_SET9_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
             ),
@@ -2549,14 +2913,14 @@ class ResizeNearestNeighborGrad(SingleOutput[_T]):
     @staticmethod
     def create(
         scope: Scope,
-        grads: OperandLike[_Set8T],
+        grads: OperandLike[_Set9T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
         half_pixel_centers: bool | None = None,
         attrs: ResizeNearestNeighborGrad.Attrs | None = None,
         name: str | None = None,
-    ) -> ResizeNearestNeighborGrad[_Set8T]:
+    ) -> ResizeNearestNeighborGrad[_Set9T]:
         """The gradient of `ResizeNearestNeighbor`, which sums over the copies of each pixel.
 
         Args:
@@ -2672,6 +3036,332 @@ class ResizeNearestNeighborGrad(SingleOutput[_T]):
 
 
 @final
+class ScaleAndTranslate(SingleOutput[np.float32]):
+    """Resizes and moves images with a choice of filters.
+
+    A new pixel whose centre is outside the old image is zero. Only `images` has a gradient.
+
+    >>> image = np.float32([0, 2, 4, 8]).reshape(1, 1, 4, 1)
+    >>> ops.image.scale_and_translate(image, [1, 2], [1, 0.5], [0, 0], kernel_type="box").numpy().ravel()
+    array([1., 6.], dtype=float32)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "ScaleAndTranslate"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ScaleAndTranslate",
+            inputs=(
+                ArgDef("images", "T", shape="batch height width channels"),
+                ArgDef("size", "int32", shape="2"),
+                ArgDef("scale", "float32", shape="2"),
+                ArgDef("translation", "float32", shape="2"),
+            ),
+            outputs=(ArgDef("resized_images", "float32", shape="batch _ _ channels"),),
+            attrs=(
+                AttrDef("T", "type", allowed=_SET7_DTYPES),
+                AttrDef("kernel_type", "string", default="lanczos3"),
+                AttrDef("antialias", "bool", default=True),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        images: OperandLike[_Set7T],
+        size: OperandLike[np.int32],
+        scale: OperandLike[np.float32],
+        translation: OperandLike[np.float32],
+        *,
+        kernel_type: str | None = None,
+        antialias: bool | None = None,
+        attrs: ScaleAndTranslate.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScaleAndTranslate:
+        """Resizes and moves images with a choice of filters.
+
+        Args:
+            scope: Where the operation goes.
+            images: The images. Shape `batch height width channels`.
+            size: The new height and width. Shape `2`.
+            scale: How much to enlarge the height and the width. Shape `2`.
+            translation: How far to move down and right, in new pixels. Shape `2`.
+            kernel_type: The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+                `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            antialias: Whether the filter widens when the image shrinks, so that no pixel is
+                skipped. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScaleAndTranslate,
+            scope,
+            name,
+            (images, size, scale, translation),
+            (kernel_type, antialias),
+            attrs,
+        )
+
+    @property
+    def resized_images(self) -> Operand[np.float32]:
+        """The new images. Shape `batch _ _ channels`."""
+        return self._output(0)
+
+    @staticmethod
+    def kernel_type(value: str) -> ScaleAndTranslate.Attrs:
+        """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+        `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+        """
+        return ScaleAndTranslate.Attrs().kernel_type(value)
+
+    @staticmethod
+    def antialias(value: bool) -> ScaleAndTranslate.Attrs:
+        """Whether the filter widens when the image shrinks, so that no pixel is
+        skipped. Defaults to True.
+        """
+        return ScaleAndTranslate.Attrs().antialias(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def kernel_type(self, value: str) -> Self:
+            """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+            `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            """
+            return self._with("kernel_type", value)
+
+        def antialias(self, value: bool) -> Self:
+            """Whether the filter widens when the image shrinks, so that no pixel is
+            skipped. Defaults to True.
+            """
+            return self._with("antialias", value)
+
+        @property
+        def kernel_type_(self) -> str:
+            """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+            `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            """
+            return self._get("kernel_type")
+
+        @property
+        def antialias_(self) -> bool:
+            """Whether the filter widens when the image shrinks, so that no pixel is
+            skipped. Defaults to True.
+            """
+            return self._get("antialias")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def images(self) -> Operand[Any]:
+            """The images."""
+            return self._input(0)
+
+        @property
+        def size(self) -> Operand[np.int32]:
+            """The new height and width."""
+            return self._input(1)
+
+        @property
+        def scale(self) -> Operand[np.float32]:
+            """How much to enlarge the height and the width."""
+            return self._input(2)
+
+        @property
+        def translation(self) -> Operand[np.float32]:
+            """How far to move down and right, in new pixels."""
+            return self._input(3)
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def kernel_type(self) -> str:
+            """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+            `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`.
+            """
+            return self._attr("kernel_type")
+
+        @property
+        def antialias(self) -> bool:
+            """Whether the filter widens when the image shrinks, so that no pixel is
+            skipped.
+            """
+            return self._attr("antialias")
+
+
+@final
+class ScaleAndTranslateGrad(SingleOutput[np.float32]):
+    """Gives the gradient of the images that `ScaleAndTranslate` read."""
+
+    __slots__ = ()
+
+    OP_NAME = "ScaleAndTranslateGrad"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ScaleAndTranslateGrad",
+            inputs=(
+                ArgDef("grads", "T", shape="batch _ _ channels"),
+                ArgDef("original_image", "T", shape="batch height width channels"),
+                ArgDef("scale", "float32", shape="2"),
+                ArgDef("translation", "float32", shape="2"),
+            ),
+            outputs=(ArgDef("output", "T", shape="batch height width channels"),),
+            attrs=(
+                AttrDef("T", "type", allowed=("float32",)),
+                AttrDef("kernel_type", "string", default="lanczos3"),
+                AttrDef("antialias", "bool", default=True),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        grads: OperandLike[np.float32],
+        original_image: OperandLike[np.float32],
+        scale: OperandLike[np.float32],
+        translation: OperandLike[np.float32],
+        *,
+        kernel_type: str | None = None,
+        antialias: bool | None = None,
+        attrs: ScaleAndTranslateGrad.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScaleAndTranslateGrad:
+        """Gives the gradient of the images that `ScaleAndTranslate` read.
+
+        Args:
+            scope: Where the operation goes.
+            grads: Gradient of the new images. Shape `batch _ _ channels`.
+            original_image: The old images. Only their shape matters.
+                Shape `batch height width channels`.
+            scale: How much to enlarge the height and the width. Shape `2`.
+            translation: How far to move down and right, in new pixels. Shape `2`.
+            kernel_type: The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+                `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            antialias: Whether the filter widens when the image shrinks, so that no pixel is
+                skipped. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScaleAndTranslateGrad,
+            scope,
+            name,
+            (grads, original_image, scale, translation),
+            (kernel_type, antialias),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[np.float32]:
+        """Gradient of the old images. Shape `batch height width channels`."""
+        return self._output(0)
+
+    @staticmethod
+    def kernel_type(value: str) -> ScaleAndTranslateGrad.Attrs:
+        """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+        `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+        """
+        return ScaleAndTranslateGrad.Attrs().kernel_type(value)
+
+    @staticmethod
+    def antialias(value: bool) -> ScaleAndTranslateGrad.Attrs:
+        """Whether the filter widens when the image shrinks, so that no pixel is
+        skipped. Defaults to True.
+        """
+        return ScaleAndTranslateGrad.Attrs().antialias(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def kernel_type(self, value: str) -> Self:
+            """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+            `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            """
+            return self._with("kernel_type", value)
+
+        def antialias(self, value: bool) -> Self:
+            """Whether the filter widens when the image shrinks, so that no pixel is
+            skipped. Defaults to True.
+            """
+            return self._with("antialias", value)
+
+        @property
+        def kernel_type_(self) -> str:
+            """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+            `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            """
+            return self._get("kernel_type")
+
+        @property
+        def antialias_(self) -> bool:
+            """Whether the filter widens when the image shrinks, so that no pixel is
+            skipped. Defaults to True.
+            """
+            return self._get("antialias")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def grads(self) -> Operand[np.float32]:
+            """Gradient of the new images."""
+            return self._input(0)
+
+        @property
+        def original_image(self) -> Operand[np.float32]:
+            """The old images. Only their shape matters."""
+            return self._input(1)
+
+        @property
+        def scale(self) -> Operand[np.float32]:
+            """How much to enlarge the height and the width."""
+            return self._input(2)
+
+        @property
+        def translation(self) -> Operand[np.float32]:
+            """How far to move down and right, in new pixels."""
+            return self._input(3)
+
+        @property
+        def T(self) -> type[np.float32]:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def kernel_type(self) -> str:
+            """The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+            `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`.
+            """
+            return self._attr("kernel_type")
+
+        @property
+        def antialias(self) -> bool:
+            """Whether the filter widens when the image shrinks, so that no pixel is
+            skipped.
+            """
+            return self._attr("antialias")
+
+
+@final
 class ImageOps(Facade):
     """The image ops, bound to a scope."""
 
@@ -2737,6 +3427,60 @@ class ImageOps(Facade):
             name: A name for the operation.
         """
         return create_op(AdjustSaturation, self._scope, name, (images, scale))
+
+    def combined_non_max_suppression(
+        self,
+        boxes: OperandLike[np.float32],
+        scores: OperandLike[np.float32],
+        max_output_size_per_class: OperandLike[np.int32],
+        max_total_size: OperandLike[np.int32],
+        iou_threshold: OperandLike[np.float32],
+        score_threshold: OperandLike[np.float32],
+        *,
+        pad_per_class: bool | None = None,
+        clip_boxes: bool | None = None,
+        attrs: CombinedNonMaxSuppression.Attrs | None = None,
+        name: str | None = None,
+    ) -> CombinedNonMaxSuppression:
+        """Suppresses overlapping boxes class by class, and keeps the best of each image.
+
+        Each class is treated as by `NonMaxSuppressionV3`. The results are in order of falling score,
+        and padded with zeros.
+
+        >>> boxes, scores = [[[[0, 0, 1, 1]], [[0, 0, 1, 0.9]]]], [[[0.5, 0.1], [0.4, 0.75]]]
+        >>> found = ops.image.combined_non_max_suppression(boxes, scores, 2, 3, 0.5, 0.0)
+        >>> found.nmsed_scores.numpy().tolist(), found.nmsed_classes.numpy().tolist()
+        ([[0.75, 0.5, 0.0]], [[1.0, 0.0, 0.0]])
+
+        Args:
+            boxes: Two opposite corners as `y, x, y, x`, for each class or once for all.
+                Shape `batch boxes _ 4`.
+            scores: The score of each box in each class. Shape `batch boxes classes`.
+            max_output_size_per_class: The most boxes to keep of one class. A scalar.
+            max_total_size: The most boxes to keep of one image. A scalar.
+            iou_threshold: The intersection over union above which the worse box goes. A scalar.
+            score_threshold: What a score must exceed. A scalar.
+            pad_per_class: Whether to pad only as far as the classes could fill, if that is less
+                than `max_total_size`. Defaults to False.
+            clip_boxes: Whether to clip the coordinates to $[0, 1]$. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            CombinedNonMaxSuppression,
+            self._scope,
+            name,
+            (
+                boxes,
+                scores,
+                max_output_size_per_class,
+                max_total_size,
+                iou_threshold,
+                score_threshold,
+            ),
+            (pad_per_class, clip_boxes),
+            attrs,
+        )
 
     def crop_and_resize(
         self,
@@ -2905,6 +3649,48 @@ class ImageOps(Facade):
             name: A name for the operation.
         """
         return create_op(HSVToRGB, self._scope, name, (images,))
+
+    def image_projective_transform_v3(
+        self,
+        images: OperandLike[_FloatOrIndexOrUint8T],
+        transforms: OperandLike[np.float32],
+        output_shape: OperandLike[np.int32],
+        fill_value: OperandLike[np.float32],
+        interpolation: str,
+        *,
+        fill_mode: str | None = None,
+        attrs: ImageProjectiveTransformV3.Attrs | None = None,
+        name: str | None = None,
+    ) -> ImageProjectiveTransformV3[_FloatOrIndexOrUint8T]:
+        """Rotates, shears, zooms or otherwise warps images.
+
+        With the transform $(a_0, a_1, a_2, b_0, b_1, b_2, c_0, c_1)$, the new pixel $(x, y)$ is read at
+        $(a_0 x + a_1 y + a_2, b_0 x + b_1 y + b_2) / (c_0 x + c_1 y + 1)$. As in TensorFlow, the
+        gradient is the inverse warp, which is exact only for a warp that moves whole pixels.
+
+        >>> image, shift = np.float32([1, 2, 3]).reshape(1, 1, 3, 1), [[1, 0, 1, 0, 1, 0, 0, 0]]
+        >>> ops.image.image_projective_transform_v3(image, shift, [1, 3], 0, "NEAREST").numpy().ravel()
+        array([2., 3., 0.], dtype=float32)
+
+        Args:
+            images: The images. Shape `batch height width channels`.
+            transforms: One transform for each image, or one for all. Shape `_ 8`.
+            output_shape: The new height and width. Shape `2`.
+            fill_value: What lies outside the image, for `CONSTANT`. A scalar.
+            interpolation: `NEAREST` or `BILINEAR`.
+            fill_mode: What lies outside the image: `CONSTANT`, `NEAREST`, `REFLECT` or `WRAP`.
+                Defaults to "CONSTANT".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ImageProjectiveTransformV3,
+            self._scope,
+            name,
+            (images, transforms, output_shape, fill_value),
+            (interpolation, fill_mode),
+            attrs,
+        )
 
     def non_max_suppression(
         self,
@@ -3115,7 +3901,7 @@ class ImageOps(Facade):
 
     def resize_area(
         self,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
@@ -3142,7 +3928,7 @@ class ImageOps(Facade):
 
     def resize_bicubic(
         self,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
@@ -3214,7 +4000,7 @@ class ImageOps(Facade):
 
     def resize_bilinear(
         self,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
@@ -3287,14 +4073,14 @@ class ImageOps(Facade):
 
     def resize_nearest_neighbor(
         self,
-        images: OperandLike[_Set6T],
+        images: OperandLike[_Set7T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
         half_pixel_centers: bool | None = None,
         attrs: ResizeNearestNeighbor.Attrs | None = None,
         name: str | None = None,
-    ) -> ResizeNearestNeighbor[_Set6T]:
+    ) -> ResizeNearestNeighbor[_Set7T]:
         """Resizes images by copying the nearest pixel, which keeps their dtype and values.
 
         >>> ops.image.resize_nearest_neighbor([[[[1], [2]]]], [1, 4]).numpy().ravel()
@@ -3322,14 +4108,14 @@ class ImageOps(Facade):
 
     def resize_nearest_neighbor_grad(
         self,
-        grads: OperandLike[_Set8T],
+        grads: OperandLike[_Set9T],
         size: OperandLike[np.int32],
         *,
         align_corners: bool | None = None,
         half_pixel_centers: bool | None = None,
         attrs: ResizeNearestNeighborGrad.Attrs | None = None,
         name: str | None = None,
-    ) -> ResizeNearestNeighborGrad[_Set8T]:
+    ) -> ResizeNearestNeighborGrad[_Set9T]:
         """The gradient of `ResizeNearestNeighbor`, which sums over the copies of each pixel.
 
         Args:
@@ -3349,6 +4135,83 @@ class ImageOps(Facade):
             name,
             (grads, size),
             (align_corners, half_pixel_centers),
+            attrs,
+        )
+
+    def scale_and_translate(
+        self,
+        images: OperandLike[_Set7T],
+        size: OperandLike[np.int32],
+        scale: OperandLike[np.float32],
+        translation: OperandLike[np.float32],
+        *,
+        kernel_type: str | None = None,
+        antialias: bool | None = None,
+        attrs: ScaleAndTranslate.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScaleAndTranslate:
+        """Resizes and moves images with a choice of filters.
+
+        A new pixel whose centre is outside the old image is zero. Only `images` has a gradient.
+
+        >>> image = np.float32([0, 2, 4, 8]).reshape(1, 1, 4, 1)
+        >>> ops.image.scale_and_translate(image, [1, 2], [1, 0.5], [0, 0], kernel_type="box").numpy().ravel()
+        array([1., 6.], dtype=float32)
+
+        Args:
+            images: The images. Shape `batch height width channels`.
+            size: The new height and width. Shape `2`.
+            scale: How much to enlarge the height and the width. Shape `2`.
+            translation: How far to move down and right, in new pixels. Shape `2`.
+            kernel_type: The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+                `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            antialias: Whether the filter widens when the image shrinks, so that no pixel is
+                skipped. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScaleAndTranslate,
+            self._scope,
+            name,
+            (images, size, scale, translation),
+            (kernel_type, antialias),
+            attrs,
+        )
+
+    def scale_and_translate_grad(
+        self,
+        grads: OperandLike[np.float32],
+        original_image: OperandLike[np.float32],
+        scale: OperandLike[np.float32],
+        translation: OperandLike[np.float32],
+        *,
+        kernel_type: str | None = None,
+        antialias: bool | None = None,
+        attrs: ScaleAndTranslateGrad.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScaleAndTranslateGrad:
+        """Gives the gradient of the images that `ScaleAndTranslate` read.
+
+        Args:
+            grads: Gradient of the new images. Shape `batch _ _ channels`.
+            original_image: The old images. Only their shape matters.
+                Shape `batch height width channels`.
+            scale: How much to enlarge the height and the width. Shape `2`.
+            translation: How far to move down and right, in new pixels. Shape `2`.
+            kernel_type: The filter: `box`, `triangle`, `gaussian`, `keyscubic`,
+                `mitchellcubic`, `lanczos1`, `lanczos3` or `lanczos5`. Defaults to "lanczos3".
+            antialias: Whether the filter widens when the image shrinks, so that no pixel is
+                skipped. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScaleAndTranslateGrad,
+            self._scope,
+            name,
+            (grads, original_image, scale, translation),
+            (kernel_type, antialias),
             attrs,
         )
 

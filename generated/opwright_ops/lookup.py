@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Self, final
+from typing import Any, Generic, Self, final
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, dtypes
@@ -12,6 +12,7 @@ from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
     Facade,
+    MultiOutput,
     NoOutput,
     SingleOutput,
     create_op,
@@ -22,18 +23,25 @@ from ._opset import OP_SET as _OP_SET
 
 __all__ = [
     "HashTableV2",
+    "InitializeTableFromTextFileV2",
     "InitializeTableV2",
     "LookupOps",
+    "LookupTableExportV2",
     "LookupTableFindV2",
     "LookupTableImportV2",
+    "LookupTableInsertV2",
+    "LookupTableRemoveV2",
     "LookupTableSizeV2",
+    "MutableHashTableV2",
 ]
 
 # Errors point at the line that called into this module, not at a line inside it.
 __opwright_plumbing__ = True
 
+_AnyT = TypeVar("_AnyT", bound=np.generic, default=Any)
 _AnyT2 = TypeVar("_AnyT2", bound=np.generic, default=Any)
 _T = TypeVar("_T", bound=np.generic, default=Any)
+_T2 = TypeVar("_T2", bound=np.generic, default=Any)
 
 
 @final
@@ -202,6 +210,165 @@ class HashTableV2(SingleOutput[dtypes.Resource]):
 
 
 @final
+class InitializeTableFromTextFileV2(NoOutput):
+    """Fills a `HashTableV2` with an entry for each line of one of a SavedModel's assets.
+
+    It opens no file. It looks `filename` up in the `HashTableV2` whose `shared_name` is
+    `opwright_assets`, where `opwright_tf.load_saved_model` puts the contents of the assets.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "InitializeTableFromTextFileV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "InitializeTableFromTextFileV2",
+            inputs=(
+                ArgDef("table_handle", "resource", shape=""),
+                ArgDef("filename", "string", shape=""),
+            ),
+            attrs=(
+                AttrDef("key_index", "int", minimum=-2),
+                AttrDef("value_index", "int", minimum=-2),
+                AttrDef("vocab_size", "int", default=-1, minimum=-1),
+                AttrDef("delimiter", "string", default="\t"),
+                AttrDef("offset", "int", default=0),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        table_handle: OperandLike[dtypes.Resource],
+        filename: OperandLike[dtypes.String],
+        key_index: int,
+        value_index: int,
+        *,
+        vocab_size: int | None = None,
+        delimiter: str | None = None,
+        offset: int | None = None,
+        attrs: InitializeTableFromTextFileV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> InitializeTableFromTextFileV2:
+        r"""Fills a `HashTableV2` with an entry for each line of one of a SavedModel's assets.
+
+        Args:
+            scope: Where the operation goes.
+            table_handle: The table. A scalar.
+            filename: The asset. A scalar.
+            key_index: The column that holds the keys; -1 for the line's number, and -2 for the
+                whole line.
+            value_index: The same for the values.
+            vocab_size: How many lines to read; -1 for all. Defaults to -1.
+            delimiter: What separates the columns. Defaults to "\t".
+            offset: The number of the first line. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            InitializeTableFromTextFileV2,
+            scope,
+            name,
+            (table_handle, filename),
+            (key_index, value_index, vocab_size, delimiter, offset),
+            attrs,
+        )
+
+    @staticmethod
+    def vocab_size(value: int) -> InitializeTableFromTextFileV2.Attrs:
+        """How many lines to read; -1 for all. Defaults to -1."""
+        return InitializeTableFromTextFileV2.Attrs().vocab_size(value)
+
+    @staticmethod
+    def delimiter(value: str) -> InitializeTableFromTextFileV2.Attrs:
+        r"""What separates the columns. Defaults to "\t"."""
+        return InitializeTableFromTextFileV2.Attrs().delimiter(value)
+
+    @staticmethod
+    def offset(value: int) -> InitializeTableFromTextFileV2.Attrs:
+        """The number of the first line. Defaults to 0."""
+        return InitializeTableFromTextFileV2.Attrs().offset(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def vocab_size(self, value: int) -> Self:
+            """How many lines to read; -1 for all. Defaults to -1."""
+            return self._with("vocab_size", value)
+
+        def delimiter(self, value: str) -> Self:
+            r"""What separates the columns. Defaults to "\t"."""
+            return self._with("delimiter", value)
+
+        def offset(self, value: int) -> Self:
+            """The number of the first line. Defaults to 0."""
+            return self._with("offset", value)
+
+        @property
+        def vocab_size_(self) -> int:
+            """How many lines to read; -1 for all. Defaults to -1."""
+            return self._get("vocab_size")
+
+        @property
+        def delimiter_(self) -> str:
+            r"""What separates the columns. Defaults to "\t"."""
+            return self._get("delimiter")
+
+        @property
+        def offset_(self) -> int:
+            """The number of the first line. Defaults to 0."""
+            return self._get("offset")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def table_handle(self) -> Operand[dtypes.Resource]:
+            """The table."""
+            return self._input(0)
+
+        @property
+        def filename(self) -> Operand[dtypes.String]:
+            """The asset."""
+            return self._input(1)
+
+        @property
+        def key_index(self) -> int:
+            """The column that holds the keys; -1 for the line's number, and -2 for the
+            whole line.
+            """
+            return self._attr("key_index")
+
+        @property
+        def value_index(self) -> int:
+            """The same for the values."""
+            return self._attr("value_index")
+
+        @property
+        def vocab_size(self) -> int:
+            """How many lines to read; -1 for all."""
+            return self._attr("vocab_size")
+
+        @property
+        def delimiter(self) -> str:
+            """What separates the columns."""
+            return self._attr("delimiter")
+
+        @property
+        def offset(self) -> int:
+            """The number of the first line."""
+            return self._attr("offset")
+
+
+@final
 class InitializeTableV2(NoOutput):
     """The older name of `LookupTableImportV2`."""
 
@@ -274,8 +441,78 @@ class InitializeTableV2(NoOutput):
 
 
 @final
+class LookupTableExportV2(MultiOutput[Operand[Any]], Generic[_T, _T2]):
+    """Gives all the entries of a table, in no particular order."""
+
+    __slots__ = ()
+
+    OP_NAME = "LookupTableExportV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "LookupTableExportV2",
+            inputs=(ArgDef("table_handle", "resource", shape=""),),
+            outputs=(ArgDef("keys", "Tkeys", shape="n"), ArgDef("values", "Tvalues", shape="n")),
+            attrs=(AttrDef("Tkeys", "type"), AttrDef("Tvalues", "type")),
+            stateful=True,
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        table_handle: OperandLike[dtypes.Resource],
+        Tkeys: DTypeLike[_AnyT],
+        Tvalues: DTypeLike[_AnyT2],
+        *,
+        name: str | None = None,
+    ) -> LookupTableExportV2[_AnyT, _AnyT2]:
+        """Gives all the entries of a table, in no particular order.
+
+        Args:
+            scope: Where the operation goes.
+            table_handle: The table. A scalar.
+            Tkeys: The keys' dtype.
+            Tvalues: The values' dtype.
+            name: A name for the operation.
+        """
+        return create_op(LookupTableExportV2, scope, name, (table_handle,), (Tkeys, Tvalues))
+
+    @property
+    def keys(self) -> Operand[_T]:
+        """The keys. Shape `n`."""
+        return self._output(0)
+
+    @property
+    def values(self) -> Operand[_T2]:
+        """One value for each key. Shape `n`."""
+        return self._output(1)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def table_handle(self) -> Operand[dtypes.Resource]:
+            """The table."""
+            return self._input(0)
+
+        @property
+        def Tkeys(self) -> DType:
+            """The keys' dtype."""
+            return self._attr("Tkeys")
+
+        @property
+        def Tvalues(self) -> DType:
+            """The values' dtype."""
+            return self._attr("Tvalues")
+
+
+@final
 class LookupTableFindV2(SingleOutput[_T]):
-    """Gives the value that a `HashTableV2` holds for each key."""
+    """Gives the value that a table holds for each key."""
 
     __slots__ = ()
 
@@ -286,7 +523,7 @@ class LookupTableFindV2(SingleOutput[_T]):
             inputs=(
                 ArgDef("table_handle", "resource", shape=""),
                 ArgDef("keys", "Tin", shape="*s"),
-                ArgDef("default_value", "Tout", shape=""),
+                ArgDef("default_value", "Tout"),
             ),
             outputs=(ArgDef("values", "Tout", shape="*s"),),
             attrs=(AttrDef("Tin", "type"), AttrDef("Tout", "type")),
@@ -304,13 +541,13 @@ class LookupTableFindV2(SingleOutput[_T]):
         *,
         name: str | None = None,
     ) -> LookupTableFindV2[_AnyT2]:
-        """Gives the value that a `HashTableV2` holds for each key.
+        """Gives the value that a table holds for each key.
 
         Args:
             scope: Where the operation goes.
             table_handle: The table. A scalar.
             keys: The keys. Shape `*s`.
-            default_value: The value for a key that it lacks. A scalar.
+            default_value: The value for a key that it lacks: a scalar, or one for each key.
             name: A name for the operation.
         """
         return create_op(LookupTableFindV2, scope, name, (table_handle, keys, default_value))
@@ -338,7 +575,7 @@ class LookupTableFindV2(SingleOutput[_T]):
 
         @property
         def default_value(self) -> Operand[Any]:
-            """The value for a key that it lacks."""
+            """The value for a key that it lacks: a scalar, or one for each key."""
             return self._input(2)
 
         @property
@@ -354,7 +591,7 @@ class LookupTableFindV2(SingleOutput[_T]):
 
 @final
 class LookupTableImportV2(NoOutput):
-    """Fills a `HashTableV2`."""
+    """Fills a `HashTableV2`, or replaces all that a `MutableHashTableV2` holds."""
 
     __slots__ = ()
 
@@ -381,7 +618,7 @@ class LookupTableImportV2(NoOutput):
         *,
         name: str | None = None,
     ) -> LookupTableImportV2:
-        """Fills a `HashTableV2`.
+        """Fills a `HashTableV2`, or replaces all that a `MutableHashTableV2` holds.
 
         Args:
             scope: Where the operation goes.
@@ -425,8 +662,139 @@ class LookupTableImportV2(NoOutput):
 
 
 @final
+class LookupTableInsertV2(NoOutput):
+    """Adds entries to a `MutableHashTableV2`. The last value for a key replaces any other."""
+
+    __slots__ = ()
+
+    OP_NAME = "LookupTableInsertV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "LookupTableInsertV2",
+            inputs=(
+                ArgDef("table_handle", "resource", shape=""),
+                ArgDef("keys", "Tin", shape="*s"),
+                ArgDef("values", "Tout", shape="*s"),
+            ),
+            attrs=(AttrDef("Tin", "type"), AttrDef("Tout", "type")),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        table_handle: OperandLike[dtypes.Resource],
+        keys: OperandLike[Any],
+        values: OperandLike[Any],
+        *,
+        name: str | None = None,
+    ) -> LookupTableInsertV2:
+        """Adds entries to a `MutableHashTableV2`. The last value for a key replaces any other.
+
+        Args:
+            scope: Where the operation goes.
+            table_handle: The table. A scalar.
+            keys: The keys. Shape `*s`.
+            values: One value for each key. Shape `*s`.
+            name: A name for the operation.
+        """
+        return create_op(LookupTableInsertV2, scope, name, (table_handle, keys, values))
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def table_handle(self) -> Operand[dtypes.Resource]:
+            """The table."""
+            return self._input(0)
+
+        @property
+        def keys(self) -> Operand[Any]:
+            """The keys."""
+            return self._input(1)
+
+        @property
+        def values(self) -> Operand[Any]:
+            """One value for each key."""
+            return self._input(2)
+
+        @property
+        def Tin(self) -> DType:
+            """The keys' dtype."""
+            return self._attr("Tin")
+
+        @property
+        def Tout(self) -> DType:
+            """The values' dtype."""
+            return self._attr("Tout")
+
+
+@final
+class LookupTableRemoveV2(NoOutput):
+    """Removes those of some keys that a `MutableHashTableV2` has."""
+
+    __slots__ = ()
+
+    OP_NAME = "LookupTableRemoveV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "LookupTableRemoveV2",
+            inputs=(
+                ArgDef("table_handle", "resource", shape=""),
+                ArgDef("keys", "Tin", shape="*s"),
+            ),
+            attrs=(AttrDef("Tin", "type"),),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        table_handle: OperandLike[dtypes.Resource],
+        keys: OperandLike[Any],
+        *,
+        name: str | None = None,
+    ) -> LookupTableRemoveV2:
+        """Removes those of some keys that a `MutableHashTableV2` has.
+
+        Args:
+            scope: Where the operation goes.
+            table_handle: The table. A scalar.
+            keys: The keys. Shape `*s`.
+            name: A name for the operation.
+        """
+        return create_op(LookupTableRemoveV2, scope, name, (table_handle, keys))
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def table_handle(self) -> Operand[dtypes.Resource]:
+            """The table."""
+            return self._input(0)
+
+        @property
+        def keys(self) -> Operand[Any]:
+            """The keys."""
+            return self._input(1)
+
+        @property
+        def Tin(self) -> DType:
+            """The keys' dtype."""
+            return self._attr("Tin")
+
+
+@final
 class LookupTableSizeV2(SingleOutput[np.int64]):
-    """Counts the keys of a `HashTableV2`."""
+    """Counts the keys of a table."""
 
     __slots__ = ()
 
@@ -447,7 +815,7 @@ class LookupTableSizeV2(SingleOutput[np.int64]):
         *,
         name: str | None = None,
     ) -> LookupTableSizeV2:
-        """Counts the keys of a `HashTableV2`.
+        """Counts the keys of a table.
 
         Args:
             scope: Where the operation goes.
@@ -471,6 +839,169 @@ class LookupTableSizeV2(SingleOutput[np.int64]):
         def table_handle(self) -> Operand[dtypes.Resource]:
             """The table."""
             return self._input(0)
+
+
+@final
+class MutableHashTableV2(SingleOutput[dtypes.Resource]):
+    """Gives the handle of a table from keys to values, which starts empty and may change.
+
+    >>> table = ops.lookup.mutable_hash_table_v2(opwright.String, np.int32)
+    >>> _ = ops.lookup.lookup_table_insert_v2(table, ["a", "b", "a"], [1, 2, 3])
+    >>> ops.lookup.lookup_table_find_v2(table, ["a", "c"], 0).numpy()
+    array([3, 0], dtype=int32)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "MutableHashTableV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "MutableHashTableV2",
+            outputs=(ArgDef("table_handle", "resource", shape=""),),
+            attrs=(
+                AttrDef("container", "string", default=""),
+                AttrDef("shared_name", "string", default=""),
+                AttrDef("use_node_name_sharing", "bool", default=False),
+                AttrDef("key_dtype", "type"),
+                AttrDef("value_dtype", "type"),
+            ),
+            stateful=True,
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        key_dtype: DTypeLike[Any],
+        value_dtype: DTypeLike[Any],
+        *,
+        container: str | None = None,
+        shared_name: str | None = None,
+        use_node_name_sharing: bool | None = None,
+        attrs: MutableHashTableV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> MutableHashTableV2:
+        """Gives the handle of a table from keys to values, which starts empty and may change.
+
+        Args:
+            scope: Where the operation goes.
+            key_dtype: The keys' dtype.
+            value_dtype: The values' dtype.
+            container: A namespace for `shared_name`. Defaults to "".
+            shared_name: Handles with the same name and container refer to one table.
+                Defaults to "".
+            use_node_name_sharing: Has TensorFlow share a nameless table under the operation's
+                name. Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            MutableHashTableV2,
+            scope,
+            name,
+            (),
+            (container, shared_name, use_node_name_sharing, key_dtype, value_dtype),
+            attrs,
+        )
+
+    @property
+    def table_handle(self) -> Operand[dtypes.Resource]:
+        """The table. A scalar."""
+        return self._output(0)
+
+    @staticmethod
+    def container(value: str) -> MutableHashTableV2.Attrs:
+        """A namespace for `shared_name`. Defaults to ""."""
+        return MutableHashTableV2.Attrs().container(value)
+
+    @staticmethod
+    def shared_name(value: str) -> MutableHashTableV2.Attrs:
+        """Handles with the same name and container refer to one table.
+        Defaults to "".
+        """
+        return MutableHashTableV2.Attrs().shared_name(value)
+
+    @staticmethod
+    def use_node_name_sharing(value: bool) -> MutableHashTableV2.Attrs:
+        """Has TensorFlow share a nameless table under the operation's
+        name. Defaults to False.
+        """
+        return MutableHashTableV2.Attrs().use_node_name_sharing(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def container(self, value: str) -> Self:
+            """A namespace for `shared_name`. Defaults to ""."""
+            return self._with("container", value)
+
+        def shared_name(self, value: str) -> Self:
+            """Handles with the same name and container refer to one table.
+            Defaults to "".
+            """
+            return self._with("shared_name", value)
+
+        def use_node_name_sharing(self, value: bool) -> Self:
+            """Has TensorFlow share a nameless table under the operation's
+            name. Defaults to False.
+            """
+            return self._with("use_node_name_sharing", value)
+
+        @property
+        def container_(self) -> str:
+            """A namespace for `shared_name`. Defaults to ""."""
+            return self._get("container")
+
+        @property
+        def shared_name_(self) -> str:
+            """Handles with the same name and container refer to one table.
+            Defaults to "".
+            """
+            return self._get("shared_name")
+
+        @property
+        def use_node_name_sharing_(self) -> bool:
+            """Has TensorFlow share a nameless table under the operation's
+            name. Defaults to False.
+            """
+            return self._get("use_node_name_sharing")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def container(self) -> str:
+            """A namespace for `shared_name`."""
+            return self._attr("container")
+
+        @property
+        def shared_name(self) -> str:
+            """Handles with the same name and container refer to one table."""
+            return self._attr("shared_name")
+
+        @property
+        def use_node_name_sharing(self) -> bool:
+            """Has TensorFlow share a nameless table under the operation's
+            name.
+            """
+            return self._attr("use_node_name_sharing")
+
+        @property
+        def key_dtype(self) -> DType:
+            """The keys' dtype."""
+            return self._attr("key_dtype")
+
+        @property
+        def value_dtype(self) -> DType:
+            """The values' dtype."""
+            return self._attr("value_dtype")
 
 
 @final
@@ -517,6 +1048,45 @@ class LookupOps(Facade):
             attrs,
         )
 
+    def initialize_table_from_text_file_v2(
+        self,
+        table_handle: OperandLike[dtypes.Resource],
+        filename: OperandLike[dtypes.String],
+        key_index: int,
+        value_index: int,
+        *,
+        vocab_size: int | None = None,
+        delimiter: str | None = None,
+        offset: int | None = None,
+        attrs: InitializeTableFromTextFileV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> InitializeTableFromTextFileV2:
+        r"""Fills a `HashTableV2` with an entry for each line of one of a SavedModel's assets.
+
+        It opens no file. It looks `filename` up in the `HashTableV2` whose `shared_name` is
+        `opwright_assets`, where `opwright_tf.load_saved_model` puts the contents of the assets.
+
+        Args:
+            table_handle: The table. A scalar.
+            filename: The asset. A scalar.
+            key_index: The column that holds the keys; -1 for the line's number, and -2 for the
+                whole line.
+            value_index: The same for the values.
+            vocab_size: How many lines to read; -1 for all. Defaults to -1.
+            delimiter: What separates the columns. Defaults to "\t".
+            offset: The number of the first line. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            InitializeTableFromTextFileV2,
+            self._scope,
+            name,
+            (table_handle, filename),
+            (key_index, value_index, vocab_size, delimiter, offset),
+            attrs,
+        )
+
     def initialize_table_v2(
         self,
         table_handle: OperandLike[dtypes.Resource],
@@ -535,6 +1105,24 @@ class LookupOps(Facade):
         """
         return create_op(InitializeTableV2, self._scope, name, (table_handle, keys, values))
 
+    def lookup_table_export_v2(
+        self,
+        table_handle: OperandLike[dtypes.Resource],
+        Tkeys: DTypeLike[_AnyT],
+        Tvalues: DTypeLike[_AnyT2],
+        *,
+        name: str | None = None,
+    ) -> LookupTableExportV2[_AnyT, _AnyT2]:
+        """Gives all the entries of a table, in no particular order.
+
+        Args:
+            table_handle: The table. A scalar.
+            Tkeys: The keys' dtype.
+            Tvalues: The values' dtype.
+            name: A name for the operation.
+        """
+        return create_op(LookupTableExportV2, self._scope, name, (table_handle,), (Tkeys, Tvalues))
+
     def lookup_table_find_v2(
         self,
         table_handle: OperandLike[dtypes.Resource],
@@ -543,12 +1131,12 @@ class LookupOps(Facade):
         *,
         name: str | None = None,
     ) -> LookupTableFindV2[_AnyT2]:
-        """Gives the value that a `HashTableV2` holds for each key.
+        """Gives the value that a table holds for each key.
 
         Args:
             table_handle: The table. A scalar.
             keys: The keys. Shape `*s`.
-            default_value: The value for a key that it lacks. A scalar.
+            default_value: The value for a key that it lacks: a scalar, or one for each key.
             name: A name for the operation.
         """
         return create_op(LookupTableFindV2, self._scope, name, (table_handle, keys, default_value))
@@ -561,7 +1149,7 @@ class LookupOps(Facade):
         *,
         name: str | None = None,
     ) -> LookupTableImportV2:
-        """Fills a `HashTableV2`.
+        """Fills a `HashTableV2`, or replaces all that a `MutableHashTableV2` holds.
 
         Args:
             table_handle: The table. A scalar.
@@ -571,16 +1159,88 @@ class LookupOps(Facade):
         """
         return create_op(LookupTableImportV2, self._scope, name, (table_handle, keys, values))
 
+    def lookup_table_insert_v2(
+        self,
+        table_handle: OperandLike[dtypes.Resource],
+        keys: OperandLike[Any],
+        values: OperandLike[Any],
+        *,
+        name: str | None = None,
+    ) -> LookupTableInsertV2:
+        """Adds entries to a `MutableHashTableV2`. The last value for a key replaces any other.
+
+        Args:
+            table_handle: The table. A scalar.
+            keys: The keys. Shape `*s`.
+            values: One value for each key. Shape `*s`.
+            name: A name for the operation.
+        """
+        return create_op(LookupTableInsertV2, self._scope, name, (table_handle, keys, values))
+
+    def lookup_table_remove_v2(
+        self,
+        table_handle: OperandLike[dtypes.Resource],
+        keys: OperandLike[Any],
+        *,
+        name: str | None = None,
+    ) -> LookupTableRemoveV2:
+        """Removes those of some keys that a `MutableHashTableV2` has.
+
+        Args:
+            table_handle: The table. A scalar.
+            keys: The keys. Shape `*s`.
+            name: A name for the operation.
+        """
+        return create_op(LookupTableRemoveV2, self._scope, name, (table_handle, keys))
+
     def lookup_table_size_v2(
         self,
         table_handle: OperandLike[dtypes.Resource],
         *,
         name: str | None = None,
     ) -> LookupTableSizeV2:
-        """Counts the keys of a `HashTableV2`.
+        """Counts the keys of a table.
 
         Args:
             table_handle: The table. A scalar.
             name: A name for the operation.
         """
         return create_op(LookupTableSizeV2, self._scope, name, (table_handle,))
+
+    def mutable_hash_table_v2(
+        self,
+        key_dtype: DTypeLike[Any],
+        value_dtype: DTypeLike[Any],
+        *,
+        container: str | None = None,
+        shared_name: str | None = None,
+        use_node_name_sharing: bool | None = None,
+        attrs: MutableHashTableV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> MutableHashTableV2:
+        """Gives the handle of a table from keys to values, which starts empty and may change.
+
+        >>> table = ops.lookup.mutable_hash_table_v2(opwright.String, np.int32)
+        >>> _ = ops.lookup.lookup_table_insert_v2(table, ["a", "b", "a"], [1, 2, 3])
+        >>> ops.lookup.lookup_table_find_v2(table, ["a", "c"], 0).numpy()
+        array([3, 0], dtype=int32)
+
+        Args:
+            key_dtype: The keys' dtype.
+            value_dtype: The values' dtype.
+            container: A namespace for `shared_name`. Defaults to "".
+            shared_name: Handles with the same name and container refer to one table.
+                Defaults to "".
+            use_node_name_sharing: Has TensorFlow share a nameless table under the operation's
+                name. Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            MutableHashTableV2,
+            self._scope,
+            name,
+            (),
+            (container, shared_name, use_node_name_sharing, key_dtype, value_dtype),
+            attrs,
+        )

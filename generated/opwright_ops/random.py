@@ -33,11 +33,15 @@ __all__ = [
     "RandomStandardNormal",
     "RandomUniform",
     "RandomUniformInt",
+    "RngReadAndSkip",
+    "StatelessMultinomial",
     "StatelessRandomGetKeyCounter",
     "StatelessRandomNormal",
     "StatelessRandomNormalV2",
     "StatelessRandomUniform",
+    "StatelessRandomUniformFullIntV2",
     "StatelessRandomUniformInt",
+    "StatelessRandomUniformIntV2",
     "StatelessRandomUniformV2",
     "StatelessTruncatedNormal",
     "StatelessTruncatedNormalV2",
@@ -50,10 +54,17 @@ __opwright_plumbing__ = True
 _AnyT = TypeVar("_AnyT", bound=np.generic, default=Any)
 _ChosenOrFloat32 = TypeVar("_ChosenOrFloat32", bound=np.generic, default=np.float32)
 _ChosenOrInt64 = TypeVar("_ChosenOrInt64", bound=np.generic, default=np.int64)
+_ChosenOrUint64 = TypeVar("_ChosenOrUint64", bound=np.generic, default=np.uint64)
 _FLOAT_DTYPES = ("float16", "bfloat16", "float32", "float64")
 _FloatT = TypeVar(
     "_FloatT",
     bound="np.float16 | dtypes.bfloat16 | np.float32 | np.float64",
+    default=Any,
+)
+_INDEX_OR_UINT32_OR_UINT64_DTYPES = ("int32", "int64", "uint32", "uint64")
+_IndexOrUint32OrUint64T = TypeVar(
+    "_IndexOrUint32OrUint64T",
+    bound="np.int32 | np.int64 | np.uint32 | np.uint64",
     default=Any,
 )
 _IndexT = TypeVar("_IndexT", bound="np.int32 | np.int64", default=Any)
@@ -822,6 +833,233 @@ class RandomUniformInt(SingleOutput[_T]):
 
 
 @final
+class RngReadAndSkip(SingleOutput[np.int64]):
+    """Gives the state of a generator, and moves it past what some values would use.
+
+    This is how a `tf.random.Generator` gets a key and a counter for each draw.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "RngReadAndSkip"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "RngReadAndSkip",
+            inputs=(
+                ArgDef("resource", "resource", shape=""),
+                ArgDef("alg", "int32", shape=""),
+                ArgDef("delta", "uint64", shape=""),
+            ),
+            outputs=(ArgDef("value", "int64", shape="3"),),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        resource: OperandLike[dtypes.Resource],
+        alg: OperandLike[np.int32],
+        delta: OperandLike[np.uint64],
+        *,
+        name: str | None = None,
+    ) -> RngReadAndSkip:
+        """Gives the state of a generator, and moves it past what some values would use.
+
+        Args:
+            scope: Where the operation goes.
+            resource: An int64 variable that holds the two halves of the counter, and then the
+                key. A scalar.
+            alg: The generator: 1 for Philox, or 3 to leave the choice to the runtime. A scalar.
+            delta: How many values will be drawn. A scalar.
+            name: A name for the operation.
+        """
+        return create_op(RngReadAndSkip, scope, name, (resource, alg, delta))
+
+    @property
+    def value(self) -> Operand[np.int64]:
+        """The state before it moved. Shape `3`."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def resource(self) -> Operand[dtypes.Resource]:
+            """An int64 variable that holds the two halves of the counter, and then the
+            key.
+            """
+            return self._input(0)
+
+        @property
+        def alg(self) -> Operand[np.int32]:
+            """The generator: 1 for Philox, or 3 to leave the choice to the runtime."""
+            return self._input(1)
+
+        @property
+        def delta(self) -> Operand[np.uint64]:
+            """How many values will be drawn."""
+            return self._input(2)
+
+
+@final
+class StatelessMultinomial(SingleOutput[_T]):
+    """Draws classes by their log-probabilities, as a function of a seed."""
+
+    __slots__ = ()
+
+    OP_NAME = "StatelessMultinomial"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StatelessMultinomial",
+            inputs=(
+                ArgDef("logits", "T", shape="batch classes"),
+                ArgDef("num_samples", "int32", shape=""),
+                ArgDef("seed", "Tseed", shape="2"),
+            ),
+            outputs=(ArgDef("output", "output_dtype", shape="batch _"),),
+            attrs=(
+                AttrDef("T", "type", allowed=_REAL_DTYPES),
+                AttrDef("Tseed", "type", default="int64", allowed=("int32", "int64")),
+                AttrDef("output_dtype", "type", default="int64", allowed=("int32", "int64")),
+            ),
+        ),
+    )
+
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: DTypeLike[_IndexT2],
+        attrs: StatelessMultinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessMultinomial[_IndexT2]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: None = None,
+        attrs: StatelessMultinomial.Attrs[np.int64] | None = None,
+        name: str | None = None,
+    ) -> StatelessMultinomial[np.int64]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: None = None,
+        attrs: StatelessMultinomial.Attrs[_IndexT2],
+        name: str | None = None,
+    ) -> StatelessMultinomial[_IndexT2]: ...
+    @staticmethod
+    def create(
+        scope: Scope,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: DTypeLike[Any] | None = None,
+        attrs: StatelessMultinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessMultinomial[Any]:
+        """Draws classes by their log-probabilities, as a function of a seed.
+
+        Args:
+            scope: Where the operation goes.
+            logits: Each row's log-probabilities, which need not be normalised.
+                Shape `batch classes`.
+            num_samples: How many to draw for each row. A scalar.
+            seed: Two integers. Equal seeds give equal results. Shape `2`.
+            output_dtype: The dtype of the result. Defaults to int64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            StatelessMultinomial,
+            scope,
+            name,
+            (logits, num_samples, seed),
+            (output_dtype,),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The classes. Shape `batch _`."""
+        return self._output(0)
+
+    @staticmethod
+    def output_dtype(value: DTypeLike[_IndexT2]) -> StatelessMultinomial.Attrs[_IndexT2]:
+        """The dtype of the result. Defaults to int64."""
+        return StatelessMultinomial.Attrs().output_dtype(value)
+
+    @final
+    class Attrs(BaseAttrs, Generic[_ChosenOrInt64]):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def output_dtype(self, value: DTypeLike[_IndexT2]) -> StatelessMultinomial.Attrs[_IndexT2]:
+            """The dtype of the result. Defaults to int64."""
+            return self._with("output_dtype", value)
+
+        @property
+        def output_dtype_(self) -> type[_ChosenOrInt64]:
+            """The dtype of the result. Defaults to int64."""
+            return self._get("output_dtype")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def logits(self) -> Operand[Any]:
+            """Each row's log-probabilities, which need not be normalised."""
+            return self._input(0)
+
+        @property
+        def num_samples(self) -> Operand[np.int32]:
+            """How many to draw for each row."""
+            return self._input(1)
+
+        @property
+        def seed(self) -> Operand[Any]:
+            """Two integers. Equal seeds give equal results."""
+            return self._input(2)
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def Tseed(self) -> DType:
+            """The `Tseed` attr."""
+            return self._attr("Tseed")
+
+        @property
+        def output_dtype(self) -> DType:
+            """The dtype of the result."""
+            return self._attr("output_dtype")
+
+
+@final
 class StatelessRandomGetKeyCounter(MultiOutput[Operand[np.uint64]]):
     """Scrambles a seed into a key and a counter.
 
@@ -1319,6 +1557,167 @@ class StatelessRandomUniform(SingleOutput[_T]):
 
 
 @final
+class StatelessRandomUniformFullIntV2(SingleOutput[_T]):
+    """Draws integers from the whole range of a dtype, as a function of a key and a counter."""
+
+    __slots__ = ()
+
+    OP_NAME = "StatelessRandomUniformFullIntV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StatelessRandomUniformFullIntV2",
+            inputs=(
+                ArgDef("shape", "Tshape", shape="_"),
+                ArgDef("key", "uint64", shape="1"),
+                ArgDef("counter", "uint64", shape="_"),
+                ArgDef("alg", "int32", shape=""),
+            ),
+            outputs=(ArgDef("output", "dtype"),),
+            attrs=(
+                AttrDef(
+                    "dtype",
+                    "type",
+                    default="uint64",
+                    allowed=_INDEX_OR_UINT32_OR_UINT64_DTYPES,
+                ),
+                AttrDef("Tshape", "type", default="int32", allowed=("int32", "int64")),
+            ),
+        ),
+    )
+
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: DTypeLike[_IndexOrUint32OrUint64T],
+        attrs: StatelessRandomUniformFullIntV2.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[_IndexOrUint32OrUint64T]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: None = None,
+        attrs: StatelessRandomUniformFullIntV2.Attrs[np.uint64] | None = None,
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[np.uint64]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: None = None,
+        attrs: StatelessRandomUniformFullIntV2.Attrs[_IndexOrUint32OrUint64T],
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[_IndexOrUint32OrUint64T]: ...
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: DTypeLike[Any] | None = None,
+        attrs: StatelessRandomUniformFullIntV2.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[Any]:
+        """Draws integers from the whole range of a dtype, as a function of a key and a counter.
+
+        Args:
+            scope: Where the operation goes.
+            shape: The shape of the result. Shape `_`.
+            key: Selects the stream of random bits. Shape `1`.
+            counter: Where in the stream to start: a 128-bit number as two values, the low half
+                first. Shape `_`.
+            alg: The generator: 1 for Philox, or 3 to leave the choice to the runtime. A scalar.
+            dtype: The dtype of the result. Defaults to uint64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            StatelessRandomUniformFullIntV2,
+            scope,
+            name,
+            (shape, key, counter, alg),
+            (dtype,),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The random values."""
+        return self._output(0)
+
+    @final
+    class Attrs(BaseAttrs, Generic[_ChosenOrUint64]):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def dtype(self, value: DTypeLike[_IndexOrUint32OrUint64T]) -> StatelessRandomUniformFullIntV2.Attrs[_IndexOrUint32OrUint64T]:
+            """The dtype of the result. Defaults to uint64."""
+            return self._with("dtype", value)
+
+        @property
+        def dtype_(self) -> type[_ChosenOrUint64]:
+            """The dtype of the result. Defaults to uint64."""
+            return self._get("dtype")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def shape(self) -> Operand[Any]:
+            """The shape of the result."""
+            return self._input(0)
+
+        @property
+        def key(self) -> Operand[np.uint64]:
+            """Selects the stream of random bits."""
+            return self._input(1)
+
+        @property
+        def counter(self) -> Operand[np.uint64]:
+            """Where in the stream to start: a 128-bit number as two values, the low half
+            first.
+            """
+            return self._input(2)
+
+        @property
+        def alg(self) -> Operand[np.int32]:
+            """The generator: 1 for Philox, or 3 to leave the choice to the runtime."""
+            return self._input(3)
+
+        @property
+        def dtype(self) -> DType:
+            """The dtype of the result."""
+            return self._attr("dtype")
+
+        @property
+        def Tshape(self) -> DType:
+            """The `Tshape` attr."""
+            return self._attr("Tshape")
+
+
+@final
 class StatelessRandomUniformInt(SingleOutput[_T]):
     """Draws integers from a range, as a function of a seed.
 
@@ -1418,6 +1817,121 @@ class StatelessRandomUniformInt(SingleOutput[_T]):
         def Tseed(self) -> DType:
             """The `Tseed` attr."""
             return self._attr("Tseed")
+
+
+@final
+class StatelessRandomUniformIntV2(SingleOutput[_T]):
+    """Draws integers from a range, as a function of a key and a counter.
+
+    Like `StatelessRandomUniformInt`. `StatelessRandomGetKeyCounter` makes both from a seed.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "StatelessRandomUniformIntV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StatelessRandomUniformIntV2",
+            inputs=(
+                ArgDef("shape", "Tshape", shape="_"),
+                ArgDef("key", "uint64", shape="1"),
+                ArgDef("counter", "uint64", shape="_"),
+                ArgDef("alg", "int32", shape=""),
+                ArgDef("minval", "dtype", shape=""),
+                ArgDef("maxval", "dtype", shape=""),
+            ),
+            outputs=(ArgDef("output", "dtype"),),
+            attrs=(
+                AttrDef("dtype", "type", allowed=_INDEX_OR_UINT32_OR_UINT64_DTYPES),
+                AttrDef("Tshape", "type", default="int32", allowed=("int32", "int64")),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        minval: OperandLike[_IndexOrUint32OrUint64T],
+        maxval: OperandLike[_IndexOrUint32OrUint64T],
+        *,
+        name: str | None = None,
+    ) -> StatelessRandomUniformIntV2[_IndexOrUint32OrUint64T]:
+        """Draws integers from a range, as a function of a key and a counter.
+
+        Args:
+            scope: Where the operation goes.
+            shape: The shape of the result. Shape `_`.
+            key: Selects the stream of random bits. Shape `1`.
+            counter: Where in the stream to start: a 128-bit number as two values, the low half
+                first. Shape `_`.
+            alg: The generator: 1 for Philox, or 3 to leave the choice to the runtime. A scalar.
+            minval: The lowest value. A scalar.
+            maxval: One more than the highest value. A scalar.
+            name: A name for the operation.
+        """
+        return create_op(
+            StatelessRandomUniformIntV2,
+            scope,
+            name,
+            (shape, key, counter, alg, minval, maxval),
+        )
+
+    @property
+    def output(self) -> Operand[_T]:
+        """The random values."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def shape(self) -> Operand[Any]:
+            """The shape of the result."""
+            return self._input(0)
+
+        @property
+        def key(self) -> Operand[np.uint64]:
+            """Selects the stream of random bits."""
+            return self._input(1)
+
+        @property
+        def counter(self) -> Operand[np.uint64]:
+            """Where in the stream to start: a 128-bit number as two values, the low half
+            first.
+            """
+            return self._input(2)
+
+        @property
+        def alg(self) -> Operand[np.int32]:
+            """The generator: 1 for Philox, or 3 to leave the choice to the runtime."""
+            return self._input(3)
+
+        @property
+        def minval(self) -> Operand[Any]:
+            """The lowest value."""
+            return self._input(4)
+
+        @property
+        def maxval(self) -> Operand[Any]:
+            """One more than the highest value."""
+            return self._input(5)
+
+        @property
+        def dtype(self) -> DType:
+            """The dtype of the result."""
+            return self._attr("dtype")
+
+        @property
+        def Tshape(self) -> DType:
+            """The `Tshape` attr."""
+            return self._attr("Tshape")
 
 
 @final
@@ -2200,6 +2714,90 @@ class RandomOps(Facade):
             attrs,
         )
 
+    def rng_read_and_skip(
+        self,
+        resource: OperandLike[dtypes.Resource],
+        alg: OperandLike[np.int32],
+        delta: OperandLike[np.uint64],
+        *,
+        name: str | None = None,
+    ) -> RngReadAndSkip:
+        """Gives the state of a generator, and moves it past what some values would use.
+
+        This is how a `tf.random.Generator` gets a key and a counter for each draw.
+
+        Args:
+            resource: An int64 variable that holds the two halves of the counter, and then the
+                key. A scalar.
+            alg: The generator: 1 for Philox, or 3 to leave the choice to the runtime. A scalar.
+            delta: How many values will be drawn. A scalar.
+            name: A name for the operation.
+        """
+        return create_op(RngReadAndSkip, self._scope, name, (resource, alg, delta))
+
+    @overload
+    def stateless_multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: DTypeLike[_IndexT2],
+        attrs: StatelessMultinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessMultinomial[_IndexT2]: ...
+    @overload
+    def stateless_multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: None = None,
+        attrs: StatelessMultinomial.Attrs[np.int64] | None = None,
+        name: str | None = None,
+    ) -> StatelessMultinomial[np.int64]: ...
+    @overload
+    def stateless_multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: None = None,
+        attrs: StatelessMultinomial.Attrs[_IndexT2],
+        name: str | None = None,
+    ) -> StatelessMultinomial[_IndexT2]: ...
+    def stateless_multinomial(
+        self,
+        logits: OperandLike[_RealT],
+        num_samples: OperandLike[np.int32],
+        seed: OperandLike[_IndexT],
+        *,
+        output_dtype: DTypeLike[Any] | None = None,
+        attrs: StatelessMultinomial.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessMultinomial[Any]:
+        """Draws classes by their log-probabilities, as a function of a seed.
+
+        Args:
+            logits: Each row's log-probabilities, which need not be normalised.
+                Shape `batch classes`.
+            num_samples: How many to draw for each row. A scalar.
+            seed: Two integers. Equal seeds give equal results. Shape `2`.
+            output_dtype: The dtype of the result. Defaults to int64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            StatelessMultinomial,
+            self._scope,
+            name,
+            (logits, num_samples, seed),
+            (output_dtype,),
+            attrs,
+        )
+
     def stateless_random_get_key_counter(
         self,
         seed: OperandLike[_IndexT],
@@ -2403,6 +3001,74 @@ class RandomOps(Facade):
         """
         return create_op(StatelessRandomUniform, self._scope, name, (shape, seed), (dtype,), attrs)
 
+    @overload
+    def stateless_random_uniform_full_int_v2(
+        self,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: DTypeLike[_IndexOrUint32OrUint64T],
+        attrs: StatelessRandomUniformFullIntV2.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[_IndexOrUint32OrUint64T]: ...
+    @overload
+    def stateless_random_uniform_full_int_v2(
+        self,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: None = None,
+        attrs: StatelessRandomUniformFullIntV2.Attrs[np.uint64] | None = None,
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[np.uint64]: ...
+    @overload
+    def stateless_random_uniform_full_int_v2(
+        self,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: None = None,
+        attrs: StatelessRandomUniformFullIntV2.Attrs[_IndexOrUint32OrUint64T],
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[_IndexOrUint32OrUint64T]: ...
+    def stateless_random_uniform_full_int_v2(
+        self,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        *,
+        dtype: DTypeLike[Any] | None = None,
+        attrs: StatelessRandomUniformFullIntV2.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> StatelessRandomUniformFullIntV2[Any]:
+        """Draws integers from the whole range of a dtype, as a function of a key and a counter.
+
+        Args:
+            shape: The shape of the result. Shape `_`.
+            key: Selects the stream of random bits. Shape `1`.
+            counter: Where in the stream to start: a 128-bit number as two values, the low half
+                first. Shape `_`.
+            alg: The generator: 1 for Philox, or 3 to leave the choice to the runtime. A scalar.
+            dtype: The dtype of the result. Defaults to uint64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            StatelessRandomUniformFullIntV2,
+            self._scope,
+            name,
+            (shape, key, counter, alg),
+            (dtype,),
+            attrs,
+        )
+
     def stateless_random_uniform_int(
         self,
         shape: OperandLike[_IndexT2],
@@ -2433,6 +3099,38 @@ class RandomOps(Facade):
             self._scope,
             name,
             (shape, seed, minval, maxval),
+        )
+
+    def stateless_random_uniform_int_v2(
+        self,
+        shape: OperandLike[_IndexT],
+        key: OperandLike[np.uint64],
+        counter: OperandLike[np.uint64],
+        alg: OperandLike[np.int32],
+        minval: OperandLike[_IndexOrUint32OrUint64T],
+        maxval: OperandLike[_IndexOrUint32OrUint64T],
+        *,
+        name: str | None = None,
+    ) -> StatelessRandomUniformIntV2[_IndexOrUint32OrUint64T]:
+        """Draws integers from a range, as a function of a key and a counter.
+
+        Like `StatelessRandomUniformInt`. `StatelessRandomGetKeyCounter` makes both from a seed.
+
+        Args:
+            shape: The shape of the result. Shape `_`.
+            key: Selects the stream of random bits. Shape `1`.
+            counter: Where in the stream to start: a 128-bit number as two values, the low half
+                first. Shape `_`.
+            alg: The generator: 1 for Philox, or 3 to leave the choice to the runtime. A scalar.
+            minval: The lowest value. A scalar.
+            maxval: One more than the highest value. A scalar.
+            name: A name for the operation.
+        """
+        return create_op(
+            StatelessRandomUniformIntV2,
+            self._scope,
+            name,
+            (shape, key, counter, alg, minval, maxval),
         )
 
     @overload

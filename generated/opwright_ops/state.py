@@ -50,13 +50,18 @@ __all__ = [
     "ResourceApplyKerasMomentum",
     "ResourceApplyMomentum",
     "ResourceGather",
+    "ResourceGatherNd",
     "ResourceScatterAdd",
     "ResourceScatterDiv",
     "ResourceScatterMax",
     "ResourceScatterMin",
     "ResourceScatterMul",
+    "ResourceScatterNdAdd",
+    "ResourceScatterNdSub",
+    "ResourceScatterNdUpdate",
     "ResourceScatterSub",
     "ResourceScatterUpdate",
+    "ResourceStridedSliceAssign",
     "StateOps",
     "VarHandleOp",
     "VarIsInitializedOp",
@@ -1280,6 +1285,78 @@ class ResourceGather(SingleOutput[_T]):
 
 
 @final
+class ResourceGatherNd(SingleOutput[_T]):
+    """Picks elements or slices of a variable, as `GatherNd` does a tensor's."""
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceGatherNd"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceGatherNd",
+            inputs=(ArgDef("resource", "resource", shape=""), ArgDef("indices", "Tindices")),
+            outputs=(ArgDef("output", "dtype"),),
+            attrs=(
+                AttrDef("dtype", "type"),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        resource: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        dtype: DTypeLike[_AnyT],
+        *,
+        name: str | None = None,
+    ) -> ResourceGatherNd[_AnyT]:
+        """Picks elements or slices of a variable, as `GatherNd` does a tensor's.
+
+        Args:
+            scope: Where the operation goes.
+            resource: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            dtype: The variable's dtype.
+            name: A name for the operation.
+        """
+        return create_op(ResourceGatherNd, scope, name, (resource, indices), (dtype,))
+
+    @property
+    def output(self) -> Operand[_T]:
+        """One slice for each place."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def resource(self) -> Operand[dtypes.Resource]:
+            """Handle of the variable."""
+            return self._input(0)
+
+        @property
+        def indices(self) -> Operand[Any]:
+            """Places in the variable, with their coordinates along the last axis."""
+            return self._input(1)
+
+        @property
+        def dtype(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("dtype")
+
+        @property
+        def Tindices(self) -> DType:
+            """Dtype of the indices."""
+            return self._attr("Tindices")
+
+
+@final
 class ResourceScatterAdd(NoOutput):
     """Adds to rows of a variable. Repeated indices add up.
 
@@ -1662,6 +1739,429 @@ class ResourceScatterMul(NoOutput):
 
 
 @final
+class ResourceScatterNdAdd(NoOutput):
+    """Adds to elements or slices of a variable."""
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceScatterNdAdd"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceScatterNdAdd",
+            inputs=(
+                ArgDef("ref", "resource", shape=""),
+                ArgDef("indices", "Tindices"),
+                ArgDef("updates", "T"),
+            ),
+            attrs=(
+                AttrDef("T", "type"),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+                AttrDef("use_locking", "bool", default=True),
+                AttrDef("bad_indices_policy", "string", default=""),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        ref: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[Any],
+        *,
+        use_locking: bool | None = None,
+        bad_indices_policy: str | None = None,
+        attrs: ResourceScatterNdAdd.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceScatterNdAdd:
+        """Adds to elements or slices of a variable.
+
+        Args:
+            scope: Where the operation goes.
+            ref: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            updates: One slice for each place.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            bad_indices_policy: As for `TensorScatterUpdate`. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceScatterNdAdd,
+            scope,
+            name,
+            (ref, indices, updates),
+            (use_locking, bad_indices_policy),
+            attrs,
+        )
+
+    @staticmethod
+    def use_locking(value: bool) -> ResourceScatterNdAdd.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to True.
+        """
+        return ResourceScatterNdAdd.Attrs().use_locking(value)
+
+    @staticmethod
+    def bad_indices_policy(value: str) -> ResourceScatterNdAdd.Attrs:
+        """As for `TensorScatterUpdate`. Defaults to ""."""
+        return ResourceScatterNdAdd.Attrs().bad_indices_policy(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._with("use_locking", value)
+
+        def bad_indices_policy(self, value: str) -> Self:
+            """As for `TensorScatterUpdate`. Defaults to ""."""
+            return self._with("bad_indices_policy", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._get("use_locking")
+
+        @property
+        def bad_indices_policy_(self) -> str:
+            """As for `TensorScatterUpdate`. Defaults to ""."""
+            return self._get("bad_indices_policy")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def ref(self) -> Operand[dtypes.Resource]:
+            """Handle of the variable."""
+            return self._input(0)
+
+        @property
+        def indices(self) -> Operand[Any]:
+            """Places in the variable, with their coordinates along the last axis."""
+            return self._input(1)
+
+        @property
+        def updates(self) -> Operand[Any]:
+            """One slice for each place."""
+            return self._input(2)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def Tindices(self) -> DType:
+            """Dtype of the indices."""
+            return self._attr("Tindices")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+        @property
+        def bad_indices_policy(self) -> str:
+            """As for `TensorScatterUpdate`."""
+            return self._attr("bad_indices_policy")
+
+
+@final
+class ResourceScatterNdSub(NoOutput):
+    """Subtracts from elements or slices of a variable."""
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceScatterNdSub"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceScatterNdSub",
+            inputs=(
+                ArgDef("ref", "resource", shape=""),
+                ArgDef("indices", "Tindices"),
+                ArgDef("updates", "T"),
+            ),
+            attrs=(
+                AttrDef("T", "type"),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+                AttrDef("use_locking", "bool", default=True),
+                AttrDef("bad_indices_policy", "string", default=""),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        ref: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[Any],
+        *,
+        use_locking: bool | None = None,
+        bad_indices_policy: str | None = None,
+        attrs: ResourceScatterNdSub.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceScatterNdSub:
+        """Subtracts from elements or slices of a variable.
+
+        Args:
+            scope: Where the operation goes.
+            ref: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            updates: One slice for each place.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            bad_indices_policy: As for `TensorScatterUpdate`. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceScatterNdSub,
+            scope,
+            name,
+            (ref, indices, updates),
+            (use_locking, bad_indices_policy),
+            attrs,
+        )
+
+    @staticmethod
+    def use_locking(value: bool) -> ResourceScatterNdSub.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to True.
+        """
+        return ResourceScatterNdSub.Attrs().use_locking(value)
+
+    @staticmethod
+    def bad_indices_policy(value: str) -> ResourceScatterNdSub.Attrs:
+        """As for `TensorScatterUpdate`. Defaults to ""."""
+        return ResourceScatterNdSub.Attrs().bad_indices_policy(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._with("use_locking", value)
+
+        def bad_indices_policy(self, value: str) -> Self:
+            """As for `TensorScatterUpdate`. Defaults to ""."""
+            return self._with("bad_indices_policy", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._get("use_locking")
+
+        @property
+        def bad_indices_policy_(self) -> str:
+            """As for `TensorScatterUpdate`. Defaults to ""."""
+            return self._get("bad_indices_policy")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def ref(self) -> Operand[dtypes.Resource]:
+            """Handle of the variable."""
+            return self._input(0)
+
+        @property
+        def indices(self) -> Operand[Any]:
+            """Places in the variable, with their coordinates along the last axis."""
+            return self._input(1)
+
+        @property
+        def updates(self) -> Operand[Any]:
+            """One slice for each place."""
+            return self._input(2)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def Tindices(self) -> DType:
+            """Dtype of the indices."""
+            return self._attr("Tindices")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+        @property
+        def bad_indices_policy(self) -> str:
+            """As for `TensorScatterUpdate`."""
+            return self._attr("bad_indices_policy")
+
+
+@final
+class ResourceScatterNdUpdate(NoOutput):
+    """Overwrites elements or slices of a variable."""
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceScatterNdUpdate"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceScatterNdUpdate",
+            inputs=(
+                ArgDef("ref", "resource", shape=""),
+                ArgDef("indices", "Tindices"),
+                ArgDef("updates", "T"),
+            ),
+            attrs=(
+                AttrDef("T", "type"),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+                AttrDef("use_locking", "bool", default=True),
+                AttrDef("bad_indices_policy", "string", default=""),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        ref: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[Any],
+        *,
+        use_locking: bool | None = None,
+        bad_indices_policy: str | None = None,
+        attrs: ResourceScatterNdUpdate.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceScatterNdUpdate:
+        """Overwrites elements or slices of a variable.
+
+        Args:
+            scope: Where the operation goes.
+            ref: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            updates: One slice for each place.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            bad_indices_policy: As for `TensorScatterUpdate`. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceScatterNdUpdate,
+            scope,
+            name,
+            (ref, indices, updates),
+            (use_locking, bad_indices_policy),
+            attrs,
+        )
+
+    @staticmethod
+    def use_locking(value: bool) -> ResourceScatterNdUpdate.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to True.
+        """
+        return ResourceScatterNdUpdate.Attrs().use_locking(value)
+
+    @staticmethod
+    def bad_indices_policy(value: str) -> ResourceScatterNdUpdate.Attrs:
+        """As for `TensorScatterUpdate`. Defaults to ""."""
+        return ResourceScatterNdUpdate.Attrs().bad_indices_policy(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._with("use_locking", value)
+
+        def bad_indices_policy(self, value: str) -> Self:
+            """As for `TensorScatterUpdate`. Defaults to ""."""
+            return self._with("bad_indices_policy", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._get("use_locking")
+
+        @property
+        def bad_indices_policy_(self) -> str:
+            """As for `TensorScatterUpdate`. Defaults to ""."""
+            return self._get("bad_indices_policy")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def ref(self) -> Operand[dtypes.Resource]:
+            """Handle of the variable."""
+            return self._input(0)
+
+        @property
+        def indices(self) -> Operand[Any]:
+            """Places in the variable, with their coordinates along the last axis."""
+            return self._input(1)
+
+        @property
+        def updates(self) -> Operand[Any]:
+            """One slice for each place."""
+            return self._input(2)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def Tindices(self) -> DType:
+            """Dtype of the indices."""
+            return self._attr("Tindices")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+        @property
+        def bad_indices_policy(self) -> str:
+            """As for `TensorScatterUpdate`."""
+            return self._attr("bad_indices_policy")
+
+
+@final
 class ResourceScatterSub(NoOutput):
     """Subtracts from rows of a variable."""
 
@@ -1809,6 +2309,222 @@ class ResourceScatterUpdate(NoOutput):
         def Tindices(self) -> DType:
             """Dtype of the indices."""
             return self._attr("Tindices")
+
+
+@final
+class ResourceStridedSliceAssign(NoOutput):
+    """Overwrites a strided slice of a variable, as `TensorStridedSliceUpdate` does a tensor's."""
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceStridedSliceAssign"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceStridedSliceAssign",
+            inputs=(
+                ArgDef("ref", "resource", shape=""),
+                ArgDef("begin", "Index", shape="n"),
+                ArgDef("end", "Index", shape="n"),
+                ArgDef("strides", "Index", shape="n"),
+                ArgDef("value", "T"),
+            ),
+            attrs=(
+                AttrDef("T", "type"),
+                AttrDef("Index", "type", allowed=("int32", "int64")),
+                AttrDef("begin_mask", "int", default=0),
+                AttrDef("end_mask", "int", default=0),
+                AttrDef("ellipsis_mask", "int", default=0),
+                AttrDef("new_axis_mask", "int", default=0),
+                AttrDef("shrink_axis_mask", "int", default=0),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        ref: OperandLike[dtypes.Resource],
+        begin: OperandLike[_IndexT],
+        end: OperandLike[_IndexT],
+        strides: OperandLike[_IndexT],
+        value: OperandLike[Any],
+        *,
+        begin_mask: int | None = None,
+        end_mask: int | None = None,
+        ellipsis_mask: int | None = None,
+        new_axis_mask: int | None = None,
+        shrink_axis_mask: int | None = None,
+        attrs: ResourceStridedSliceAssign.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceStridedSliceAssign:
+        """Overwrites a strided slice of a variable, as `TensorStridedSliceUpdate` does a tensor's.
+
+        Args:
+            scope: Where the operation goes.
+            ref: Handle of the variable. A scalar.
+            begin: As for `StridedSlice`. Shape `n`.
+            end: As for `StridedSlice`. Shape `n`.
+            strides: As for `StridedSlice`. Shape `n`.
+            value: What to write. It stretches to the slice's shape.
+            begin_mask: As for `StridedSlice`. Defaults to 0.
+            end_mask: As for `StridedSlice`. Defaults to 0.
+            ellipsis_mask: As for `StridedSlice`. Defaults to 0.
+            new_axis_mask: As for `StridedSlice`. Defaults to 0.
+            shrink_axis_mask: As for `StridedSlice`. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceStridedSliceAssign,
+            scope,
+            name,
+            (ref, begin, end, strides, value),
+            (begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask),
+            attrs,
+        )
+
+    @staticmethod
+    def begin_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
+        """As for `StridedSlice`. Defaults to 0."""
+        return ResourceStridedSliceAssign.Attrs().begin_mask(value)
+
+    @staticmethod
+    def end_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
+        """As for `StridedSlice`. Defaults to 0."""
+        return ResourceStridedSliceAssign.Attrs().end_mask(value)
+
+    @staticmethod
+    def ellipsis_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
+        """As for `StridedSlice`. Defaults to 0."""
+        return ResourceStridedSliceAssign.Attrs().ellipsis_mask(value)
+
+    @staticmethod
+    def new_axis_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
+        """As for `StridedSlice`. Defaults to 0."""
+        return ResourceStridedSliceAssign.Attrs().new_axis_mask(value)
+
+    @staticmethod
+    def shrink_axis_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
+        """As for `StridedSlice`. Defaults to 0."""
+        return ResourceStridedSliceAssign.Attrs().shrink_axis_mask(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def begin_mask(self, value: int) -> Self:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._with("begin_mask", value)
+
+        def end_mask(self, value: int) -> Self:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._with("end_mask", value)
+
+        def ellipsis_mask(self, value: int) -> Self:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._with("ellipsis_mask", value)
+
+        def new_axis_mask(self, value: int) -> Self:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._with("new_axis_mask", value)
+
+        def shrink_axis_mask(self, value: int) -> Self:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._with("shrink_axis_mask", value)
+
+        @property
+        def begin_mask_(self) -> int:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._get("begin_mask")
+
+        @property
+        def end_mask_(self) -> int:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._get("end_mask")
+
+        @property
+        def ellipsis_mask_(self) -> int:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._get("ellipsis_mask")
+
+        @property
+        def new_axis_mask_(self) -> int:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._get("new_axis_mask")
+
+        @property
+        def shrink_axis_mask_(self) -> int:
+            """As for `StridedSlice`. Defaults to 0."""
+            return self._get("shrink_axis_mask")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def ref(self) -> Operand[dtypes.Resource]:
+            """Handle of the variable."""
+            return self._input(0)
+
+        @property
+        def begin(self) -> Operand[Any]:
+            """As for `StridedSlice`."""
+            return self._input(1)
+
+        @property
+        def end(self) -> Operand[Any]:
+            """As for `StridedSlice`."""
+            return self._input(2)
+
+        @property
+        def strides(self) -> Operand[Any]:
+            """As for `StridedSlice`."""
+            return self._input(3)
+
+        @property
+        def value(self) -> Operand[Any]:
+            """What to write. It stretches to the slice's shape."""
+            return self._input(4)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def Index(self) -> DType:
+            """Dtype of the indices."""
+            return self._attr("Index")
+
+        @property
+        def begin_mask(self) -> int:
+            """As for `StridedSlice`."""
+            return self._attr("begin_mask")
+
+        @property
+        def end_mask(self) -> int:
+            """As for `StridedSlice`."""
+            return self._attr("end_mask")
+
+        @property
+        def ellipsis_mask(self) -> int:
+            """As for `StridedSlice`."""
+            return self._attr("ellipsis_mask")
+
+        @property
+        def new_axis_mask(self) -> int:
+            """As for `StridedSlice`."""
+            return self._attr("new_axis_mask")
+
+        @property
+        def shrink_axis_mask(self) -> int:
+            """As for `StridedSlice`."""
+            return self._attr("shrink_axis_mask")
 
 
 @final
@@ -2467,6 +3183,24 @@ class StateOps(Facade):
             attrs,
         )
 
+    def resource_gather_nd(
+        self,
+        resource: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        dtype: DTypeLike[_AnyT],
+        *,
+        name: str | None = None,
+    ) -> ResourceGatherNd[_AnyT]:
+        """Picks elements or slices of a variable, as `GatherNd` does a tensor's.
+
+        Args:
+            resource: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            dtype: The variable's dtype.
+            name: A name for the operation.
+        """
+        return create_op(ResourceGatherNd, self._scope, name, (resource, indices), (dtype,))
+
     def resource_scatter_add(
         self,
         resource: OperandLike[dtypes.Resource],
@@ -2563,6 +3297,102 @@ class StateOps(Facade):
         """
         return create_op(ResourceScatterMul, self._scope, name, (resource, indices, updates))
 
+    def resource_scatter_nd_add(
+        self,
+        ref: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[Any],
+        *,
+        use_locking: bool | None = None,
+        bad_indices_policy: str | None = None,
+        attrs: ResourceScatterNdAdd.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceScatterNdAdd:
+        """Adds to elements or slices of a variable.
+
+        Args:
+            ref: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            updates: One slice for each place.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            bad_indices_policy: As for `TensorScatterUpdate`. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceScatterNdAdd,
+            self._scope,
+            name,
+            (ref, indices, updates),
+            (use_locking, bad_indices_policy),
+            attrs,
+        )
+
+    def resource_scatter_nd_sub(
+        self,
+        ref: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[Any],
+        *,
+        use_locking: bool | None = None,
+        bad_indices_policy: str | None = None,
+        attrs: ResourceScatterNdSub.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceScatterNdSub:
+        """Subtracts from elements or slices of a variable.
+
+        Args:
+            ref: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            updates: One slice for each place.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            bad_indices_policy: As for `TensorScatterUpdate`. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceScatterNdSub,
+            self._scope,
+            name,
+            (ref, indices, updates),
+            (use_locking, bad_indices_policy),
+            attrs,
+        )
+
+    def resource_scatter_nd_update(
+        self,
+        ref: OperandLike[dtypes.Resource],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[Any],
+        *,
+        use_locking: bool | None = None,
+        bad_indices_policy: str | None = None,
+        attrs: ResourceScatterNdUpdate.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceScatterNdUpdate:
+        """Overwrites elements or slices of a variable.
+
+        Args:
+            ref: Handle of the variable. A scalar.
+            indices: Places in the variable, with their coordinates along the last axis.
+            updates: One slice for each place.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            bad_indices_policy: As for `TensorScatterUpdate`. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceScatterNdUpdate,
+            self._scope,
+            name,
+            (ref, indices, updates),
+            (use_locking, bad_indices_policy),
+            attrs,
+        )
+
     def resource_scatter_sub(
         self,
         resource: OperandLike[dtypes.Resource],
@@ -2598,6 +3428,47 @@ class StateOps(Facade):
             name: A name for the operation.
         """
         return create_op(ResourceScatterUpdate, self._scope, name, (resource, indices, updates))
+
+    def resource_strided_slice_assign(
+        self,
+        ref: OperandLike[dtypes.Resource],
+        begin: OperandLike[_IndexT],
+        end: OperandLike[_IndexT],
+        strides: OperandLike[_IndexT],
+        value: OperandLike[Any],
+        *,
+        begin_mask: int | None = None,
+        end_mask: int | None = None,
+        ellipsis_mask: int | None = None,
+        new_axis_mask: int | None = None,
+        shrink_axis_mask: int | None = None,
+        attrs: ResourceStridedSliceAssign.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceStridedSliceAssign:
+        """Overwrites a strided slice of a variable, as `TensorStridedSliceUpdate` does a tensor's.
+
+        Args:
+            ref: Handle of the variable. A scalar.
+            begin: As for `StridedSlice`. Shape `n`.
+            end: As for `StridedSlice`. Shape `n`.
+            strides: As for `StridedSlice`. Shape `n`.
+            value: What to write. It stretches to the slice's shape.
+            begin_mask: As for `StridedSlice`. Defaults to 0.
+            end_mask: As for `StridedSlice`. Defaults to 0.
+            ellipsis_mask: As for `StridedSlice`. Defaults to 0.
+            new_axis_mask: As for `StridedSlice`. Defaults to 0.
+            shrink_axis_mask: As for `StridedSlice`. Defaults to 0.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceStridedSliceAssign,
+            self._scope,
+            name,
+            (ref, begin, end, strides, value),
+            (begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask),
+            attrs,
+        )
 
     def var_handle_op(
         self,

@@ -31,6 +31,10 @@ from typing_extensions import TypeVar
 from ._opset import OP_SET as _OP_SET
 
 if TYPE_CHECKING:
+    _IntegerDType: TypeAlias = (
+        np.int8 | np.int16 | np.int32 | np.int64 | np.uint8 | np.uint16 | np.uint32 | np.uint64
+    )
+
     _Set1DType: TypeAlias = (
         np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.int8 | np.int16 | np.int32
         | np.int64 | np.uint8 | np.uint16 | np.uint32 | np.uint64 | np.complex64
@@ -48,24 +52,39 @@ __all__ = [
     "DecodeRaw",
     "EncodeBase64",
     "ReduceJoin",
+    "SparseCross",
     "StaticRegexFullMatch",
     "StaticRegexReplace",
     "StringJoin",
     "StringLength",
     "StringLower",
+    "StringNGrams",
+    "StringSplit",
     "StringSplitV2",
     "StringStrip",
+    "StringToHashBucketFast",
+    "StringToHashBucketStrong",
     "StringToNumber",
     "StringUpper",
     "StringsOps",
     "Substr",
+    "TensorToHashBucketFast",
+    "UnicodeDecode",
+    "UnicodeEncode",
+    "UnsortedSegmentJoin",
 ]
 
 # Errors point at the line that called into this module, not at a line inside it.
 __opwright_plumbing__ = True
 
 _ChosenOrFloat32 = TypeVar("_ChosenOrFloat32", bound=np.generic, default=np.float32)
+_ChosenOrInt64 = TypeVar("_ChosenOrInt64", bound=np.generic, default=np.int64)
+_INTEGER_DTYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64")
 _IndexT = TypeVar("_IndexT", bound="np.int32 | np.int64", default=Any)
+_IndexT2 = TypeVar("_IndexT2", bound="np.int32 | np.int64", default=Any)
+_Int64OrStringT = TypeVar("_Int64OrStringT", bound="np.int64 | dtypes.String", default=Any)
+_Int64OrStringT2 = TypeVar("_Int64OrStringT2", bound="np.int64 | dtypes.String", default=Any)
+_IntegerT = TypeVar("_IntegerT", bound="_IntegerDType", default=Any)
 _SET1_DTYPES = (
     "float16",
     "bfloat16",
@@ -100,11 +119,11 @@ _SET2_DTYPES = (
     "uint16",
     "bool",
 )
-_SET3_DTYPES = ("float32", "float64", "int32", "int64", "uint32", "uint64")
+_SET5_DTYPES = ("float32", "float64", "int32", "int64", "uint32", "uint64")
 _Set1T = TypeVar("_Set1T", bound="_Set1DType", default=Any)
 _Set2T = TypeVar("_Set2T", bound="_Set2DType", default=Any)
-_Set3T = TypeVar(
-    "_Set3T",
+_Set5T = TypeVar(
+    "_Set5T",
     bound="np.float32 | np.float64 | np.int32 | np.int64 | np.uint32 | np.uint64",
     default=Any,
 )
@@ -697,6 +716,169 @@ class ReduceJoin(SingleOutput[dtypes.String]):
 
 
 @final
+class SparseCross(MultiOutput[Operand[Any]], Generic[_T]):
+    """Combines features, by taking one value from each in every possible way.
+
+    Each feature is a matrix, sparse or dense, with a row of values for each example. The sparse
+    features come first, and the last feature varies fastest.
+
+    >>> features = [[["a", "b"]], np.array([[7]])]
+    >>> text = {"out_type": opwright.String, "internal_type": opwright.String}
+    >>> ops.strings.sparse_cross([], [], [], features, False, 0, 0, **text).output_values.numpy()
+    array([b'a_X_7', b'b_X_7'], dtype=object)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "SparseCross"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "SparseCross",
+            inputs=(
+                ArgDef("indices", "int64", count="N", shape="_ 2"),
+                ArgDef("values", "sparse_types", shape="_"),
+                ArgDef("shapes", "int64", count="N", shape="2"),
+                ArgDef("dense_inputs", "dense_types", shape="batch _"),
+            ),
+            outputs=(
+                ArgDef("output_indices", "int64", shape="n 2"),
+                ArgDef("output_values", "out_type", shape="n"),
+                ArgDef("output_shape", "int64", shape="2"),
+            ),
+            attrs=(
+                AttrDef("N", "int", minimum=0),
+                AttrDef("hashed_output", "bool"),
+                AttrDef("num_buckets", "int", minimum=0),
+                AttrDef("hash_key", "int"),
+                AttrDef("sparse_types", "list[type]", allowed=("int64", "string")),
+                AttrDef("dense_types", "list[type]", allowed=("int64", "string")),
+                AttrDef("out_type", "type", allowed=("int64", "string")),
+                AttrDef("internal_type", "type", allowed=("int64", "string")),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        indices: Sequence[OperandLike[np.int64]],
+        values: Sequence[OperandLike[Any]],
+        shapes: Sequence[OperandLike[np.int64]],
+        dense_inputs: Sequence[OperandLike[Any]],
+        hashed_output: bool,
+        num_buckets: int,
+        hash_key: int,
+        out_type: DTypeLike[_Int64OrStringT],
+        internal_type: DTypeLike[_Int64OrStringT2],
+        *,
+        name: str | None = None,
+    ) -> SparseCross[_Int64OrStringT]:
+        """Combines features, by taking one value from each in every possible way.
+
+        Args:
+            scope: Where the operation goes.
+            indices: The indices of each sparse feature, ordered by row. Shape `_ 2`.
+            values: The values of each sparse feature. Shape `_`.
+            shapes: The dense shape of each sparse feature. Shape `2`.
+            dense_inputs: The dense features. Shape `batch _`.
+            hashed_output: Whether a combination is a hash and not the values joined by `_X_`.
+            num_buckets: The modulus of the hashes; 0 for the largest int64.
+            hash_key: The seed of the hashes.
+            out_type: int64 for hashes, and otherwise string.
+            internal_type: Has no effect.
+            name: A name for the operation.
+        """
+        return create_op(
+            SparseCross,
+            scope,
+            name,
+            (indices, values, shapes, dense_inputs),
+            (hashed_output, num_buckets, hash_key, out_type, internal_type),
+        )
+
+    @property
+    def output_indices(self) -> Operand[np.int64]:
+        """The example and the position of each combination. Shape `n 2`."""
+        return self._output(0)
+
+    @property
+    def output_values(self) -> Operand[_T]:
+        """The combinations. Shape `n`."""
+        return self._output(1)
+
+    @property
+    def output_shape(self) -> Operand[np.int64]:
+        """The number of examples, and the most combinations of any. Shape `2`."""
+        return self._output(2)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def indices(self) -> tuple[Operand[np.int64], ...]:
+            """The indices of each sparse feature, ordered by row."""
+            return self._input(0)
+
+        @property
+        def values(self) -> tuple[Operand[Any], ...]:
+            """The values of each sparse feature."""
+            return self._input(1)
+
+        @property
+        def shapes(self) -> tuple[Operand[np.int64], ...]:
+            """The dense shape of each sparse feature."""
+            return self._input(2)
+
+        @property
+        def dense_inputs(self) -> tuple[Operand[Any], ...]:
+            """The dense features."""
+            return self._input(3)
+
+        @property
+        def N(self) -> int:
+            """The `N` attr."""
+            return self._attr("N")
+
+        @property
+        def hashed_output(self) -> bool:
+            """Whether a combination is a hash and not the values joined by `_X_`."""
+            return self._attr("hashed_output")
+
+        @property
+        def num_buckets(self) -> int:
+            """The modulus of the hashes; 0 for the largest int64."""
+            return self._attr("num_buckets")
+
+        @property
+        def hash_key(self) -> int:
+            """The seed of the hashes."""
+            return self._attr("hash_key")
+
+        @property
+        def sparse_types(self) -> tuple[DType, ...]:
+            """The `sparse_types` attr."""
+            return self._attr("sparse_types")
+
+        @property
+        def dense_types(self) -> tuple[DType, ...]:
+            """The `dense_types` attr."""
+            return self._attr("dense_types")
+
+        @property
+        def out_type(self) -> DType:
+            """int64 for hashes, and otherwise string."""
+            return self._attr("out_type")
+
+        @property
+        def internal_type(self) -> DType:
+            """Has no effect."""
+            return self._attr("internal_type")
+
+
+@final
 class StaticRegexFullMatch(SingleOutput[np.bool_]):
     """Tests whether a regular expression matches the whole of each string.
 
@@ -1131,6 +1313,248 @@ class StringLower(SingleOutput[dtypes.String]):
 
 
 @final
+class StringNGrams(MultiOutput[Operand[Any]], Generic[_T]):
+    """Joins each run of neighbouring tokens, in rows of different lengths.
+
+    >>> tokens, splits = ["a", "b", "c"], np.array([0, 3])
+    >>> ops.strings.string_n_grams(tokens, splits, " ", [2], "<", ">", 1, False).ngrams.numpy()
+    array([b'< a', b'a b', b'b c', b'c >'], dtype=object)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "StringNGrams"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StringNGrams",
+            inputs=(
+                ArgDef("data", "string", shape="_"),
+                ArgDef("data_splits", "Tsplits", shape="splits"),
+            ),
+            outputs=(
+                ArgDef("ngrams", "string", shape="_"),
+                ArgDef("ngrams_splits", "Tsplits", shape="splits"),
+            ),
+            attrs=(
+                AttrDef("separator", "string"),
+                AttrDef("ngram_widths", "list[int]"),
+                AttrDef("left_pad", "string"),
+                AttrDef("right_pad", "string"),
+                AttrDef("pad_width", "int"),
+                AttrDef("preserve_short_sequences", "bool"),
+                AttrDef("Tsplits", "type", default="int64", allowed=("int32", "int64")),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        data: OperandLike[dtypes.String],
+        data_splits: OperandLike[_IndexT],
+        separator: str,
+        ngram_widths: Sequence[int],
+        left_pad: str,
+        right_pad: str,
+        pad_width: int,
+        preserve_short_sequences: bool,
+        *,
+        name: str | None = None,
+    ) -> StringNGrams[_IndexT]:
+        """Joins each run of neighbouring tokens, in rows of different lengths.
+
+        Args:
+            scope: Where the operation goes.
+            data: The tokens of all rows. Shape `_`.
+            data_splits: Where each row starts, and where the last ends. Shape `splits`.
+            separator: Goes between the tokens.
+            ngram_widths: The lengths of the runs.
+            left_pad: The token before a row.
+            right_pad: The token after a row.
+            pad_width: How many go on each side, up to one less than a run's length, which -1
+                means.
+            preserve_short_sequences: Whether a row that is too short for any run, but not
+                empty, gives one of all its tokens.
+            name: A name for the operation.
+        """
+        return create_op(
+            StringNGrams,
+            scope,
+            name,
+            (data, data_splits),
+            (separator, ngram_widths, left_pad, right_pad, pad_width, preserve_short_sequences),
+        )
+
+    @property
+    def ngrams(self) -> Operand[dtypes.String]:
+        """For each row, its runs of each width in turn. Shape `_`."""
+        return self._output(0)
+
+    @property
+    def ngrams_splits(self) -> Operand[_T]:
+        """The splits of `ngrams`. Shape `splits`."""
+        return self._output(1)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def data(self) -> Operand[dtypes.String]:
+            """The tokens of all rows."""
+            return self._input(0)
+
+        @property
+        def data_splits(self) -> Operand[Any]:
+            """Where each row starts, and where the last ends."""
+            return self._input(1)
+
+        @property
+        def separator(self) -> str:
+            """Goes between the tokens."""
+            return self._attr("separator")
+
+        @property
+        def ngram_widths(self) -> tuple[int, ...]:
+            """The lengths of the runs."""
+            return self._attr("ngram_widths")
+
+        @property
+        def left_pad(self) -> str:
+            """The token before a row."""
+            return self._attr("left_pad")
+
+        @property
+        def right_pad(self) -> str:
+            """The token after a row."""
+            return self._attr("right_pad")
+
+        @property
+        def pad_width(self) -> int:
+            """How many go on each side, up to one less than a run's length, which -1
+            means.
+            """
+            return self._attr("pad_width")
+
+        @property
+        def preserve_short_sequences(self) -> bool:
+            """Whether a row that is too short for any run, but not
+            empty, gives one of all its tokens.
+            """
+            return self._attr("preserve_short_sequences")
+
+        @property
+        def Tsplits(self) -> DType:
+            """Dtype of the splits."""
+            return self._attr("Tsplits")
+
+
+@final
+class StringSplit(MultiOutput[Operand[Any]]):
+    """Splits each string at any of some bytes, giving a sparse matrix.
+
+    >>> ops.strings.string_split(["a, b", "c"], ", ").values.numpy()
+    array([b'a', b'b', b'c'], dtype=object)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "StringSplit"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StringSplit",
+            inputs=(ArgDef("input", "string", shape="_"), ArgDef("delimiter", "string", shape="")),
+            outputs=(
+                ArgDef("indices", "int64", shape="n 2"),
+                ArgDef("values", "string", shape="n"),
+                ArgDef("shape", "int64", shape="2"),
+            ),
+            attrs=(AttrDef("skip_empty", "bool", default=True),),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        delimiter: OperandLike[dtypes.String],
+        *,
+        skip_empty: bool | None = None,
+        attrs: StringSplit.Attrs | None = None,
+        name: str | None = None,
+    ) -> StringSplit:
+        """Splits each string at any of some bytes, giving a sparse matrix.
+
+        Args:
+            scope: Where the operation goes.
+            input: The strings. Shape `_`.
+            delimiter: The bytes to split at. If it is empty, each byte is a piece. A scalar.
+            skip_empty: Whether to leave out empty pieces. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(StringSplit, scope, name, (input, delimiter), (skip_empty,), attrs)
+
+    @property
+    def indices(self) -> Operand[np.int64]:
+        """The string and the position of each piece. Shape `n 2`."""
+        return self._output(0)
+
+    @property
+    def values(self) -> Operand[dtypes.String]:
+        """The pieces. Shape `n`."""
+        return self._output(1)
+
+    @property
+    def shape(self) -> Operand[np.int64]:
+        """The number of strings, and the most pieces of any. Shape `2`."""
+        return self._output(2)
+
+    @staticmethod
+    def skip_empty(value: bool) -> StringSplit.Attrs:
+        """Whether to leave out empty pieces. Defaults to True."""
+        return StringSplit.Attrs().skip_empty(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def skip_empty(self, value: bool) -> Self:
+            """Whether to leave out empty pieces. Defaults to True."""
+            return self._with("skip_empty", value)
+
+        @property
+        def skip_empty_(self) -> bool:
+            """Whether to leave out empty pieces. Defaults to True."""
+            return self._get("skip_empty")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input(self) -> Operand[dtypes.String]:
+            """The strings."""
+            return self._input(0)
+
+        @property
+        def delimiter(self) -> Operand[dtypes.String]:
+            """The bytes to split at. If it is empty, each byte is a piece."""
+            return self._input(1)
+
+        @property
+        def skip_empty(self) -> bool:
+            """Whether to leave out empty pieces."""
+            return self._attr("skip_empty")
+
+
+@final
 class StringSplitV2(MultiOutput[Operand[Any]]):
     """Splits each string at a separator, into a sparse matrix of pieces.
 
@@ -1292,6 +1716,131 @@ class StringStrip(SingleOutput[dtypes.String]):
 
 
 @final
+class StringToHashBucketFast(SingleOutput[np.int64]):
+    """Puts each string in a bucket, by its FarmHash fingerprint.
+
+    The result is the same in every process. It is easy to find strings that collide.
+
+    >>> ops.strings.string_to_hash_bucket_fast(["Hello", "TensorFlow", "2.x"], 3).numpy()
+    array([0, 2, 2])
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "StringToHashBucketFast"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StringToHashBucketFast",
+            inputs=(ArgDef("input", "string", shape="*shape"),),
+            outputs=(ArgDef("output", "int64", shape="*shape"),),
+            attrs=(AttrDef("num_buckets", "int", minimum=1),),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        num_buckets: int,
+        *,
+        name: str | None = None,
+    ) -> StringToHashBucketFast:
+        """Puts each string in a bucket, by its FarmHash fingerprint.
+
+        Args:
+            scope: Where the operation goes.
+            input: The strings. Shape `*shape`.
+            num_buckets: How many buckets there are.
+            name: A name for the operation.
+        """
+        return create_op(StringToHashBucketFast, scope, name, (input,), (num_buckets,))
+
+    @property
+    def output(self) -> Operand[np.int64]:
+        """Their buckets. Shape `*shape`."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input(self) -> Operand[dtypes.String]:
+            """The strings."""
+            return self._input(0)
+
+        @property
+        def num_buckets(self) -> int:
+            """How many buckets there are."""
+            return self._attr("num_buckets")
+
+
+@final
+class StringToHashBucketStrong(SingleOutput[np.int64]):
+    """Puts each string in a bucket, by its SipHash under a key."""
+
+    __slots__ = ()
+
+    OP_NAME = "StringToHashBucketStrong"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "StringToHashBucketStrong",
+            inputs=(ArgDef("input", "string", shape="*shape"),),
+            outputs=(ArgDef("output", "int64", shape="*shape"),),
+            attrs=(AttrDef("num_buckets", "int", minimum=1), AttrDef("key", "list[int]")),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        num_buckets: int,
+        key: Sequence[int],
+        *,
+        name: str | None = None,
+    ) -> StringToHashBucketStrong:
+        """Puts each string in a bucket, by its SipHash under a key.
+
+        Args:
+            scope: Where the operation goes.
+            input: The strings. Shape `*shape`.
+            num_buckets: How many buckets there are.
+            key: The two halves of the key.
+            name: A name for the operation.
+        """
+        return create_op(StringToHashBucketStrong, scope, name, (input,), (num_buckets, key))
+
+    @property
+    def output(self) -> Operand[np.int64]:
+        """Their buckets. Shape `*shape`."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input(self) -> Operand[dtypes.String]:
+            """The strings."""
+            return self._input(0)
+
+        @property
+        def num_buckets(self) -> int:
+            """How many buckets there are."""
+            return self._attr("num_buckets")
+
+        @property
+        def key(self) -> tuple[int, ...]:
+            """The two halves of the key."""
+            return self._attr("key")
+
+
+@final
 class StringToNumber(SingleOutput[_T]):
     """Reads a number from each string.
 
@@ -1310,7 +1859,7 @@ class StringToNumber(SingleOutput[_T]):
             "StringToNumber",
             inputs=(ArgDef("string_tensor", "string", shape="*shape"),),
             outputs=(ArgDef("output", "out_type", shape="*shape"),),
-            attrs=(AttrDef("out_type", "type", default="float32", allowed=_SET3_DTYPES),),
+            attrs=(AttrDef("out_type", "type", default="float32", allowed=_SET5_DTYPES),),
             differentiable=False,
         ),
     )
@@ -1321,10 +1870,10 @@ class StringToNumber(SingleOutput[_T]):
         scope: Scope,
         string_tensor: OperandLike[dtypes.String],
         *,
-        out_type: DTypeLike[_Set3T],
+        out_type: DTypeLike[_Set5T],
         attrs: StringToNumber.Attrs[Any] | None = None,
         name: str | None = None,
-    ) -> StringToNumber[_Set3T]: ...
+    ) -> StringToNumber[_Set5T]: ...
     @overload
     @staticmethod
     def create(
@@ -1342,9 +1891,9 @@ class StringToNumber(SingleOutput[_T]):
         string_tensor: OperandLike[dtypes.String],
         *,
         out_type: None = None,
-        attrs: StringToNumber.Attrs[_Set3T],
+        attrs: StringToNumber.Attrs[_Set5T],
         name: str | None = None,
-    ) -> StringToNumber[_Set3T]: ...
+    ) -> StringToNumber[_Set5T]: ...
     @staticmethod
     def create(
         scope: Scope,
@@ -1371,7 +1920,7 @@ class StringToNumber(SingleOutput[_T]):
         return self._output(0)
 
     @staticmethod
-    def out_type(value: DTypeLike[_Set3T]) -> StringToNumber.Attrs[_Set3T]:
+    def out_type(value: DTypeLike[_Set5T]) -> StringToNumber.Attrs[_Set5T]:
         """The dtype of the result. Defaults to float32."""
         return StringToNumber.Attrs().out_type(value)
 
@@ -1381,7 +1930,7 @@ class StringToNumber(SingleOutput[_T]):
 
         __slots__ = ()
 
-        def out_type(self, value: DTypeLike[_Set3T]) -> StringToNumber.Attrs[_Set3T]:
+        def out_type(self, value: DTypeLike[_Set5T]) -> StringToNumber.Attrs[_Set5T]:
             """The dtype of the result. Defaults to float32."""
             return self._with("out_type", value)
 
@@ -1613,6 +2162,587 @@ class Substr(SingleOutput[dtypes.String]):
 
 
 @final
+class UnicodeDecode(MultiOutput[Operand[Any]], Generic[_T]):
+    """Gives the code points of each string.
+
+    >>> splits, points = ops.strings.unicode_decode(["é", "ab"], "UTF-8")
+    >>> splits.numpy(), points.numpy()
+    (array([0, 1, 3]), array([233,  97,  98], dtype=int32))
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "UnicodeDecode"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "UnicodeDecode",
+            inputs=(ArgDef("input", "string"),),
+            outputs=(
+                ArgDef("row_splits", "Tsplits", shape="_"),
+                ArgDef("char_values", "int32", shape="_"),
+            ),
+            attrs=(
+                AttrDef("input_encoding", "string"),
+                AttrDef(
+                    "errors",
+                    "string",
+                    default="replace",
+                    allowed=("strict", "replace", "ignore"),
+                ),
+                AttrDef("replacement_char", "int", default=65533),
+                AttrDef("replace_control_characters", "bool", default=False),
+                AttrDef("Tsplits", "type", default="int64", allowed=("int32", "int64")),
+            ),
+        ),
+    )
+
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: DTypeLike[_IndexT],
+        attrs: UnicodeDecode.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> UnicodeDecode[_IndexT]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: None = None,
+        attrs: UnicodeDecode.Attrs[np.int64] | None = None,
+        name: str | None = None,
+    ) -> UnicodeDecode[np.int64]: ...
+    @overload
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: None = None,
+        attrs: UnicodeDecode.Attrs[_IndexT],
+        name: str | None = None,
+    ) -> UnicodeDecode[_IndexT]: ...
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: DTypeLike[Any] | None = None,
+        attrs: UnicodeDecode.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> UnicodeDecode[Any]:
+        """Gives the code points of each string.
+
+        Args:
+            scope: Where the operation goes.
+            input: The strings, which are taken in row-major order.
+            input_encoding: The name of an encoding, such as `"UTF-8"`.
+            errors: Whether what is not valid is refused, replaced or left out.
+                Defaults to "replace".
+            replacement_char: The code point that stands for what is not valid.
+                Defaults to 65533.
+            replace_control_characters: Whether code points below 32 count as not valid.
+                Defaults to False.
+            Tsplits: Dtype of the splits. Defaults to int64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            UnicodeDecode,
+            scope,
+            name,
+            (input,),
+            (input_encoding, errors, replacement_char, replace_control_characters, Tsplits),
+            attrs,
+        )
+
+    @property
+    def row_splits(self) -> Operand[_T]:
+        """Where each string's code points start, and where the last end.
+        Shape `_`.
+        """
+        return self._output(0)
+
+    @property
+    def char_values(self) -> Operand[np.int32]:
+        """The code points. Shape `_`."""
+        return self._output(1)
+
+    @staticmethod
+    def errors(value: Literal["strict", "replace", "ignore"]) -> UnicodeDecode.Attrs[np.int64]:
+        """Whether what is not valid is refused, replaced or left out.
+        Defaults to "replace".
+        """
+        return UnicodeDecode.Attrs().errors(value)
+
+    @staticmethod
+    def replacement_char(value: int) -> UnicodeDecode.Attrs[np.int64]:
+        """The code point that stands for what is not valid.
+        Defaults to 65533.
+        """
+        return UnicodeDecode.Attrs().replacement_char(value)
+
+    @staticmethod
+    def replace_control_characters(value: bool) -> UnicodeDecode.Attrs[np.int64]:
+        """Whether code points below 32 count as not valid.
+        Defaults to False.
+        """
+        return UnicodeDecode.Attrs().replace_control_characters(value)
+
+    @staticmethod
+    def Tsplits(value: DTypeLike[_IndexT]) -> UnicodeDecode.Attrs[_IndexT]:
+        """Dtype of the splits. Defaults to int64."""
+        return UnicodeDecode.Attrs().Tsplits(value)
+
+    @final
+    class Attrs(BaseAttrs, Generic[_ChosenOrInt64]):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def errors(self, value: Literal["strict", "replace", "ignore"]) -> Self:
+            """Whether what is not valid is refused, replaced or left out.
+            Defaults to "replace".
+            """
+            return self._with("errors", value)
+
+        def replacement_char(self, value: int) -> Self:
+            """The code point that stands for what is not valid.
+            Defaults to 65533.
+            """
+            return self._with("replacement_char", value)
+
+        def replace_control_characters(self, value: bool) -> Self:
+            """Whether code points below 32 count as not valid.
+            Defaults to False.
+            """
+            return self._with("replace_control_characters", value)
+
+        def Tsplits(self, value: DTypeLike[_IndexT]) -> UnicodeDecode.Attrs[_IndexT]:
+            """Dtype of the splits. Defaults to int64."""
+            return self._with("Tsplits", value)
+
+        @property
+        def errors_(self) -> Literal["strict", "replace", "ignore"]:
+            """Whether what is not valid is refused, replaced or left out.
+            Defaults to "replace".
+            """
+            return self._get("errors")
+
+        @property
+        def replacement_char_(self) -> int:
+            """The code point that stands for what is not valid.
+            Defaults to 65533.
+            """
+            return self._get("replacement_char")
+
+        @property
+        def replace_control_characters_(self) -> bool:
+            """Whether code points below 32 count as not valid.
+            Defaults to False.
+            """
+            return self._get("replace_control_characters")
+
+        @property
+        def Tsplits_(self) -> type[_ChosenOrInt64]:
+            """Dtype of the splits. Defaults to int64."""
+            return self._get("Tsplits")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input(self) -> Operand[dtypes.String]:
+            """The strings, which are taken in row-major order."""
+            return self._input(0)
+
+        @property
+        def input_encoding(self) -> str:
+            """The name of an encoding, such as `"UTF-8"`."""
+            return self._attr("input_encoding")
+
+        @property
+        def errors(self) -> Literal["strict", "replace", "ignore"]:
+            """Whether what is not valid is refused, replaced or left out."""
+            return self._attr("errors")
+
+        @property
+        def replacement_char(self) -> int:
+            """The code point that stands for what is not valid."""
+            return self._attr("replacement_char")
+
+        @property
+        def replace_control_characters(self) -> bool:
+            """Whether code points below 32 count as not valid."""
+            return self._attr("replace_control_characters")
+
+        @property
+        def Tsplits(self) -> DType:
+            """Dtype of the splits."""
+            return self._attr("Tsplits")
+
+
+@final
+class UnicodeEncode(SingleOutput[dtypes.String]):
+    """Makes a string of each row of code points."""
+
+    __slots__ = ()
+
+    OP_NAME = "UnicodeEncode"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "UnicodeEncode",
+            inputs=(
+                ArgDef("input_values", "int32", shape="_"),
+                ArgDef("input_splits", "Tsplits", shape="_"),
+            ),
+            outputs=(ArgDef("output", "string", shape="_"),),
+            attrs=(
+                AttrDef(
+                    "errors",
+                    "string",
+                    default="replace",
+                    allowed=("strict", "replace", "ignore"),
+                ),
+                AttrDef("output_encoding", "string", allowed=("UTF-8", "UTF-16-BE", "UTF-32-BE")),
+                AttrDef("replacement_char", "int", default=65533),
+                AttrDef("Tsplits", "type", default="int64", allowed=("int32", "int64")),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        input_values: OperandLike[np.int32],
+        input_splits: OperandLike[_IndexT],
+        output_encoding: Literal["UTF-8", "UTF-16-BE", "UTF-32-BE"],
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        attrs: UnicodeEncode.Attrs | None = None,
+        name: str | None = None,
+    ) -> UnicodeEncode:
+        """Makes a string of each row of code points.
+
+        Args:
+            scope: Where the operation goes.
+            input_values: The code points of all rows. Shape `_`.
+            input_splits: Where each row starts, and where the last ends. Shape `_`.
+            output_encoding: The encoding.
+            errors: Whether what is not valid is refused, replaced or left out.
+                Defaults to "replace".
+            replacement_char: The code point that stands for what is not valid.
+                Defaults to 65533.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            UnicodeEncode,
+            scope,
+            name,
+            (input_values, input_splits),
+            (errors, output_encoding, replacement_char),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[dtypes.String]:
+        """The strings. Shape `_`."""
+        return self._output(0)
+
+    @staticmethod
+    def errors(value: Literal["strict", "replace", "ignore"]) -> UnicodeEncode.Attrs:
+        """Whether what is not valid is refused, replaced or left out.
+        Defaults to "replace".
+        """
+        return UnicodeEncode.Attrs().errors(value)
+
+    @staticmethod
+    def replacement_char(value: int) -> UnicodeEncode.Attrs:
+        """The code point that stands for what is not valid.
+        Defaults to 65533.
+        """
+        return UnicodeEncode.Attrs().replacement_char(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def errors(self, value: Literal["strict", "replace", "ignore"]) -> Self:
+            """Whether what is not valid is refused, replaced or left out.
+            Defaults to "replace".
+            """
+            return self._with("errors", value)
+
+        def replacement_char(self, value: int) -> Self:
+            """The code point that stands for what is not valid.
+            Defaults to 65533.
+            """
+            return self._with("replacement_char", value)
+
+        @property
+        def errors_(self) -> Literal["strict", "replace", "ignore"]:
+            """Whether what is not valid is refused, replaced or left out.
+            Defaults to "replace".
+            """
+            return self._get("errors")
+
+        @property
+        def replacement_char_(self) -> int:
+            """The code point that stands for what is not valid.
+            Defaults to 65533.
+            """
+            return self._get("replacement_char")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input_values(self) -> Operand[np.int32]:
+            """The code points of all rows."""
+            return self._input(0)
+
+        @property
+        def input_splits(self) -> Operand[Any]:
+            """Where each row starts, and where the last ends."""
+            return self._input(1)
+
+        @property
+        def errors(self) -> Literal["strict", "replace", "ignore"]:
+            """Whether what is not valid is refused, replaced or left out."""
+            return self._attr("errors")
+
+        @property
+        def output_encoding(self) -> Literal["UTF-8", "UTF-16-BE", "UTF-32-BE"]:
+            """The encoding."""
+            return self._attr("output_encoding")
+
+        @property
+        def replacement_char(self) -> int:
+            """The code point that stands for what is not valid."""
+            return self._attr("replacement_char")
+
+        @property
+        def Tsplits(self) -> DType:
+            """Dtype of the splits."""
+            return self._attr("Tsplits")
+
+
+@final
+class UnsortedSegmentJoin(SingleOutput[dtypes.String]):
+    """Joins the strings of each segment, in their order.
+
+    >>> ops.strings.unsorted_segment_join(["a", "b", "c"], [1, 0, 1], 2, separator="-").numpy()
+    array([b'b', b'a-c'], dtype=object)
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "UnsortedSegmentJoin"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "UnsortedSegmentJoin",
+            inputs=(
+                ArgDef("inputs", "string"),
+                ArgDef("segment_ids", "Tindices"),
+                ArgDef("num_segments", "Tnumsegments", shape=""),
+            ),
+            outputs=(ArgDef("output", "string"),),
+            attrs=(
+                AttrDef("separator", "string", default=""),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+                AttrDef("Tnumsegments", "type", default="int32", allowed=("int32", "int64")),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        inputs: OperandLike[dtypes.String],
+        segment_ids: OperandLike[_IndexT],
+        num_segments: OperandLike[_IndexT2],
+        *,
+        separator: str | None = None,
+        attrs: UnsortedSegmentJoin.Attrs | None = None,
+        name: str | None = None,
+    ) -> UnsortedSegmentJoin:
+        """Joins the strings of each segment, in their order.
+
+        Args:
+            scope: Where the operation goes.
+            inputs: Strings whose shape starts with that of `segment_ids`.
+            segment_ids: The segment of each slice.
+            num_segments: How many segments there are. A scalar.
+            separator: Goes between the pieces. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            UnsortedSegmentJoin,
+            scope,
+            name,
+            (inputs, segment_ids, num_segments),
+            (separator,),
+            attrs,
+        )
+
+    @property
+    def output(self) -> Operand[dtypes.String]:
+        """One slice for each segment."""
+        return self._output(0)
+
+    @staticmethod
+    def separator(value: str) -> UnsortedSegmentJoin.Attrs:
+        """Goes between the pieces. Defaults to ""."""
+        return UnsortedSegmentJoin.Attrs().separator(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def separator(self, value: str) -> Self:
+            """Goes between the pieces. Defaults to ""."""
+            return self._with("separator", value)
+
+        @property
+        def separator_(self) -> str:
+            """Goes between the pieces. Defaults to ""."""
+            return self._get("separator")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def inputs(self) -> Operand[dtypes.String]:
+            """Strings whose shape starts with that of `segment_ids`."""
+            return self._input(0)
+
+        @property
+        def segment_ids(self) -> Operand[Any]:
+            """The segment of each slice."""
+            return self._input(1)
+
+        @property
+        def num_segments(self) -> Operand[Any]:
+            """How many segments there are."""
+            return self._input(2)
+
+        @property
+        def separator(self) -> str:
+            """Goes between the pieces."""
+            return self._attr("separator")
+
+        @property
+        def Tindices(self) -> DType:
+            """The `Tindices` attr."""
+            return self._attr("Tindices")
+
+        @property
+        def Tnumsegments(self) -> DType:
+            """The `Tnumsegments` attr."""
+            return self._attr("Tnumsegments")
+
+
+@final
+class TensorToHashBucketFast(SingleOutput[np.int64]):
+    """`AsString` and then `StringToHashBucketFast`, as TensorFlow's optimiser fuses them."""
+
+    __slots__ = ()
+
+    OP_NAME = "_TensorToHashBucketFast"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "_TensorToHashBucketFast",
+            inputs=(ArgDef("input", "T", shape="*shape"),),
+            outputs=(ArgDef("output", "int64", shape="*shape"),),
+            attrs=(
+                AttrDef("T", "type", allowed=_INTEGER_DTYPES),
+                AttrDef("num_buckets", "int", minimum=1),
+            ),
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        input: OperandLike[_IntegerT],
+        num_buckets: int,
+        *,
+        name: str | None = None,
+    ) -> TensorToHashBucketFast:
+        """`AsString` and then `StringToHashBucketFast`, as TensorFlow's optimiser fuses them.
+
+        Args:
+            scope: Where the operation goes.
+            input: The numbers. Shape `*shape`.
+            num_buckets: How many buckets there are.
+            name: A name for the operation.
+        """
+        return create_op(TensorToHashBucketFast, scope, name, (input,), (num_buckets,))
+
+    @property
+    def output(self) -> Operand[np.int64]:
+        """Their buckets. Shape `*shape`."""
+        return self._output(0)
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def input(self) -> Operand[Any]:
+            """The numbers."""
+            return self._input(0)
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+        @property
+        def num_buckets(self) -> int:
+            """How many buckets there are."""
+            return self._attr("num_buckets")
+
+
+@final
 class StringsOps(Facade):
     """The strings ops, bound to a scope."""
 
@@ -1763,6 +2893,50 @@ class StringsOps(Facade):
             attrs,
         )
 
+    def sparse_cross(
+        self,
+        indices: Sequence[OperandLike[np.int64]],
+        values: Sequence[OperandLike[Any]],
+        shapes: Sequence[OperandLike[np.int64]],
+        dense_inputs: Sequence[OperandLike[Any]],
+        hashed_output: bool,
+        num_buckets: int,
+        hash_key: int,
+        out_type: DTypeLike[_Int64OrStringT],
+        internal_type: DTypeLike[_Int64OrStringT2],
+        *,
+        name: str | None = None,
+    ) -> SparseCross[_Int64OrStringT]:
+        """Combines features, by taking one value from each in every possible way.
+
+        Each feature is a matrix, sparse or dense, with a row of values for each example. The sparse
+        features come first, and the last feature varies fastest.
+
+        >>> features = [[["a", "b"]], np.array([[7]])]
+        >>> text = {"out_type": opwright.String, "internal_type": opwright.String}
+        >>> ops.strings.sparse_cross([], [], [], features, False, 0, 0, **text).output_values.numpy()
+        array([b'a_X_7', b'b_X_7'], dtype=object)
+
+        Args:
+            indices: The indices of each sparse feature, ordered by row. Shape `_ 2`.
+            values: The values of each sparse feature. Shape `_`.
+            shapes: The dense shape of each sparse feature. Shape `2`.
+            dense_inputs: The dense features. Shape `batch _`.
+            hashed_output: Whether a combination is a hash and not the values joined by `_X_`.
+            num_buckets: The modulus of the hashes; 0 for the largest int64.
+            hash_key: The seed of the hashes.
+            out_type: int64 for hashes, and otherwise string.
+            internal_type: Has no effect.
+            name: A name for the operation.
+        """
+        return create_op(
+            SparseCross,
+            self._scope,
+            name,
+            (indices, values, shapes, dense_inputs),
+            (hashed_output, num_buckets, hash_key, out_type, internal_type),
+        )
+
     def static_regex_full_match(
         self,
         input: OperandLike[dtypes.String],
@@ -1881,6 +3055,69 @@ class StringsOps(Facade):
         """
         return create_op(StringLower, self._scope, name, (input,), (encoding,), attrs)
 
+    def string_n_grams(
+        self,
+        data: OperandLike[dtypes.String],
+        data_splits: OperandLike[_IndexT],
+        separator: str,
+        ngram_widths: Sequence[int],
+        left_pad: str,
+        right_pad: str,
+        pad_width: int,
+        preserve_short_sequences: bool,
+        *,
+        name: str | None = None,
+    ) -> StringNGrams[_IndexT]:
+        """Joins each run of neighbouring tokens, in rows of different lengths.
+
+        >>> tokens, splits = ["a", "b", "c"], np.array([0, 3])
+        >>> ops.strings.string_n_grams(tokens, splits, " ", [2], "<", ">", 1, False).ngrams.numpy()
+        array([b'< a', b'a b', b'b c', b'c >'], dtype=object)
+
+        Args:
+            data: The tokens of all rows. Shape `_`.
+            data_splits: Where each row starts, and where the last ends. Shape `splits`.
+            separator: Goes between the tokens.
+            ngram_widths: The lengths of the runs.
+            left_pad: The token before a row.
+            right_pad: The token after a row.
+            pad_width: How many go on each side, up to one less than a run's length, which -1
+                means.
+            preserve_short_sequences: Whether a row that is too short for any run, but not
+                empty, gives one of all its tokens.
+            name: A name for the operation.
+        """
+        return create_op(
+            StringNGrams,
+            self._scope,
+            name,
+            (data, data_splits),
+            (separator, ngram_widths, left_pad, right_pad, pad_width, preserve_short_sequences),
+        )
+
+    def string_split(
+        self,
+        input: OperandLike[dtypes.String],
+        delimiter: OperandLike[dtypes.String],
+        *,
+        skip_empty: bool | None = None,
+        attrs: StringSplit.Attrs | None = None,
+        name: str | None = None,
+    ) -> StringSplit:
+        """Splits each string at any of some bytes, giving a sparse matrix.
+
+        >>> ops.strings.string_split(["a, b", "c"], ", ").values.numpy()
+        array([b'a', b'b', b'c'], dtype=object)
+
+        Args:
+            input: The strings. Shape `_`.
+            delimiter: The bytes to split at. If it is empty, each byte is a piece. A scalar.
+            skip_empty: Whether to leave out empty pieces. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(StringSplit, self._scope, name, (input, delimiter), (skip_empty,), attrs)
+
     def string_split_v2(
         self,
         input: OperandLike[dtypes.String],
@@ -1925,15 +3162,54 @@ class StringsOps(Facade):
         """
         return create_op(StringStrip, self._scope, name, (input,))
 
+    def string_to_hash_bucket_fast(
+        self,
+        input: OperandLike[dtypes.String],
+        num_buckets: int,
+        *,
+        name: str | None = None,
+    ) -> StringToHashBucketFast:
+        """Puts each string in a bucket, by its FarmHash fingerprint.
+
+        The result is the same in every process. It is easy to find strings that collide.
+
+        >>> ops.strings.string_to_hash_bucket_fast(["Hello", "TensorFlow", "2.x"], 3).numpy()
+        array([0, 2, 2])
+
+        Args:
+            input: The strings. Shape `*shape`.
+            num_buckets: How many buckets there are.
+            name: A name for the operation.
+        """
+        return create_op(StringToHashBucketFast, self._scope, name, (input,), (num_buckets,))
+
+    def string_to_hash_bucket_strong(
+        self,
+        input: OperandLike[dtypes.String],
+        num_buckets: int,
+        key: Sequence[int],
+        *,
+        name: str | None = None,
+    ) -> StringToHashBucketStrong:
+        """Puts each string in a bucket, by its SipHash under a key.
+
+        Args:
+            input: The strings. Shape `*shape`.
+            num_buckets: How many buckets there are.
+            key: The two halves of the key.
+            name: A name for the operation.
+        """
+        return create_op(StringToHashBucketStrong, self._scope, name, (input,), (num_buckets, key))
+
     @overload
     def string_to_number(
         self,
         string_tensor: OperandLike[dtypes.String],
         *,
-        out_type: DTypeLike[_Set3T],
+        out_type: DTypeLike[_Set5T],
         attrs: StringToNumber.Attrs[Any] | None = None,
         name: str | None = None,
-    ) -> StringToNumber[_Set3T]: ...
+    ) -> StringToNumber[_Set5T]: ...
     @overload
     def string_to_number(
         self,
@@ -1949,9 +3225,9 @@ class StringsOps(Facade):
         string_tensor: OperandLike[dtypes.String],
         *,
         out_type: None = None,
-        attrs: StringToNumber.Attrs[_Set3T],
+        attrs: StringToNumber.Attrs[_Set5T],
         name: str | None = None,
-    ) -> StringToNumber[_Set3T]: ...
+    ) -> StringToNumber[_Set5T]: ...
     def string_to_number(
         self,
         string_tensor: OperandLike[dtypes.String],
@@ -2026,6 +3302,150 @@ class StringsOps(Facade):
             name: A name for the operation.
         """
         return create_op(Substr, self._scope, name, (input, pos, len), (unit,), attrs)
+
+    @overload
+    def unicode_decode(
+        self,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: DTypeLike[_IndexT],
+        attrs: UnicodeDecode.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> UnicodeDecode[_IndexT]: ...
+    @overload
+    def unicode_decode(
+        self,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: None = None,
+        attrs: UnicodeDecode.Attrs[np.int64] | None = None,
+        name: str | None = None,
+    ) -> UnicodeDecode[np.int64]: ...
+    @overload
+    def unicode_decode(
+        self,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: None = None,
+        attrs: UnicodeDecode.Attrs[_IndexT],
+        name: str | None = None,
+    ) -> UnicodeDecode[_IndexT]: ...
+    def unicode_decode(
+        self,
+        input: OperandLike[dtypes.String],
+        input_encoding: str,
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        replace_control_characters: bool | None = None,
+        Tsplits: DTypeLike[Any] | None = None,
+        attrs: UnicodeDecode.Attrs[Any] | None = None,
+        name: str | None = None,
+    ) -> UnicodeDecode[Any]:
+        """Gives the code points of each string.
+
+        >>> splits, points = ops.strings.unicode_decode(["é", "ab"], "UTF-8")
+        >>> splits.numpy(), points.numpy()
+        (array([0, 1, 3]), array([233,  97,  98], dtype=int32))
+
+        Args:
+            input: The strings, which are taken in row-major order.
+            input_encoding: The name of an encoding, such as `"UTF-8"`.
+            errors: Whether what is not valid is refused, replaced or left out.
+                Defaults to "replace".
+            replacement_char: The code point that stands for what is not valid.
+                Defaults to 65533.
+            replace_control_characters: Whether code points below 32 count as not valid.
+                Defaults to False.
+            Tsplits: Dtype of the splits. Defaults to int64.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            UnicodeDecode,
+            self._scope,
+            name,
+            (input,),
+            (input_encoding, errors, replacement_char, replace_control_characters, Tsplits),
+            attrs,
+        )
+
+    def unicode_encode(
+        self,
+        input_values: OperandLike[np.int32],
+        input_splits: OperandLike[_IndexT],
+        output_encoding: Literal["UTF-8", "UTF-16-BE", "UTF-32-BE"],
+        *,
+        errors: Literal["strict", "replace", "ignore"] | None = None,
+        replacement_char: int | None = None,
+        attrs: UnicodeEncode.Attrs | None = None,
+        name: str | None = None,
+    ) -> UnicodeEncode:
+        """Makes a string of each row of code points.
+
+        Args:
+            input_values: The code points of all rows. Shape `_`.
+            input_splits: Where each row starts, and where the last ends. Shape `_`.
+            output_encoding: The encoding.
+            errors: Whether what is not valid is refused, replaced or left out.
+                Defaults to "replace".
+            replacement_char: The code point that stands for what is not valid.
+                Defaults to 65533.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            UnicodeEncode,
+            self._scope,
+            name,
+            (input_values, input_splits),
+            (errors, output_encoding, replacement_char),
+            attrs,
+        )
+
+    def unsorted_segment_join(
+        self,
+        inputs: OperandLike[dtypes.String],
+        segment_ids: OperandLike[_IndexT],
+        num_segments: OperandLike[_IndexT2],
+        *,
+        separator: str | None = None,
+        attrs: UnsortedSegmentJoin.Attrs | None = None,
+        name: str | None = None,
+    ) -> UnsortedSegmentJoin:
+        """Joins the strings of each segment, in their order.
+
+        >>> ops.strings.unsorted_segment_join(["a", "b", "c"], [1, 0, 1], 2, separator="-").numpy()
+        array([b'b', b'a-c'], dtype=object)
+
+        Args:
+            inputs: Strings whose shape starts with that of `segment_ids`.
+            segment_ids: The segment of each slice.
+            num_segments: How many segments there are. A scalar.
+            separator: Goes between the pieces. Defaults to "".
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            UnsortedSegmentJoin,
+            self._scope,
+            name,
+            (inputs, segment_ids, num_segments),
+            (separator,),
+            attrs,
+        )
 
     regex_full_match = static_regex_full_match
     regex_replace = static_regex_replace

@@ -132,7 +132,8 @@ ops:
       - {name: num_partitions, type: int, minimum: 1, doc: The number of outputs.}
       - *T
 
-  - name: DynamicStitch
+  - &stitch
+    name: DynamicStitch
     summary: Interleaves the slices of several tensors into one.
     description: |
       `merged[indices[n][i]]` is `data[n][i]`. Where an index repeats, the last slice wins, and only
@@ -151,3 +152,8 @@ ops:
     attrs:
       - {name: N, type: int, minimum: 1}
       - *T
+
+  - <<: *stitch
+    name: ParallelDynamicStitch
+    summary: Another name for `DynamicStitch`.
+    description: TensorFlow leaves open which slice wins where an index repeats. Here it is the last.

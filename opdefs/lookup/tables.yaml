@@ -16,7 +16,7 @@ ops:
       >>> ops.lookup.lookup_table_find_v2(table, ["yes", "maybe"], np.int64(-1)).numpy()
       array([ 1, -1])
     outputs: [*handle]
-    attrs:
+    attrs: &table_attrs
       - {name: container, type: string, default: "", doc: A namespace for `shared_name`.}
       - name: shared_name
         type: string
@@ -31,8 +31,64 @@ ops:
     stateful: true
     differentiable: false
 
+  - name: MutableHashTableV2
+    summary: Gives the handle of a table from keys to values, which starts empty and may change.
+    description: |
+      >>> table = ops.lookup.mutable_hash_table_v2(opwright.String, np.int32)
+      >>> _ = ops.lookup.lookup_table_insert_v2(table, ["a", "b", "a"], [1, 2, 3])
+      >>> ops.lookup.lookup_table_find_v2(table, ["a", "c"], 0).numpy()
+      array([3, 0], dtype=int32)
+    outputs: [*handle]
+    attrs: *table_attrs
+    stateful: true
+    differentiable: false
+
+  - name: LookupTableInsertV2
+    summary: Adds entries to a `MutableHashTableV2`. The last value for a key replaces any other.
+    inputs: [*handle, *keys, *values]
+    attrs: [*key_type, *value_type]
+    stateful: true
+
+  - name: LookupTableRemoveV2
+    summary: Removes those of some keys that a `MutableHashTableV2` has.
+    inputs: [*handle, *keys]
+    attrs: [*key_type]
+    stateful: true
+
+  - name: LookupTableExportV2
+    summary: Gives all the entries of a table, in no particular order.
+    inputs: [*handle]
+    outputs:
+      - {<<: *keys, type: Tkeys, shape: "n"}
+      - {<<: *values, type: Tvalues, shape: "n"}
+    attrs:
+      - {<<: *key_type, name: Tkeys}
+      - {<<: *value_type, name: Tvalues}
+    stateful: true
+    differentiable: false
+
+  - name: InitializeTableFromTextFileV2
+    summary: Fills a `HashTableV2` with an entry for each line of one of a SavedModel's assets.
+    description: |
+      It opens no file. It looks `filename` up in the `HashTableV2` whose `shared_name` is
+      `opwright_assets`, where `opwright_tf.load_saved_model` puts the contents of the assets.
+    inputs:
+      - *handle
+      - {name: filename, type: string, shape: "", doc: The asset.}
+    attrs:
+      - &column
+        name: key_index
+        type: int
+        minimum: -2
+        doc: The column that holds the keys; -1 for the line's number, and -2 for the whole line.
+      - {<<: *column, name: value_index, doc: The same for the values.}
+      - {name: vocab_size, type: int, default: -1, minimum: -1, doc: How many lines to read; -1 for all.}
+      - {name: delimiter, type: string, default: "\t", doc: What separates the columns.}
+      - {name: offset, type: int, default: 0, doc: The number of the first line.}
+    stateful: true
+
   - name: LookupTableImportV2
-    summary: Fills a `HashTableV2`.
+    summary: Fills a `HashTableV2`, or replaces all that a `MutableHashTableV2` holds.
     inputs: [*handle, *keys, *values]
     attrs: [*key_type, *value_type]
     stateful: true
@@ -49,18 +105,18 @@ ops:
     stateful: true
 
   - name: LookupTableFindV2
-    summary: Gives the value that a `HashTableV2` holds for each key.
+    summary: Gives the value that a table holds for each key.
     inputs:
       - *handle
       - *keys
-      - {name: default_value, type: Tout, shape: "", doc: The value for a key that it lacks.}
+      - {name: default_value, type: Tout, doc: "The value for a key that it lacks: a scalar, or one for each key."}
     outputs: [*values]
     attrs: [*key_type, *value_type]
     stateful: true
     differentiable: false
 
   - name: LookupTableSizeV2
-    summary: Counts the keys of a `HashTableV2`.
+    summary: Counts the keys of a table.
     inputs: [*handle]
     outputs:
       - {name: size, type: int64, shape: "", doc: The number of keys.}

@@ -20,6 +20,7 @@ from opwright.spec.definition import counted
 
 from opwright_tf.building import Builder
 from opwright_tf.catalog import Catalog
+from opwright_tf.custom_gradients import CustomGradient
 from opwright_tf.errors import LimitError
 from opwright_tf.nodes import Body, parse_function
 from opwright_tf.protos import Message
@@ -68,11 +69,13 @@ class Loader:
         catalog: Catalog,
         allowance: Allowance,
         rewrite: Callable[[Body], Body] = lambda body: body,
+        gradients: Mapping[str, CustomGradient] = {},
     ) -> None:
         self.catalog = catalog
         self.allowance = allowance
         self.producer: int = graph_def.versions.producer
         self.library = {each.signature.name: each for each in graph_def.library.function}
+        self.gradients = gradients
         self._rewrite = rewrite
         self._parsed: dict[str, Body] = {}
         self._raised: dict[Body, Body] = {}
@@ -92,8 +95,10 @@ class Loader:
         built: list[Function] = []
 
         def build(name: Any) -> Function:
-            given = types if op in _OWN_INPUTS else self._declared_types(name)
-            built.append(self._function(self._body(name), given))
+            is_given = op in _OWN_INPUTS
+            built.append(
+                self._function(self._body(name), types) if is_given else self.as_declared(name)
+            )
             return built[-1]
 
         functions: dict[str, Any] = {}
@@ -104,6 +109,10 @@ class Loader:
         if built and op in _OWN_INPUTS and "Tout" not in attrs:
             functions["Tout"] = [output.dtype for output in built[0].outputs]
         return functions
+
+    def as_declared(self, name: str) -> Function:
+        """One of the file's functions, for arguments of the types that the file gives."""
+        return self._function(self._body(name), self._declared_types(name))
 
     def _body(self, function: Body | str) -> Body:
         if isinstance(function, Body):

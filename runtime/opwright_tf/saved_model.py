@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -17,8 +17,10 @@ from opwright import (
 )
 
 from opwright_tf import protos
+from opwright_tf.assets import asset_paths, provide_contents
 from opwright_tf.catalog import Catalog, OpSets
 from opwright_tf.checkpoint import Checkpoint
+from opwright_tf.custom_gradients import custom_gradients
 from opwright_tf.errors import ModelFileError, about_file
 from opwright_tf.files import inside, open_file, parse_text, split_graph
 from opwright_tf.functions import Loader
@@ -33,7 +35,7 @@ __opwright_plumbing__ = True
 
 _INIT_SIGNATURE = "__saved_model_init_op"
 _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op")
-_STATE_OPS = ("VarHandleOp", "Variable", "VariableV2", "MutableHashTableV2")
+_STATE_OPS = ("VarHandleOp", "Variable", "MutableHashTable", "MutableDenseHashTable")
 _CALL_OPS = ("PartitionedCall", "StatefulPartitionedCall")
 
 
@@ -83,7 +85,9 @@ def load_saved_model(
         graph, restores = _build(folder, meta, catalog, allowance)
     session = Session(graph, engine=engine)
     with about_file(folder):
-        assets = dict(_assets(folder, meta))
+        paths = asset_paths(folder, meta)
+        assets = {name: bytes(path) for name, path in paths.items()}
+        provide_contents(paths.values(), session, graph.file)
         if restores:
             saver = meta.saver_def
             restore = graph.operation(parse_port(saver.restore_op_name).node)
@@ -124,28 +128,19 @@ def _build(
 ) -> tuple[LoadedGraph, bool]:
     """The graph, and whether it has variables to restore."""
     file = split_graph(meta.graph_def, allowance)
+    loader = partial(Loader, file.rest, catalog, allowance, gradients=custom_gradients(meta))
     restore = parse_port(meta.saver_def.restore_op_name).node
-    if not (restore and any(node.op in _STATE_OPS for node in file.nodes.values())):
-        return LoadedGraph(file, Loader(file.rest, catalog, allowance)), False
+    if not (restore and any(node.op.startswith(_STATE_OPS) for node in file.nodes.values())):
+        return LoadedGraph(file, loader()), False
     checkpoint = Checkpoint(inside(folder, "variables") / "variables")
     restoring = reachable(file.nodes, [restore])
     body = with_restored_values(Body("", file.nodes), checkpoint, restoring)
     rewrite = partial(with_restored_values, checkpoint=checkpoint)
-    graph = LoadedGraph(file, Loader(file.rest, catalog, allowance, rewrite), body)
+    graph = LoadedGraph(file, loader(rewrite), body)
     graph.rewritten.update(
         name for name, node in restoring.items() if node.op in ("RestoreV2", *_CALL_OPS)
     )
     return graph, True
-
-
-def _assets(folder: Path, meta: Message) -> Iterator[tuple[str, bytes]]:
-    """For each tensor that names one of the model's other files, the file's path."""
-    assets = list(meta.asset_file_def)
-    if not assets and "saved_model_assets" in meta.collection_def:
-        packed = meta.collection_def["saved_model_assets"].any_list.value
-        assets = [protos.AssetFileDef.FromString(each.value) for each in packed]
-    for asset in assets:
-        yield asset.tensor_info.name, bytes(inside(folder, "assets", asset.filename))
 
 
 def _init_ops(graph: LoadedGraph, meta: Message) -> list[Operation]:

@@ -26,7 +26,7 @@ def version_1_model(folder, *, slices="", asset="words.txt", collection="legacy_
         const("asset", "/where/it/once/was"),
         node("path", "VariableV2", shape=shape(), **strings),
         node("set_path", "Assign", "path", "asset"),
-        node("fill_table", "InitializeTableFromTextFileV2", "asset"),
+        node("fill_table", "LoadIndexFromFile", "asset"),
         node("init", "NoOp", "^fill_table", "^set_path"),
     )
     signatures = {"predict": ({"x": "x:0", "alias": "x:0"}, {"y": "y:0"})}
@@ -64,12 +64,62 @@ def test_gradients_reach_inputs_and_variables(tmp_path):
 
 @pytest.mark.parametrize("collection", ["legacy_init_op", "saved_model_main_op"])
 def test_version_1_with_an_init_op_that_is_partly_unsupported(tmp_path, collection):
-    with pytest.warns(match="init op was skipped: InitializeTableFromTextFileV2"):
+    with pytest.warns(match="init op was skipped: LoadIndexFromFile"):
         model = load_saved_model(version_1_model(tmp_path, collection=collection))
     assert model.signatures["predict"](x=[[0, 1]])["y"].tolist() == [[3, 4]]
     assert model.signatures["where"]()["path"] == bytes(tmp_path / "assets" / "words.txt")
     with pytest.raises(MissingKernelError, match="SaveV2"):
         model.session.run(model.graph.operation("save"))
+
+
+def model_with_a_vocabulary(folder, text, *, is_asset=True, **columns):
+    words = folder / "assets" / "words.txt"
+    graph = graph_def(
+        const("word", ["b", "z"]),
+        const("unknown", -1, dtype=np.int64),
+        const("path", str(words)),
+        node("table", "HashTableV2", key_dtype=object, value_dtype=np.int64),
+        node("id", "LookupTableFindV2", "table", "word", "unknown"),
+        node("init", "InitializeTableFromTextFileV2", "table", "path", **columns),
+    )
+    meta = meta_graph(graph, {"find": ({}, {"id": "id:0"})})
+    meta.collection_def["legacy_init_op"].node_list.value.append("init")
+    if is_asset:
+        meta.asset_file_def.add(tensor_info={"name": "path:0"}, filename=words.name)
+    words.parent.mkdir()
+    words.write_bytes(text)
+    return making.write_saved_model(folder, meta)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "expected"),
+    [
+        (b"a\r\nb", {"key_index": -2, "value_index": -1, "offset": 5}, [6, -1]),
+        (
+            b"7,b\n8,z\n",
+            {"key_index": 1, "value_index": 0, "delimiter": ",", "vocab_size": 1},
+            [7, -1],
+        ),
+        (b"a\n\nb\n", {"key_index": -2, "value_index": -1}, "line 2 of the file is empty"),
+        (b"a\tx\n", {"key_index": 0, "value_index": 1}, "no int64 in column 1"),
+        (b"a\n", {"key_index": -2, "value_index": -1, "vocab_size": 2}, "vocab_size is 2"),
+    ],
+)
+def test_a_table_is_filled_from_an_asset(tmp_path, text, columns, expected):
+    model_with_a_vocabulary(tmp_path, text, **columns)
+    if isinstance(expected, str):
+        with pytest.raises(ModelFileError, match=expected):
+            load_saved_model(tmp_path)
+    else:
+        assert load_saved_model(tmp_path).signatures["find"]()["id"].tolist() == expected
+
+
+def test_a_file_that_is_not_an_asset_is_not_read(tmp_path):
+    model_with_a_vocabulary(tmp_path, b"b", is_asset=False, key_index=-2, value_index=-1)
+    with pytest.warns(match="not one of a SavedModel's assets"):
+        model = load_saved_model(tmp_path)
+    with pytest.raises(OpwrightError, match="before it is filled"):
+        model.signatures["find"]()
 
 
 def test_a_variable_may_be_part_of_a_stored_tensor(tmp_path):

@@ -124,10 +124,10 @@ def test_the_engine_keeps_state_while_the_graph_grows(tf):
 
 
 def test_the_engine_runs_what_we_lack_and_lists_what_it_lacks(tf, load):
-    assert "StringToHashBucketFast" not in opwright_ops.op_names()
+    assert "StringToHashBucket" not in opwright_ops.op_names()
     graph = load(
         const("word", "opwright"),
-        node("bucket", "StringToHashBucketFast", "word", num_buckets=1, _class=["loc:@gone"]),
+        node("bucket", "StringToHashBucket", "word", num_buckets=1, _class=["loc:@gone"]),
         node("custom", "NobodyHasThis", "word"),
         node("negated", "Neg", "custom", T=np.float32, device="/GPU:7"),
     )

@@ -186,7 +186,7 @@ def _stitched_length(indices: Sequence[Array]) -> int:
     return max(int(part.max(initial=-1)) for part in indices) + 1
 
 
-@shape_rule("DynamicStitch")
+@shape_rule("DynamicStitch", "ParallelDynamicStitch")
 def dynamic_stitch_shape(indices: list[Static], data: list[Static]) -> Shape:
     row: Shape = None
     for n, (positions, part) in enumerate(zip(indices, data, strict=True)):
@@ -202,7 +202,7 @@ def dynamic_stitch_shape(indices: list[Static], data: list[Static]) -> Shape:
     return (_stitched_length(complete) if len(complete) == len(known) else None, *row)
 
 
-@kernel("DynamicStitch")
+@kernel("DynamicStitch", "ParallelDynamicStitch")
 def dynamic_stitch(indices: list[Array], data: list[Array], *, T: DType) -> Array:
     length = _stitched_length(indices)
     merged = zeros((length, *data[0].shape[indices[0].ndim :]), T)

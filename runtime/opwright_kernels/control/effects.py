@@ -2,6 +2,8 @@
 
 from opwright import ArgumentError, Array, kernel
 
+from opwright_kernels.control.reports import summary
+
 
 @kernel("NoOp")
 def no_op() -> None:
@@ -11,11 +13,5 @@ def no_op() -> None:
 @kernel("Assert")
 def assert_(condition: Array, data: list[Array], *, summarize: int) -> None:
     if not condition:
-        shown = " ".join(_summary(array, summarize) for array in data)
+        shown = " ".join(summary(array, summarize) for array in data)
         raise ArgumentError(f"assertion failed: {shown}")
-
-
-def _summary(array: Array, limit: int) -> str:
-    items = array.flat[: None if limit < 0 else limit]
-    words = [x.decode(errors="replace") if isinstance(x, bytes) else str(x) for x in items]
-    return f"[{' '.join(words + ['...'] * (len(words) < array.size))}]"

@@ -1,5 +1,5 @@
 """Random values."""
 
-from opwright_kernels.random import stateful, stateless
+from opwright_kernels.random import generators, stateful, stateless
 
-__all__ = ["stateful", "stateless"]
+__all__ = ["generators", "stateful", "stateless"]

@@ -82,13 +82,39 @@ def truncated_normal(stream: Philox, count: int, dtype: np.dtype[Any]) -> Array:
         candidates = np.hstack([candidates, draw(groups, candidates.shape[1] // width)])
 
 
+def random_bits(stream: Philox, count: int, dtype: np.dtype[Any]) -> Array:
+    """Unsigned integers as wide as `dtype`."""
+    words = stream.words(count * _words_each(dtype))
+    return words if dtype.itemsize == 4 else words[0::2] | words[1::2].astype(np.uint64) << 32
+
+
 def uniform_integers(stream: Philox, count: int, low: Array, high: Array) -> Array:
     """Integers of the dtype of `low`, from it up to but not including `high`."""
     if low >= high:
         raise ArgumentError(f"minval is {low}, but must be less than maxval, which is {high}.")
-    bits = stream.words(count * _words_each(low.dtype))
-    if low.dtype == np.int64:
-        bits = bits[0::2] | bits[1::2].astype(np.uint64) << 32
+    bits = random_bits(stream, count, low.dtype)
     span = int(high) - int(low)
     bits -= bits // span * span  # NumPy divides by a constant far faster than it takes remainders
     return np.asarray(bits.view(low.dtype) + low)
+
+
+def classes(stream: Philox, logits: Array, count: int) -> Array:
+    """`count` classes for each row of log-probabilities."""
+    batch, width = logits.shape
+    sums = logits.astype(np.float64, order="C")
+    sums[~np.isfinite(sums)] = -np.inf
+    largest = sums.max(axis=1, keepdims=True)
+    if np.isinf(largest).any():
+        raise ArgumentError(f"row {largest.argmin()} of logits has no finite value to draw from.")
+    sums -= largest
+    np.cumsum(np.exp(sums, out=sums), axis=1, out=sums)
+    targets = uniform(stream, batch * count, sums.dtype).reshape(batch, count)
+    targets *= sums[:, -1:]
+    # One binary search over all rows, for how many of a row's sums are at most the target.
+    starts = np.arange(batch)[:, None] * width
+    found = np.broadcast_to(starts, targets.shape).copy()
+    while width > 1:
+        half = width // 2
+        found += half * (sums.take(found + (half - 1)) <= targets)
+        width -= half
+    return np.asarray(found - starts)

@@ -105,8 +105,8 @@ def _swapped(partners: Array) -> Array:
     return order
 
 
-@shape_rule("Multinomial")
-def _multinomial_shape(logits: Static, num_samples: Static) -> Shape:
+@shape_rule("Multinomial", "StatelessMultinomial")
+def _multinomial_shape(logits: Static, num_samples: Static, *_: Static) -> Shape:
     if logits.size(1) == 0:
         raise ArgumentError("logits has no classes to draw from.")
     return logits.size(0), None if num_samples.value is None else int(num_samples.value)
@@ -122,25 +122,9 @@ def multinomial(
     output_dtype: DType,
     context: Context,
 ) -> Array:
-    (batch, classes), count = logits.shape, int(num_samples)
+    batch, count = len(logits), int(num_samples)
     reserved = -(-count // WORDS_PER_BLOCK) * WORDS_PER_BLOCK * 2  # a target takes two words
     stream = _stream(
         context, (multinomial, logits.dtype), seed, seed2, batch * reserved * RESERVED_WORDS
     )
-    sums = logits.astype(np.float64, order="C")
-    sums[~np.isfinite(sums)] = -np.inf
-    largest = sums.max(axis=1, keepdims=True)
-    if np.isinf(largest).any():
-        raise ArgumentError(f"row {largest.argmin()} of logits has no finite value to draw from.")
-    sums -= largest
-    np.cumsum(np.exp(sums, out=sums), axis=1, out=sums)
-    targets = distributions.uniform(stream, batch * count, sums.dtype).reshape(batch, count)
-    targets *= sums[:, -1:]
-    # One binary search over all rows, for how many of a row's sums are at most the target.
-    starts = np.arange(batch)[:, None] * classes
-    found, width = np.broadcast_to(starts, targets.shape).copy(), classes
-    while width > 1:
-        half = width // 2
-        found += half * (sums.take(found + (half - 1)) <= targets)
-        width -= half
-    return np.asarray(found - starts, output_dtype)
+    return distributions.classes(stream, logits, count).astype(output_dtype, copy=False)

@@ -32,7 +32,8 @@ def requested_shape(shape: Static, *others: Static) -> Shape:
 
 
 @shape_rule(*(f"{name}V2" for name in _DISTRIBUTIONS))
-def keyed_shape(shape: Static, key: Static, counter: Static, alg: Static) -> Shape:
+@shape_rule("StatelessRandomUniformIntV2", "StatelessRandomUniformFullIntV2")
+def keyed_shape(shape: Static, key: Static, counter: Static, *others: Static) -> Shape:
     if counter.size(0) in (0, 1):
         raise ShapeError(f"counter has shape {counter.shape}, but Philox needs two values.")
     return shape.as_shape()
@@ -40,6 +41,12 @@ def keyed_shape(shape: Static, key: Static, counter: Static, alg: Static) -> Sha
 
 def _seeded(distribution: Distribution, shape: Array, seed: Array, *, dtype: DType) -> Array:
     return sample(distribution, Philox.from_seed(*seed.tolist()), shape, dtype)
+
+
+def keyed_stream(key: Array, counter: Array, alg: Array) -> Philox:
+    if int(alg) not in (PHILOX, AUTO_SELECT):
+        raise ArgumentError(f"alg is {alg}; allowed are {PHILOX} (Philox) and {AUTO_SELECT} (any).")
+    return Philox(int(key[0]), int(counter[0]) | int(counter[1]) << 64)
 
 
 def _keyed(
@@ -51,10 +58,7 @@ def _keyed(
     *,
     dtype: DType,
 ) -> Array:
-    if int(alg) not in (PHILOX, AUTO_SELECT):
-        raise ArgumentError(f"alg is {alg}; allowed are {PHILOX} (Philox) and {AUTO_SELECT} (any).")
-    stream = Philox(int(key[0]), int(counter[0]) | int(counter[1]) << 64)
-    return sample(distribution, stream, shape, dtype)
+    return sample(distribution, keyed_stream(key, counter, alg), shape, dtype)
 
 
 for _name, _distribution in _DISTRIBUTIONS.items():
@@ -66,6 +70,23 @@ for _name, _distribution in _DISTRIBUTIONS.items():
 def uniform_int(shape: Array, seed: Array, minval: Array, maxval: Array) -> Array:
     stream, sizes = Philox.from_seed(*seed.tolist()), shape.tolist()
     return distributions.uniform_integers(stream, math.prod(sizes), minval, maxval).reshape(sizes)
+
+
+@kernel("StatelessRandomUniformIntV2")
+def keyed_int(shape: Array, key: Array, counter: Array, alg: Array, *bounds: Array) -> Array:
+    stream, sizes = keyed_stream(key, counter, alg), shape.tolist()
+    return distributions.uniform_integers(stream, math.prod(sizes), *bounds).reshape(sizes)
+
+
+@kernel("StatelessRandomUniformFullIntV2")
+def keyed_bits(shape: Array, key: Array, counter: Array, alg: Array, *, dtype: DType) -> Array:
+    return _keyed(distributions.random_bits, shape, key, counter, alg, dtype=dtype).view(dtype)
+
+
+@kernel("StatelessMultinomial")
+def multinomial(logits: Array, num_samples: Array, seed: Array, *, output_dtype: DType) -> Array:
+    drawn = distributions.classes(Philox.from_seed(*seed.tolist()), logits, int(num_samples))
+    return drawn.astype(output_dtype, copy=False)
 
 
 @kernel("StatelessRandomGetKeyCounter")

@@ -50,6 +50,11 @@ def parts(draw: Sampler, total: int, count: int) -> list[int]:
     return list(map(int, np.diff([0, *cuts, total])))
 
 
+def splits(draw: Sampler, total: int) -> list[int]:
+    """Where some rows with `total` items in all start, and where the last ends."""
+    return [0, *map(int, np.cumsum(parts(draw, total, draw.integer(1, 3))))]
+
+
 def outputs(scope: Scope, op: Operation) -> Sequence[Operand[Any]]:
     """Observes a stateful op whose outputs follow from the state that the call sets up."""
     return op.outputs

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from opwright import Array, Function, Operand, Scope, samples, trace
 from opwright.dtypes import as_dtype, dtype_kind
+from opwright_ops.control import OptionalFromValue
 
 from opwright_kernels.samples.common import Arguments, outputs
 
@@ -60,3 +61,26 @@ def loop(draw: Sampler) -> Arguments:
         "body": trace(step, types),
         "output_shapes": None,
     }
+
+
+@samples("StringFormat")
+def formatting(draw: Sampler) -> Arguments:
+    return {"inputs": [draw.values(draw.choice([np.float32, np.int64, np.bool_]), draw.shape())]}
+
+
+@samples("Print", "PrintV2")
+def silent_printing(draw: Sampler) -> Arguments:
+    if draw.op_name == "PrintV2":
+        return {"input": "", "end": ""}
+    draw.observe(outputs)
+    return {"first_n": 0}
+
+
+@samples("OptionalFromValue", "OptionalGetValue")
+def optionals(draw: Sampler) -> Arguments:
+    draw.without_gradient()
+    if draw.op_name == "OptionalFromValue":
+        return {}
+    x = draw.values(np.int32, draw.shape())
+    optional = draw.made_by(lambda scope, x: OptionalFromValue.create(scope, [x]), x=x)
+    return {"optional": optional, "output_types": [np.int32], "output_shapes": [x.shape]}

@@ -38,3 +38,16 @@ def fused_convolution(draw: Sampler) -> Arguments:
     if "host_args" in draw.input_names:
         given |= {"host_args": [], "num_args": len(given["args"])}
     return given
+
+
+@samples("_FusedBatchNormEx")
+def fused_batch_norm(draw: Sampler) -> Arguments:
+    draw.without_gradient(
+        *(f"reserve_space_{k}" for k in (1, 2, 3)), "batch_mean", "batch_variance"
+    )
+    x = draw.array("x", draw.shape(4, 4, min_size=1))
+    channels = x.shape[1 if draw.attr("data_format") == "NCHW" else 3]
+    vectors = [draw.array(name, [channels], 0.5, 2) for name in draw.input_names[1:-1]]
+    sides = [draw.array("x", x.shape)] * draw.integer(0, 1)
+    mode = draw.choice(["Identity", "Relu"])
+    return by_position(draw, x, *vectors, sides) | {"activation_mode": mode}

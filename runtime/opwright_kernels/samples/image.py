@@ -46,3 +46,28 @@ def crops(draw: Sampler) -> Arguments:
 def suppression(draw: Sampler) -> Arguments:
     given = {k: draw.array(k, low=0, high=1) for k in draw.input_names if k != "max_output_size"}
     return {"iou_threshold": draw.choice([0.5, 0.1]), **given, "max_output_size": draw.size()}
+
+
+@samples("CombinedNonMaxSuppression")
+def detections(draw: Sampler) -> Arguments:
+    scores = draw.array("scores", low=0, high=1)
+    shape = (*scores.shape[:2], draw.choice([1, scores.shape[2]]), 4)
+    limits = {"max_output_size_per_class": draw.size(1), "max_total_size": draw.size(1)}
+    thresholds = {"iou_threshold": 0.3, "score_threshold": 0.2}
+    return {"boxes": draw.array("boxes", shape), "scores": scores, **limits, **thresholds}
+
+
+@samples("ScaleAndTranslate", "ScaleAndTranslateGrad")
+def scaling(draw: Sampler) -> Arguments:
+    draw.without_gradient("scale", "translation")
+    given = {"scale": draw.array("scale", low=0.3, high=2), "translation": [0.25, -0.5]}
+    size = resize(draw) if "size" in draw.input_names else {}
+    return given | size | {"kernel_type": draw.choice(["lanczos3", "box", "mitchellcubic"])}
+
+
+@samples("ImageProjectiveTransformV3")
+def warping(draw: Sampler) -> Arguments:
+    draw.without_gradient("transforms", "fill_value")
+    shift = [[1, 0, draw.integer(-1, 1), 0, 1, draw.integer(-1, 1), 0, 0]]
+    given = {"transforms": shift, "output_shape": resize(draw)["size"]}
+    return given | {"interpolation": draw.choice(["NEAREST", "BILINEAR"])}

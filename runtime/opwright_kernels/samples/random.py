@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 from opwright import samples
 
 from opwright_kernels.samples.common import Arguments, outputs
+from opwright_kernels.samples.state import variable
 
 if TYPE_CHECKING:
     from opwright_testing import Sampler
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
     "TruncatedNormal",
     *(f"Stateless{name}" for name in ("RandomNormal", "RandomUniform", "TruncatedNormal")),
     *(f"Stateless{name}V2" for name in ("RandomNormal", "RandomUniform", "TruncatedNormal")),
-    "StatelessRandomUniformInt",
+    *(f"StatelessRandomUniform{name}" for name in ("Int", "IntV2", "FullIntV2")),
+    "StatelessMultinomial",
 )
 def seeded(draw: Sampler) -> Arguments:
     given = {"shape": draw.shape(), "num_samples": draw.size(), "counter": [draw.size(), 0]}
@@ -27,3 +30,9 @@ def seeded(draw: Sampler) -> Arguments:
         draw.observe(outputs)
         given["seed"] = draw.integer(1, 9)
     return given
+
+
+@samples("RngReadAndSkip")
+def generator(draw: Sampler) -> Arguments:
+    draw.observe(outputs)
+    return {"resource": draw.made_by(variable, state=draw.values(np.int64, [3])), "alg": 1}

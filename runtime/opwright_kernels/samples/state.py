@@ -9,7 +9,7 @@ import numpy as np
 from opwright import Operand, Operation, Resource, Scope, samples
 from opwright_ops.state import AssignVariableOp, ReadVariableOp, VarHandleOp
 
-from opwright_kernels.samples.common import Arguments, indices, outputs
+from opwright_kernels.samples.common import Arguments, indices, outputs, rows
 
 if TYPE_CHECKING:
     from opwright_testing import Sampler
@@ -83,3 +83,22 @@ def scatter(draw: Sampler) -> Arguments:
     picks = indices(draw, "indices", shape[0], draw.shape(0, 2))
     updates = draw.array("updates", draw.choice([picks.shape + shape[1:], ()]))
     return _variable(draw, "resource", shape) | {"indices": picks, "updates": updates}
+
+
+@samples("ResourceGatherNd", *(f"ResourceScatterNd{name}" for name in ("Add", "Sub", "Update")))
+def at_places(draw: Sampler) -> Arguments:
+    shape = draw.shape(1)
+    places = rows(draw, "indices", shape[: draw.integer(1, len(shape))], draw.shape(1, 2))
+    given = _variable(draw, draw.input_names[0], shape) | {"indices": places}
+    draw.observe(variables_afterwards if "updates" in draw.input_names else outputs)
+    if "updates" in draw.input_names:
+        given["updates"] = draw.array("updates", places.shape[:-1] + shape[places.shape[-1] :])
+    return given
+
+
+@samples("ResourceStridedSliceAssign")
+def assign_slice(draw: Sampler) -> Arguments:
+    draw.observe(variables_afterwards)
+    shape = draw.shape(1)
+    bounds = {"begin": [draw.size()], "end": [draw.size()], "strides": [draw.choice([1, -1])]}
+    return _variable(draw, "ref", shape) | bounds | {"value": draw.array("value", shape[1:])}

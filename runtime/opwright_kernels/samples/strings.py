@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from opwright import Array, samples
+from opwright import Array, String, samples
 from opwright.dtypes import dtype_kind
 
-from opwright_kernels.samples.common import Arguments, axes, by_position
+from opwright_kernels.samples.common import Arguments, axes, by_position, indices, splits
 
 if TYPE_CHECKING:
     from opwright_testing import Sampler
@@ -54,3 +54,34 @@ def substr(draw: Sampler) -> Arguments:
     x = _strings(draw, [b"ab", b"Two words", "\N{GREEK SMALL LETTER PI}r".encode()])
     shape = draw.choice([(), x.shape])
     return by_position(draw, x, draw.array("pos", shape, -2, 2), draw.array("len", shape, 0, 3))
+
+
+@samples("StringToHashBucketStrong")
+def hash_strong(draw: Sampler) -> Arguments:
+    return {"key": [draw.integer(-9, 9), draw.integer(-9, 9)]}
+
+
+@samples("SparseCross")
+def cross(draw: Sampler) -> Arguments:
+    dense = draw.values(draw.choice([np.int64, String]), [2, draw.size()])
+    sparse = [np.array([[1, 0], [1, 1]])], [draw.values(String, [2])], [np.array([2, 2])]
+    hashed = draw.attr("out_type") is np.int64
+    return by_position(draw, *sparse, [dense]) | {"hashed_output": hashed}
+
+
+@samples("StringNGrams", "UnicodeEncode")
+def of_rows(draw: Sampler) -> Arguments:
+    flat = draw.array(draw.input_names[0])
+    widths = {"ngram_widths": [draw.integer(1, 3)]} if "ngram_widths" in draw.attr_names else {}
+    return by_position(draw, flat, splits(draw, len(flat))) | widths
+
+
+@samples("UnicodeDecode")
+def unicode_decode(draw: Sampler) -> Arguments:
+    return {"input_encoding": draw.choice(["UTF-8", "UTF-16-BE"])}
+
+
+@samples("UnsortedSegmentJoin")
+def join_segments(draw: Sampler) -> Arguments:
+    x, count = draw.array("inputs"), draw.size(1)
+    return by_position(draw, x, indices(draw, "segment_ids", count, x.shape[:1]), count)

@@ -1,5 +1,5 @@
 """Ops on byte strings."""
 
-from opwright_kernels.strings import encodings, numbers, patterns, text
+from opwright_kernels.strings import encodings, hashing, numbers, patterns, text, tokens
 
-__all__ = ["encodings", "numbers", "patterns", "text"]
+__all__ = ["encodings", "hashing", "numbers", "patterns", "text", "tokens"]

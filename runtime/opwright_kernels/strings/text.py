@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, repeat
+from itertools import repeat
 from operator import getitem, itemgetter
 from typing import Any
 
@@ -14,6 +14,7 @@ from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, sh
 from opwright.shapes import broadcast, merge, normalize_axis
 
 from opwright_kernels.strings.elements import collect, each, items, to_bytes, to_text
+from opwright_kernels.strings.tokens import as_sparse
 
 
 @kernel("StringLength")
@@ -123,11 +124,5 @@ def reduce_join(x: Array, indices: Array, *, keep_dims: bool, separator: str) ->
 
 @kernel("StringSplitV2")
 def split(x: Array, sep: Array, *, maxsplit: int) -> tuple[Array, Array, Array]:
-    rows = list(map(bytes.split, items(x), repeat(sep.item() or None), repeat(maxsplit or -1)))
-    counts = collect(map(len, rows), x.shape, np.int64)
-    total = int(counts.sum())
-    indices = np.empty((total, 2), np.int64)
-    indices[:, 0] = np.repeat(np.arange(len(rows)), counts)
-    indices[:, 1] = np.arange(total) - np.repeat(counts.cumsum() - counts, counts)
-    shape = np.array([len(rows), counts.max(initial=0)], np.int64)
-    return indices, collect(chain.from_iterable(rows), (total,)), shape
+    rows = map(bytes.split, items(x), repeat(sep.item() or None), repeat(maxsplit or -1))
+    return as_sparse(list(rows))

@@ -82,7 +82,12 @@ _SAVED_MODELS = {
     "MetaGraphDef": """
         1 meta_info_def MetaInfoDef, 2 graph_def GraphDef, 3 saver_def SaverDef,
         4 collection_def {string:CollectionDef}, 5 signature_def {string:SignatureDef},
-        6 asset_file_def [AssetFileDef]""",
+        6 asset_file_def [AssetFileDef], 7 object_graph_def SavedObjectGraph""",
+    "SavedObjectGraph": "2 concrete_functions {string:SavedConcreteFunction}",
+    "SavedConcreteFunction": "2 bound_inputs [int32], 4 output_signature StructuredValue",
+    "StructuredValue": "1 none_value NoneValue, 51 list_value Values, 52 tuple_value Values",
+    "NoneValue": "",
+    "Values": "1 values [StructuredValue]",
     "MetaInfoDef": "2 stripped_op_list OpList, 4 tags [string], 5 tensorflow_version string",
     "SaverDef": "1 filename_tensor_name string, 3 restore_op_name string",
     "CollectionDef": "1 node_list NodeList|kind, 5 any_list AnyList|kind",

@@ -76,7 +76,7 @@ def dynamic_partition_gradient(
     return {"data": reshaped_like(scope, DynamicStitch.create(scope, sources, grads), inputs.data)}
 
 
-@gradient(DynamicStitch)
+@gradient(DynamicStitch, "ParallelDynamicStitch")
 def dynamic_stitch_gradient(scope: Scope, inputs: DynamicStitch.Inputs, grad: Operand) -> Gradients:
     ops = Ops.create(scope)
     # Stitching a serial number for each slice shows which slices were not overwritten.

@@ -2,3 +2,4 @@
 
 from opwright_kernels.gradients.control import branches as branches
 from opwright_kernels.gradients.control import loops as loops
+from opwright_kernels.gradients.control import passing as passing

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -21,8 +21,12 @@ from opwright_ops.state import ReadVariableOp
 _OBSERVERS = frozenset(
     [
         "Assert",
+        "HashTableV2",
+        "LookupTableFindV2",
+        "LookupTableSizeV2",
         "ReadVariableOp",
         "ResourceGather",
+        "ResourceGatherNd",
         "VarHandleOp",
         "VarIsInitializedOp",
         "VariableShape",
@@ -32,6 +36,7 @@ _OBSERVERS = frozenset(
     # A loaded loop pushes for its file's own gradient, which has popped before ours begins.
     + ["StackPushV2"]
 )
+_ASSIGNMENTS = ("AssignVariableOp", "AssignAddVariableOp", "AssignSubVariableOp")
 
 Supplier = Callable[[], Operand[Any]]
 
@@ -89,15 +94,24 @@ class Backward(Body):
 
     def _repeat(self, op: Operation) -> None:
         if op.signature.definition.stateful and op.type != "VarHandleOp":
-            require_repeatable(self._acting_operation)
+            require_repeatable(self._obstacle(op))
         inputs = [self.output_for(self._ours[x]) for x in op.input_tensors]
         copy = copy_operation(self.scope, op, inputs)
         for theirs, ours in zip(op.output_tensors, copy.output_tensors, strict=True):
             self._ours.setdefault(theirs, ours)
 
+    def _obstacle(self, op: Operation) -> Operation | None:
+        """What may make `op` give another result. Handles may be aliases, but not across dtypes."""
+        own = {op, *_all_stateful(op.signature.functions)}
+        read = {each.attrs.get("dtype") for each in own}
+        for acting in self._acting_operations:
+            if acting in own or acting.type not in _ASSIGNMENTS or acting.attrs["dtype"] in read:
+                return acting
+        return None
+
     @cached_property
-    def _acting_operation(self) -> Operation | None:
-        return acting_operation([self.forward])
+    def _acting_operations(self) -> list[Operation]:
+        return [op for op in _all_stateful([self.forward]) if op.type not in _OBSERVERS]
 
     def differentiate(self, seeds: Mapping[int, Operand[Any]], wanted: Sequence[int]) -> list[Any]:
         """The gradients for some inputs of `forward`, given those of some outputs, by position."""
@@ -108,15 +122,15 @@ class Backward(Body):
         return [None if grad is None else self.capture(grad) for grad in found]
 
 
+def _all_stateful(functions: Sequence[Function]) -> Iterator[Operation]:
+    """The ops with state in `functions`, with those that each call runs in its place."""
+    for op in stateful_operations(functions):
+        yield from _all_stateful(op.signature.functions) if op.signature.functions else [op]
+
+
 def acting_operation(functions: Sequence[Function]) -> Operation | None:
     """An op that writes or draws random numbers, in `functions` or in those that they call."""
-    for op in stateful_operations(functions):
-        if op.signature.functions:
-            if inner := acting_operation(op.signature.functions):
-                return inner
-        elif op.type not in _OBSERVERS:
-            return op
-    return None
+    return next((op for op in _all_stateful(functions) if op.type not in _OBSERVERS), None)
 
 
 def require_repeatable(acting: Operation | None) -> None:

@@ -1,5 +1,5 @@
 """Gradient rules of the image group."""
 
-from opwright_kernels.gradients.image import color, crops, resizing
+from opwright_kernels.gradients.image import color, crops, resizing, warping
 
-__all__ = ["color", "crops", "resizing"]
+__all__ = ["color", "crops", "resizing", "warping"]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from opwright import Gradients, Operand, Scope, Static, gradient
 from opwright.shapes import is_known
-from opwright_ops.state import ReadVariableOp, ResourceGather, VariableShape
+from opwright_ops.array import ScatterNd
+from opwright_ops.state import ReadVariableOp, ResourceGather, ResourceGatherNd, VariableShape
 
 from opwright_kernels.gradients.common.indexing import ungathered
 
@@ -25,3 +26,9 @@ def gather_gradient(scope: Scope, inputs: ResourceGather.Inputs, grad: Operand) 
         shape = VariableShape.create(scope, inputs.resource)
     axis = inputs.batch_dims
     return {"resource": ungathered(scope, grad, shape, inputs.indices, axis, batch_dims=axis)}
+
+
+@gradient(ResourceGatherNd)
+def gather_nd_gradient(scope: Scope, inputs: ResourceGatherNd.Inputs, grad: Operand) -> Gradients:
+    shape = VariableShape.create(scope, inputs.resource, out_type=inputs.indices.dtype)
+    return {"resource": ScatterNd.create(scope, inputs.indices, grad, shape)}

@@ -106,7 +106,7 @@ def dynamic_partition(draw: Sampler) -> Arguments:
     return by_position(draw, data, indices(draw, "partitions", draw.attr("num_partitions"), shape))
 
 
-@samples("DynamicStitch")
+@samples("DynamicStitch", "ParallelDynamicStitch")
 def dynamic_stitch(draw: Sampler) -> Arguments:
     row = draw.shape(0, 2)
     places = [indices(draw, "indices", 5, draw.shape(0, 2)) for _ in range(draw.attr("N"))]

@@ -1,0 +1,3 @@
+"""Tensors from serialised messages."""
+
+from opwright_kernels.parsing import examples as examples

@@ -1,0 +1,65 @@
+"""Reading and writing parts of variables, by doing to the value what the op on tensors does."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
+
+from opwright_kernels.array.gathering import addressed_shape, gather_nd
+from opwright_kernels.array.scattering import tensor_scatter
+from opwright_kernels.array.slicing import strided_slice_update
+from opwright_kernels.state.cell import LOCK, cell_of, held_shape
+
+
+def _picked_shape(value: Array, indices: Array) -> Shape:
+    """The shape rules cannot check this, as a handle's shape may be partial."""
+    if not indices.ndim or indices.shape[-1] > value.ndim:
+        raise ShapeError(f"indices of shape {indices.shape} do not fit the shape {value.shape}.")
+    return (*indices.shape[:-1], *value.shape[indices.shape[-1] :])
+
+
+@shape_rule("ResourceGatherNd")
+def gather_shape(resource: Static, indices: Static, *, dtype: DType) -> Shape:
+    return addressed_shape(held_shape(resource, dtype), indices, "")
+
+
+@kernel("ResourceGatherNd")
+def gather(resource: Array, indices: Array, *, dtype: DType) -> Array:
+    value = cell_of(resource).read(dtype)
+    _picked_shape(value, indices)
+    return gather_nd(value, indices, bad_indices_policy="", Tparams=dtype)
+
+
+def scatter(
+    combine: np.ufunc | None,
+    ref: Array,
+    indices: Array,
+    updates: Array,
+    *,
+    bad_indices_policy: str,
+    T: DType,
+) -> None:
+    cell, policy = cell_of(ref), bad_indices_policy
+    with LOCK:
+        value = cell.read(T)
+        if updates.shape != (wanted := _picked_shape(value, indices)):
+            raise ShapeError(f"updates has shape {updates.shape}, but must have shape {wanted}.")
+        cell.write(tensor_scatter(combine, value, indices, updates, bad_indices_policy=policy, T=T))
+
+
+for _name, _combine in {"Update": None, "Add": np.add, "Sub": np.subtract}.items():
+    kernel(f"ResourceScatterNd{_name}")(partial(scatter, _combine))
+
+
+@kernel("ResourceStridedSliceAssign")
+def assign_slice(ref: Array, *bounds_and_value: Array, T: DType, **masks: Any) -> None:
+    cell = cell_of(ref)
+    with LOCK:
+        value = cell.read(T)
+        try:
+            cell.write(strided_slice_update(value, *bounds_and_value, **masks))
+        except (IndexError, ValueError) as error:
+            raise ShapeError(f"the variable has shape {value.shape}: {error}.") from None
