@@ -14,7 +14,8 @@ def test_a_new_project_works_at_once(tmp_path):
     root = tmp_path / "My DSP-ops"
     assert "my_dsp_ops" in run_cli("init", root).stdout
     hook = yaml.safe_load((root / ".pre-commit-config.yaml").read_text())["repos"][0]["hooks"][0]
-    for command in (hook["entry"].replace("opwright", "opwright_cli").split(), ["pytest"]):
+    check = hook["entry"].replace("opwright", "opwright_cli").split()
+    for command in (["ruff", "format"], check, ["pytest"]):
         subprocess.run([sys.executable, "-m", *command], cwd=root, check=True)
 
 
