@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 
 import jinja2
-from opwright.errors import OpwrightError
+from opwright.errors import OpwrightError, did_you_mean
 
 from opwright_gen.files import marker
 from opwright_gen.model import OpSet
@@ -18,6 +18,8 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 def render_package(op_set: OpSet, templates: Path | None = None) -> dict[str, bytes]:
     """Each file's contents, by its path in the package. `templates` come before the built-in."""
+    if templates:
+        _require_known(templates)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([*filter(None, [templates]), TEMPLATES]),
         undefined=jinja2.StrictUndefined,
@@ -49,6 +51,16 @@ def render_package(op_set: OpSet, templates: Path | None = None) -> dict[str, by
     render("_opset.py", "opset.py", package=package)
     render("py.typed", "py.typed")
     return files
+
+
+def _require_known(templates: Path) -> None:
+    """Refuse a template that replaces none and that no other one names."""
+    known = [path.name for path in TEMPLATES.iterdir()]
+    own = {path: path.read_bytes() for path in sorted(templates.glob("*.jinja"))}
+    for path in own:
+        if path.name not in known and not any(path.name.encode() in text for text in own.values()):
+            hint = did_you_mean(path.name, known)
+            raise OpwrightError(f"{path} would not be used, as no template has that name.{hint}")
 
 
 def _place(error: Exception, templates: Path) -> str:

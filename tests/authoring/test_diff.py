@@ -44,7 +44,7 @@ def diff(tmp_path, old, new, *options):
         ("[shrink]", "[{name: shrink, deprecated: Old.}]", False, "ops.nn.shrink is deprecated"),
         ("name: size,", "name: size, python_name: width,", False, "size is now called width"),
         ("float64]}", "float64, int32], default: float32}", False, "also allows int32"),
-        ("float64]}", "float64, int32]}", True, "integers given for x now become int32"),
+        ("float64]}", "float64, int32]}", False, "integers given for x now become int32"),
         ("float64]}", "float64], default: float64}", True, "now become float64, not float32"),
         (MODE, MODE + "      - {name: n, type: int, default: 3}\n", True, "n now gives a size"),
         ("name: Pool", "name: Pool2", True, "Pool: it was removed"),

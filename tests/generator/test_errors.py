@@ -158,5 +158,8 @@ def test_doubtful_text_warns_on_every_run(project, text, message):
 def test_exit_statuses(tmp_path):
     assert run_cli("check", tmp_path / "absent").exit_code == 1
     assert "opset.yaml is missing" in run_cli("check", tmp_path).stderr
+    (tmp_path / "defs").mkdir()
+    (tmp_path / "defs/opset.yaml").write_text("package: mine")
+    assert f"Did you mean {tmp_path / 'defs'}?" in run_cli("check", tmp_path).stderr
     assert run_cli("generate", "--bogus").exit_code == 2
     assert run_cli("bogus").exit_code == 2

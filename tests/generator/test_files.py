@@ -122,3 +122,10 @@ def test_a_template_can_be_overridden(project, tmp_path):
     result = project.run("generate", "--templates", tmp_path)
     assert result.exit_code == 1
     assert "py.typed.jinja:2: 'nothing' is undefined" in result.stderr
+
+
+def test_a_misspelt_template_is_refused(project, tmp_path):
+    (tmp_path / "wraper.jinja").write_text("")
+    result = project.run("generate", "--templates", tmp_path)
+    assert result.exit_code == 1
+    assert 'Did you mean "wrapper.jinja"' in result.stderr

@@ -63,7 +63,9 @@ def folder_of(path: Path, sources: list[Source]) -> Folder:
     for source in sources:
         if source.path.parent == path and source.path.stem.lower() == "opset":
             return Folder(path, source, [other for other in sources if other is not source])
-    raise NotFoundError(f'{path / "opset.yaml"} is missing. It needs one line: "package: my_ops".')
+    below = [source.path.parent for source in sources if source.path.name == "opset.yaml"]
+    hint = f"Did you mean {below[0]}?" if below else 'It needs one line: "package: my_ops".'
+    raise NotFoundError(f"{path / 'opset.yaml'} is missing. {hint}")
 
 
 def _read(path: Path) -> Source:

@@ -92,7 +92,10 @@ def _new_ties(old: Op, new: Op) -> Iterator[Finding]:
 
 
 def _literal_changes(old: Op, new: Op) -> Iterator[Finding]:
-    """Where no operand decides, `allowed` and `default` choose the dtype of a Python number."""
+    """Where no operand decides, `allowed` and `default` choose the dtype of a Python number.
+
+    To allow more dtypes is compatible all the same, as it leaves every typed call as it was.
+    """
     after, seen = {arg.name: arg for arg in new.inputs}, set()
     for was in old.inputs:
         now = after[was.name]
@@ -101,13 +104,17 @@ def _literal_changes(old: Op, new: Op) -> Iterator[Finding]:
             if before and before != chosen and now.type not in seen:
                 seen.add(now.type)
                 change = f"Python {noun} given for {was.name} now become {chosen}, not {before}"
-                yield True, f"{change}; the default of {now.type} decides that."
+                is_breaking = _default_dtype(old, was) != _default_dtype(new, now)
+                yield is_breaking, f"{change}; the default of {now.type} decides that."
+
+
+def _default_dtype(op: Op, arg: Arg) -> str | None:
+    attr = op.attr_by_name.get(arg.type)
+    return attr.default if attr and isinstance(attr.default, str) else None
 
 
 def _dtype_of(number: float, op: Op, arg: Arg) -> str | None:
-    attr = op.attr_by_name.get(arg.type)
-    default = attr.default if attr and isinstance(attr.default, str) else None
-    dtype = natural_dtype([Literal(number)], op.dtypes(arg), default)
+    dtype = natural_dtype([Literal(number)], op.dtypes(arg), _default_dtype(op, arg))
     return dtype_name(dtype) if dtype else None
 
 

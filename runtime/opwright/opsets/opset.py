@@ -153,8 +153,9 @@ class OpSet:
                 for key, function in self._implementations.items()
                 if not _from_failed_module(function)
             }
+            place = error.filename if isinstance(error, SyntaxError) else module_name
             raise RegistrationError(
-                f"the kernels of {self.package} failed to import ({module_name}): "
+                f"the kernels of {self.package} failed to import ({place}): "
                 f"{type(error).__name__}: {error}"
             ) from error
 

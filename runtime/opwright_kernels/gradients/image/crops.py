@@ -65,8 +65,11 @@ class _Tap(NamedTuple):
 def _taps(scope: Scope, ends: Operand, size: Operand, points: Operand) -> tuple[_Tap, _Tap]:
     ops = Ops.create(scope)
     last, gaps = (converted(scope, count - 1, np.float32) for count in (size, points))
-    way = ops.math.select_v2(gaps > 0, ops.math.range(0.0, gaps + 1, 1.0) / gaps, 0.5)
-    coordinates = (ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * way) * last
+    start, stop = ends[:, :1], ends[:, 1:]
+    # In the kernel's order of rounding, which decides the side of a pixel that a point is on.
+    step = (stop - start) * last / ops.math.maximum(gaps, 1.0)
+    spread = start * last + ops.math.range(0.0, gaps + 1, 1.0) * step
+    coordinates = ops.math.select_v2(gaps > 0, spread, 0.5 * (start + stop) * last)
     inside = converted(scope, (coordinates >= 0) & (coordinates <= last), np.float32)
     below = converted(scope, ops.math.floor(coordinates * inside), np.int32)
     above = converted(scope, ops.math.ceil(coordinates * inside), np.int32)
