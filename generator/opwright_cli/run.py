@@ -80,7 +80,11 @@ def command(
     wanted = wanted or outputs or {y.name: y for y in final_outputs(graph)}
     if not wanted:
         raise ArgumentError("the graph has no outputs of its own. Name a tensor with --fetch.")
-    results = session.run(wanted, {_operand(graph, inputs, n): a for n, a in arrays.items()})
+    if signature and not fetches and arrays.keys() <= inputs.keys():
+        given = signature.feeds(arrays)
+    else:
+        given = {_operand(graph, inputs, name): array for name, array in arrays.items()}
+    results = session.run(wanted, given)
     if out:
         _write_arrays(out, {name: _storable(y, results[name]) for name, y in wanted.items()})
     for name, array in results.items():

@@ -82,8 +82,10 @@ def _typed(operands: Mapping[str, Output[Any]], *prefix: str) -> list[tuple[str,
 
 
 def _ends(graph: Graph) -> Iterator[str]:
-    ops = graph.operations()
-    inputs = [op.outputs[0] for op in ops if op.type.startswith("Placeholder") and op.outputs]
+    ops = list(graph.operations())
+    # Freezing leaves many placeholders that nothing reads.
+    read = {x.op for op in ops for x in op.inputs}
+    inputs = [op.outputs[0] for op in ops if op.type.startswith("Placeholder") and op in read]
     for title, operands in (("Inputs", inputs), ("Outputs", final_outputs(graph))):
         yield from _section(title, _typed({x.name: x for x in operands}), _MAX_ROWS)
 
@@ -96,8 +98,8 @@ def _signature(signature: ModelSignature) -> Iterator[str]:
         yield from _section(title, [("unusable:", str(error))])
         return
     yield from _section(title, _typed(inputs, "input") + _typed(outputs, "output"))
-    if missing := signature.unsupported_ops():
-        yield f"  needs unsupported ops: {', '.join(missing)}"
+    missing = printable(", ".join(signature.unsupported_ops()))
+    yield f"  needs unsupported ops: {missing}" if missing else "  needs no unsupported op"
 
 
 def _unsupported(ops: Sequence[Operation]) -> Iterator[str]:

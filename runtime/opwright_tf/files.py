@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from google.protobuf import text_format
+from google.protobuf.message import DecodeError
 from google.protobuf.proto import parse_length_prefixed
 
 from opwright_tf.errors import ModelFileError
+from opwright_tf.lookalikes import what_file_is
 from opwright_tf.nodes import Node, by_name, parse_node
 from opwright_tf.protos import GraphDef, Message, NodeDef
 from opwright_tf.tensors import Allowance
@@ -41,7 +43,12 @@ def inside(folder: Path, *parts: str) -> Path:
     """The path of one of a model's files, which neither `..` nor a link may lead out of."""
     path = folder.joinpath(*parts)
     if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
-        raise ModelFileError(f"{'/'.join(parts)!r} leads out of the model's folder.")
+        hint = (
+            " If you trust the link, put a copy of its file in its place."
+            if os.path.islink(path)
+            else ""
+        )
+        raise ModelFileError(f"{'/'.join(parts)!r} leads out of the model's folder.{hint}")
     return path
 
 
@@ -56,14 +63,24 @@ def parse_text(data: bytes, message: Message, *, allow_unknown_field: bool = Fal
 def read_graph_file(path: Path, allowance: Allowance) -> GraphFile:
     """Read a GraphDef in either form. The content tells which, as suffixes are not reliable."""
     with open_file(path) as stream:
-        if not _looks_binary(stream.peek()):
-            return split_graph(parse_text(stream.read(), GraphDef()), allowance)
-        # Node by node: a parsed message has its own copy of each weight, which can go at once.
-        nodes = []
-        while stream.peek()[:1] == _NODE_TAG:
-            stream.read(1)
-            nodes.append(_detached(_next_node(stream), allowance))
-        return split_graph(GraphDef.FromString(stream.read()), allowance, nodes)
+        start = stream.peek()
+        try:
+            return _read_graph(stream, allowance)
+        except (ModelFileError, DecodeError):
+            if other := what_file_is(path, start):
+                raise ModelFileError(f"this is not a GraphDef, but {other}") from None
+            raise
+
+
+def _read_graph(stream: io.BufferedReader, allowance: Allowance) -> GraphFile:
+    if not _looks_binary(stream.peek()):
+        return split_graph(parse_text(stream.read(), GraphDef()), allowance)
+    # Node by node: a parsed message has its own copy of each weight, which can go at once.
+    nodes = []
+    while stream.peek()[:1] == _NODE_TAG:
+        stream.read(1)
+        nodes.append(_detached(_next_node(stream), allowance))
+    return split_graph(GraphDef.FromString(stream.read()), allowance, nodes)
 
 
 def _next_node(stream: io.BufferedReader) -> Message:

@@ -25,6 +25,7 @@ from opwright_tf.errors import ModelFileError, about_file
 from opwright_tf.files import inside, open_file, parse_text, split_graph
 from opwright_tf.functions import Loader
 from opwright_tf.loading import LoadedGraph
+from opwright_tf.lookalikes import folder_hint
 from opwright_tf.nodes import Body, parse_port, reachable
 from opwright_tf.protos import Message
 from opwright_tf.restoring import with_restored_values
@@ -102,7 +103,9 @@ def load_saved_model(
 def _read_model(folder: Path) -> Message:
     binary, text = inside(folder, "saved_model.pb"), inside(folder, "saved_model.pbtxt")
     if not (binary.exists() or text.exists()):
-        raise ModelFileError("this is not a folder that holds a saved_model.pb.")
+        raise ModelFileError(
+            f"this is not a folder that holds a saved_model.pb.{folder_hint(folder)}"
+        )
     path = binary if binary.exists() else text
     with about_file(path), open_file(path) as stream:
         if path is binary:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -29,8 +29,8 @@ class ModelSignature:
     def __init__(self, key: str, message: Message, session: Session, allowance: Allowance) -> None:
         self.key = key
         self._session = session
-        self._input_names = {name: message.inputs[name].name for name in sorted(message.inputs)}
-        self._output_names = {name: message.outputs[name].name for name in sorted(message.outputs)}
+        self._input_names = dict(_tensor_names(message.inputs))
+        self._output_names = dict(_tensor_names(message.outputs))
         self._defaults = {k: read_tensor(v, allowance) for k, v in message.defaults.items()}
 
     def __repr__(self) -> str:
@@ -47,7 +47,7 @@ class ModelSignature:
 
     def _operands(self, names: Mapping[str, str]) -> dict[str, Output[Any]]:
         for key in (key for key, name in names.items() if not name):
-            raise ModelFileError(f"{key!r} of {self.key} is not a dense tensor.")
+            raise ModelFileError(f"{key!r} of {self.key} names no tensor.")
         return {key: self._session.graph.output(name) for key, name in names.items()}
 
     def unsupported_ops(self) -> list[str]:
@@ -56,6 +56,11 @@ class ModelSignature:
         return sorted({op.type for op in without_kernels(needed)})
 
     def __call__(self, /, **arrays: Any) -> dict[str, Array]:
+        results: dict[str, Array] = self._session.run(self.outputs, self.feeds(arrays))
+        return results
+
+    def feeds(self, arrays: Mapping[str, Any]) -> dict[Output[Any], Any]:
+        """The feeds of a call with these arguments, for a run that fetches something else."""
         inputs = self.inputs
         feeds: dict[Output[Any], Any] = {}
         for key, value in (self._defaults | arrays).items():
@@ -70,8 +75,20 @@ class ModelSignature:
             required = (k for k, x in inputs.items() if x.op.type != "PlaceholderWithDefault")
             if missing := [key for key in required if inputs[key] not in feeds]:
                 raise ArgumentError(f"{self.key} needs a value for {', '.join(missing)}.")
-        results: dict[str, Array] = self._session.run(self.outputs, feeds)
-        return results
+        return feeds
+
+
+def _tensor_names(infos: Mapping[str, Message]) -> Iterator[tuple[str, str]]:
+    """The keys with their tensors. A sparse or ragged tensor has a key for each of its parts."""
+    for key in sorted(infos):
+        info = infos[key]
+        if info.HasField("coo_sparse"):
+            for part in ("indices", "values", "dense_shape"):
+                yield f"{key}/{part}", getattr(info.coo_sparse, f"{part}_tensor_name")
+        elif parts := info.composite_tensor.components:
+            yield from ((f"{key}/{number}", part.name) for number, part in enumerate(parts))
+        else:
+            yield key, info.name
 
 
 class _MissingSignature(NotFoundError, KeyError):

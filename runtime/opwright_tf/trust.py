@@ -16,8 +16,9 @@ _IN_MEMORY = re.compile(
     r"|Timestamp|TruncatedNormal|^Var|Variable|While$"
 )
 _REACHES_OUTSIDE = re.compile(
-    r"^_(?!Fused)|Abort|Checkpoint|Collective|^Copy|Dataset|^Debug|File|ImmutableConst|Iterator"
-    r"|Mlir|Nccl|Print|Proto|PyFunc|Reader|Remap|Remote|Restore|Rpc|Save|TPU|^Write|Writer|^Xla"
+    r"^_(?!Fused|SwitchN$|TensorToHash)|Abort|Checkpoint|Collective|^Copy|Dataset|^Debug|File"
+    r"|ImmutableConst|Iterator|Mlir|Nccl|Print|Proto|PyFunc|Reader|Remap|Remote|Restore|Rpc|Save"
+    r"|TPU|^Write|Writer|^Xla"
 )
 _NAMES_A_PLACE = re.compile(r"file|path(?!s)|prefix|url|address|directory|logdir")
 

@@ -9,7 +9,7 @@ from opwright import Graph, draw
 from opwright_ops.math import Neg
 
 from tests.project import run_cli
-from tests.tf.making import const, node, write_version_2_model
+from tests.tf.making import const, node, placeholder, write_version_2_model
 from tests.tf.test_loading import LAYER
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -44,6 +44,37 @@ def test_show_a_saved_model(tmp_path):
     start = shown.index("Signature serving_default")
     assert shown[start + 1 : start + 3] == ["input x float32[?, 2]", "output same float32[?, 2]"]
     assert {"MatMul 1", "Unsupported ops: none"} <= set(shown)
+
+
+def test_placeholders_that_nothing_reads_are_not_shown_as_inputs(write):
+    shown = rows(run_cli("show", write(*LAYER, placeholder("unused_control_flow_input"))))
+    assert shown[shown.index("Inputs") + 1 : shown.index("Outputs")] == ["x:0 float32[?, 2]", ""]
+
+
+def test_a_missing_feed_has_the_name_that_the_signature_gives_it(tmp_path):
+    result = run_cli("run", write_version_2_model(tmp_path))
+    assert "serving_default needs a value for x" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("model.h5", b"\x89HDF\r\n\x1a\n" + bytes(9), "model.export"),
+        ("model.keras", b"PK\3\4" + bytes(26) + b"metadata.json", "a Keras model"),
+        ("model.tar.gz", b"\x1f\x8b\x08" + bytes(9), "Unpack it"),
+        ("model.tflite", b"\x1c\0\0\0TFL3", "TensorFlow Lite"),
+        ("model.pb", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ("model.ckpt.index", bytes(9), "part of a checkpoint"),
+        ("renamed.pb", b"\x08\x01\x12\x03\x0a\x05a", "main file of a SavedModel"),
+        ("models/1/saved_model.pb", b"", "There is one in '1'"),
+        ("training/checkpoint", b"", "It holds a checkpoint"),
+    ],
+)
+def test_something_else_is_not_called_corrupt(tmp_path, name, content, message):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_bytes(content)
+    result = run_cli("show", tmp_path / name.partition("/")[0])
+    assert (result.exit_code, message in result.stderr) == (1, True), result.output
 
 
 def test_run_a_graph(write, feed):

@@ -227,3 +227,19 @@ def test_a_gradient_may_read_again_only_what_the_model_cannot_have_changed(tf, e
             slope(model, X)
     else:
         np.testing.assert_allclose(slope(model, X), np.tile(X[0] ** 2, (3, 1)), rtol=1e-5)
+
+
+def test_sparse_and_ragged_results_come_as_their_parts(tf, tmp_path):
+    @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
+    def serve(x):
+        return {"rows": tf.strings.split(x), "table": tf.strings.split(x).to_sparse()}
+
+    tf.saved_model.save(tf.Module(), str(tmp_path), signatures=serve)
+    results = load_saved_model(tmp_path).signatures["serving_default"](x=["a b", ""])
+    assert {key: array.tolist() for key, array in results.items()} == {
+        "rows/0": [b"a", b"b"],
+        "rows/1": [0, 2, 2],
+        "table/indices": [[0, 0], [0, 1]],
+        "table/values": [b"a", b"b"],
+        "table/dense_shape": [2, 2],
+    }

@@ -161,6 +161,26 @@ def test_a_frozen_function_whose_control_flow_was_lowered(tf, tmp_path):
     np.testing.assert_allclose(result, model(X), rtol=1e-5)
 
 
+def test_a_lowered_case_and_our_gradient_of_it_run_on_both_engines(tf, tmp_path):
+    from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+
+    @tf.function(input_signature=[tf.TensorSpec([3, 2]), tf.TensorSpec([], tf.int32)])
+    def model(x, index):
+        inner = lambda: tf.switch_case(index - 2, [lambda: x * x, lambda: -x])  # noqa: E731
+        return tf.switch_case(index, [lambda: x, lambda: tf.exp(x), inner])
+
+    frozen = convert_variables_to_constants_v2(model.get_concrete_function())
+    (tmp_path / "graph.pb").write_bytes(frozen.graph.as_graph_def().SerializeToString())
+    graph = load_graph(tmp_path / "graph.pb")
+    y = graph.output(frozen.outputs[0].name)
+    on_theirs = Session(graph, engine=TensorFlowEngine())
+    np.testing.assert_array_equal(on_theirs.run(y, {"x": X, "index": 3}), -X)
+    (grad,) = gradients(graph.scope, y, graph.output("x"))
+    for session in (Session(graph), on_theirs, Session(graph, engine=TensorFlowEngine())):
+        for index, expected in enumerate([1, np.exp(X), 2 * X, -1]):
+            np.testing.assert_allclose(session.run(grad, {"x": X, "index": index}), expected, 1e-5)
+
+
 def test_audio_and_fused_ops_agree(tf, tmp_path):
     graph, random = Graph(), np.random.default_rng(0)
     audio = Ops.create(graph.scope).audio

@@ -97,7 +97,13 @@ _SAVED_MODELS = {
     "SignatureDef": """
         1 inputs {string:TensorInfo}, 2 outputs {string:TensorInfo}, 3 method_name string,
         4 defaults {string:TensorProto}""",
-    "TensorInfo": "1 name string, 2 dtype DataType, 3 tensor_shape TensorShapeProto",
+    "TensorInfo": """
+        1 name string, 2 dtype DataType, 3 tensor_shape TensorShapeProto, 4 coo_sparse CooSparse,
+        5 composite_tensor CompositeTensor""",
+    "CooSparse": """
+        1 values_tensor_name string, 2 indices_tensor_name string,
+        3 dense_shape_tensor_name string""",
+    "CompositeTensor": "2 components [TensorInfo]",
     "AssetFileDef": "1 tensor_info TensorInfo, 2 filename string",
 }
 

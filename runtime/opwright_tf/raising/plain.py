@@ -57,7 +57,8 @@ def without_many_way_switches(nodes: Mapping[str, Node], namer: Namer) -> Mappin
     for switch in switches:
         data, index = switch.inputs
         changed[switch.name] = Node(switch.name, "Identity", [data], switch.controls)
-        pending = [(Port(switch.name), range(_ways(switch)))]
+        # Not the node itself, whose outputs in the file have a value in only one way each.
+        pending = [(data if _ways(switch) > 1 else Port(switch.name), range(_ways(switch)))]
         while pending:
             port, ways = pending.pop()
             if len(ways) == 1:
@@ -66,10 +67,7 @@ def without_many_way_switches(nodes: Mapping[str, Node], namer: Namer) -> Mappin
                 half = len(ways) // 2
                 fork = add("Switch", port, is_below(index, ways[half])).node
                 pending += [(Port(fork, 1), ways[:half]), (Port(fork, 0), ways[half:])]
-    return {
-        name: node if name not in nodes and node.op == "Switch" else _rewired(node, leaves)
-        for name, node in changed.items()
-    }
+    return {name: _rewired(node, leaves) for name, node in changed.items()}
 
 
 def _ways(switch: Node) -> int:
