@@ -41,12 +41,17 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "ApplyAdam",
     "ApplyGradientDescent",
+    "ApplyMomentum",
     "Assign",
     "AssignAdd",
     "AssignSub",
     "IsVariableInitialized",
     "LegacyOps",
+    "ScatterAdd",
+    "ScatterSub",
+    "ScatterUpdate",
     "StackPopV2",
     "StackPushV2",
     "StackV2",
@@ -68,6 +73,7 @@ __all__ = [
 __opwright_plumbing__ = True
 
 _AnyT = TypeVar("_AnyT", bound=np.generic, default=Any)
+_IndexT = TypeVar("_IndexT", bound="np.int32 | np.int64", default=Any)
 _NUMBER_DTYPES = (
     "float16",
     "bfloat16",
@@ -91,6 +97,203 @@ _NUMBER_DTYPES = (
 )
 _NumberT = TypeVar("_NumberT", bound="_NumberDType", default=Any)
 _T = TypeVar("_T", bound=np.generic, default=Any)
+
+
+@final
+class ApplyAdam(SingleOutput[_T]):
+    """Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable."""
+
+    __slots__ = ()
+
+    OP_NAME = "ApplyAdam"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ApplyAdam",
+            inputs=(
+                ArgDef("var", "T", shape="*s", ref=True),
+                ArgDef("m", "T", shape="*s", ref=True),
+                ArgDef("v", "T", shape="*s", ref=True),
+                ArgDef("beta1_power", "T", shape=""),
+                ArgDef("beta2_power", "T", shape=""),
+                ArgDef("lr", "T", shape=""),
+                ArgDef("beta1", "T", shape=""),
+                ArgDef("beta2", "T", shape=""),
+                ArgDef("epsilon", "T", shape=""),
+                ArgDef("grad", "T", shape="*s"),
+            ),
+            outputs=(ArgDef("out", "T", shape="*s", ref=True),),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("use_locking", "bool", default=False),
+                AttrDef("use_nesterov", "bool", default=False),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        var: OperandLike[_NumberT],
+        m: OperandLike[_NumberT],
+        v: OperandLike[_NumberT],
+        beta1_power: OperandLike[_NumberT],
+        beta2_power: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        beta1: OperandLike[_NumberT],
+        beta2: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        use_nesterov: bool | None = None,
+        attrs: ApplyAdam.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyAdam[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable.
+
+        Args:
+            scope: Where the operation goes.
+            var: The `VariableV2` to change. Shape `*s`.
+            m: The running mean of the gradient. Shape `*s`.
+            v: The running mean of its square. Shape `*s`.
+            beta1_power: `beta1` to the power of the step's number. A scalar.
+            beta2_power: The same for `beta2`. A scalar.
+            lr: The learning rate. A scalar.
+            beta1: How much of `m` is kept. A scalar.
+            beta2: How much of `v` is kept. A scalar.
+            epsilon: Keeps the divisor from zero. A scalar.
+            grad: The gradient. Shape `*s`.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            use_nesterov: Whether to use Nesterov's momentum. Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyAdam,
+            scope,
+            name,
+            (var, m, v, beta1_power, beta2_power, lr, beta1, beta2, epsilon, grad),
+            (use_locking, use_nesterov),
+            attrs,
+        )
+
+    @property
+    def out(self) -> Operand[_T]:
+        """The variable, after the change. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def use_locking(value: bool) -> ApplyAdam.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to False.
+        """
+        return ApplyAdam.Attrs().use_locking(value)
+
+    @staticmethod
+    def use_nesterov(value: bool) -> ApplyAdam.Attrs:
+        """Whether to use Nesterov's momentum. Defaults to False."""
+        return ApplyAdam.Attrs().use_nesterov(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        def use_nesterov(self, value: bool) -> Self:
+            """Whether to use Nesterov's momentum. Defaults to False."""
+            return self._with("use_nesterov", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+        @property
+        def use_nesterov_(self) -> bool:
+            """Whether to use Nesterov's momentum. Defaults to False."""
+            return self._get("use_nesterov")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def var(self) -> Operand[Any]:
+            """The `VariableV2` to change."""
+            return self._input(0)
+
+        @property
+        def m(self) -> Operand[Any]:
+            """The running mean of the gradient."""
+            return self._input(1)
+
+        @property
+        def v(self) -> Operand[Any]:
+            """The running mean of its square."""
+            return self._input(2)
+
+        @property
+        def beta1_power(self) -> Operand[Any]:
+            """`beta1` to the power of the step's number."""
+            return self._input(3)
+
+        @property
+        def beta2_power(self) -> Operand[Any]:
+            """The same for `beta2`."""
+            return self._input(4)
+
+        @property
+        def lr(self) -> Operand[Any]:
+            """The learning rate."""
+            return self._input(5)
+
+        @property
+        def beta1(self) -> Operand[Any]:
+            """How much of `m` is kept."""
+            return self._input(6)
+
+        @property
+        def beta2(self) -> Operand[Any]:
+            """How much of `v` is kept."""
+            return self._input(7)
+
+        @property
+        def epsilon(self) -> Operand[Any]:
+            """Keeps the divisor from zero."""
+            return self._input(8)
+
+        @property
+        def grad(self) -> Operand[Any]:
+            """The gradient."""
+            return self._input(9)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+        @property
+        def use_nesterov(self) -> bool:
+            """Whether to use Nesterov's momentum."""
+            return self._attr("use_nesterov")
 
 
 @final
@@ -210,6 +413,163 @@ class ApplyGradientDescent(SingleOutput[_T]):
         def use_locking(self) -> bool:
             """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
             return self._attr("use_locking")
+
+
+@final
+class ApplyMomentum(SingleOutput[_T]):
+    """Does to a `VariableV2` what `ResourceApplyMomentum` does to a handle's variable."""
+
+    __slots__ = ()
+
+    OP_NAME = "ApplyMomentum"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ApplyMomentum",
+            inputs=(
+                ArgDef("var", "T", shape="*s", ref=True),
+                ArgDef("accum", "T", shape="*s", ref=True),
+                ArgDef("lr", "T", shape=""),
+                ArgDef("grad", "T", shape="*s"),
+                ArgDef("momentum", "T", shape=""),
+            ),
+            outputs=(ArgDef("out", "T", shape="*s", ref=True),),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("use_locking", "bool", default=False),
+                AttrDef("use_nesterov", "bool", default=False),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        var: OperandLike[_NumberT],
+        accum: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        momentum: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        use_nesterov: bool | None = None,
+        attrs: ApplyMomentum.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyMomentum[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyMomentum` does to a handle's variable.
+
+        Args:
+            scope: Where the operation goes.
+            var: The `VariableV2` to change. Shape `*s`.
+            accum: The velocity. Shape `*s`.
+            lr: The learning rate. A scalar.
+            grad: The gradient. Shape `*s`.
+            momentum: How much of the velocity is kept. A scalar.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            use_nesterov: Whether to use Nesterov's momentum. Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyMomentum,
+            scope,
+            name,
+            (var, accum, lr, grad, momentum),
+            (use_locking, use_nesterov),
+            attrs,
+        )
+
+    @property
+    def out(self) -> Operand[_T]:
+        """The variable, after the change. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def use_locking(value: bool) -> ApplyMomentum.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to False.
+        """
+        return ApplyMomentum.Attrs().use_locking(value)
+
+    @staticmethod
+    def use_nesterov(value: bool) -> ApplyMomentum.Attrs:
+        """Whether to use Nesterov's momentum. Defaults to False."""
+        return ApplyMomentum.Attrs().use_nesterov(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        def use_nesterov(self, value: bool) -> Self:
+            """Whether to use Nesterov's momentum. Defaults to False."""
+            return self._with("use_nesterov", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+        @property
+        def use_nesterov_(self) -> bool:
+            """Whether to use Nesterov's momentum. Defaults to False."""
+            return self._get("use_nesterov")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def var(self) -> Operand[Any]:
+            """The `VariableV2` to change."""
+            return self._input(0)
+
+        @property
+        def accum(self) -> Operand[Any]:
+            """The velocity."""
+            return self._input(1)
+
+        @property
+        def lr(self) -> Operand[Any]:
+            """The learning rate."""
+            return self._input(2)
+
+        @property
+        def grad(self) -> Operand[Any]:
+            """The gradient."""
+            return self._input(3)
+
+        @property
+        def momentum(self) -> Operand[Any]:
+            """How much of the velocity is kept."""
+            return self._input(4)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+        @property
+        def use_nesterov(self) -> bool:
+            """Whether to use Nesterov's momentum."""
+            return self._attr("use_nesterov")
 
 
 @final
@@ -596,6 +956,367 @@ class IsVariableInitialized(SingleOutput[np.bool_]):
         def dtype(self) -> DType:
             """The variable's dtype."""
             return self._attr("dtype")
+
+
+@final
+class ScatterAdd(SingleOutput[_T]):
+    """Adds to rows of a `VariableV2`."""
+
+    __slots__ = ()
+
+    OP_NAME = "ScatterAdd"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ScatterAdd",
+            inputs=(
+                ArgDef("ref", "T", shape="*s", ref=True),
+                ArgDef("indices", "Tindices"),
+                ArgDef("updates", "T"),
+            ),
+            outputs=(ArgDef("output_ref", "T", shape="*s", ref=True),),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+                AttrDef("use_locking", "bool", default=False),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        ref: OperandLike[_NumberT],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ScatterAdd.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScatterAdd[_NumberT]:
+        """Adds to rows of a `VariableV2`.
+
+        Args:
+            scope: Where the operation goes.
+            ref: The `VariableV2` to change. Shape `*s`.
+            indices: Positions along the variable's first axis.
+            updates: One row for each index, or a scalar to use for all of them.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(ScatterAdd, scope, name, (ref, indices, updates), (use_locking,), attrs)
+
+    @property
+    def output_ref(self) -> Operand[_T]:
+        """The variable, after the change. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def use_locking(value: bool) -> ScatterAdd.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to False.
+        """
+        return ScatterAdd.Attrs().use_locking(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def ref(self) -> Operand[Any]:
+            """The `VariableV2` to change."""
+            return self._input(0)
+
+        @property
+        def indices(self) -> Operand[Any]:
+            """Positions along the variable's first axis."""
+            return self._input(1)
+
+        @property
+        def updates(self) -> Operand[Any]:
+            """One row for each index, or a scalar to use for all of them."""
+            return self._input(2)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def Tindices(self) -> DType:
+            """The `Tindices` attr."""
+            return self._attr("Tindices")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+
+@final
+class ScatterSub(SingleOutput[_T]):
+    """Subtracts from rows of a `VariableV2`."""
+
+    __slots__ = ()
+
+    OP_NAME = "ScatterSub"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ScatterSub",
+            inputs=(
+                ArgDef("ref", "T", shape="*s", ref=True),
+                ArgDef("indices", "Tindices"),
+                ArgDef("updates", "T"),
+            ),
+            outputs=(ArgDef("output_ref", "T", shape="*s", ref=True),),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+                AttrDef("use_locking", "bool", default=False),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        ref: OperandLike[_NumberT],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ScatterSub.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScatterSub[_NumberT]:
+        """Subtracts from rows of a `VariableV2`.
+
+        Args:
+            scope: Where the operation goes.
+            ref: The `VariableV2` to change. Shape `*s`.
+            indices: Positions along the variable's first axis.
+            updates: One row for each index, or a scalar to use for all of them.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(ScatterSub, scope, name, (ref, indices, updates), (use_locking,), attrs)
+
+    @property
+    def output_ref(self) -> Operand[_T]:
+        """The variable, after the change. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def use_locking(value: bool) -> ScatterSub.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to False.
+        """
+        return ScatterSub.Attrs().use_locking(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def ref(self) -> Operand[Any]:
+            """The `VariableV2` to change."""
+            return self._input(0)
+
+        @property
+        def indices(self) -> Operand[Any]:
+            """Positions along the variable's first axis."""
+            return self._input(1)
+
+        @property
+        def updates(self) -> Operand[Any]:
+            """One row for each index, or a scalar to use for all of them."""
+            return self._input(2)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def Tindices(self) -> DType:
+            """The `Tindices` attr."""
+            return self._attr("Tindices")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+
+@final
+class ScatterUpdate(SingleOutput[_T]):
+    """Overwrites rows of a `VariableV2`."""
+
+    __slots__ = ()
+
+    OP_NAME = "ScatterUpdate"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ScatterUpdate",
+            inputs=(
+                ArgDef("ref", "T", shape="*s", ref=True),
+                ArgDef("indices", "Tindices"),
+                ArgDef("updates", "T"),
+            ),
+            outputs=(ArgDef("output_ref", "T", shape="*s", ref=True),),
+            attrs=(
+                AttrDef("T", "type"),
+                AttrDef("Tindices", "type", allowed=("int32", "int64")),
+                AttrDef("use_locking", "bool", default=True),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        ref: OperandLike[_AnyT],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[_AnyT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ScatterUpdate.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScatterUpdate[_AnyT]:
+        """Overwrites rows of a `VariableV2`.
+
+        Args:
+            scope: Where the operation goes.
+            ref: The `VariableV2` to change. Shape `*s`.
+            indices: Positions along the variable's first axis.
+            updates: One row for each index, or a scalar to use for all of them.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScatterUpdate,
+            scope,
+            name,
+            (ref, indices, updates),
+            (use_locking,),
+            attrs,
+        )
+
+    @property
+    def output_ref(self) -> Operand[_T]:
+        """The variable, after the change. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def use_locking(value: bool) -> ScatterUpdate.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to True.
+        """
+        return ScatterUpdate.Attrs().use_locking(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._with("use_locking", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to True.
+            """
+            return self._get("use_locking")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def ref(self) -> Operand[Any]:
+            """The `VariableV2` to change."""
+            return self._input(0)
+
+        @property
+        def indices(self) -> Operand[Any]:
+            """Positions along the variable's first axis."""
+            return self._input(1)
+
+        @property
+        def updates(self) -> Operand[Any]:
+            """One row for each index, or a scalar to use for all of them."""
+            return self._input(2)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def Tindices(self) -> DType:
+            """The `Tindices` attr."""
+            return self._attr("Tindices")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
 
 
 @final
@@ -2047,6 +2768,52 @@ class VariableV2(SingleOutput[_T]):
 class LegacyOps(Facade):
     """The legacy ops, bound to a scope."""
 
+    def apply_adam(
+        self,
+        var: OperandLike[_NumberT],
+        m: OperandLike[_NumberT],
+        v: OperandLike[_NumberT],
+        beta1_power: OperandLike[_NumberT],
+        beta2_power: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        beta1: OperandLike[_NumberT],
+        beta2: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        use_nesterov: bool | None = None,
+        attrs: ApplyAdam.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyAdam[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable.
+
+        Args:
+            var: The `VariableV2` to change. Shape `*s`.
+            m: The running mean of the gradient. Shape `*s`.
+            v: The running mean of its square. Shape `*s`.
+            beta1_power: `beta1` to the power of the step's number. A scalar.
+            beta2_power: The same for `beta2`. A scalar.
+            lr: The learning rate. A scalar.
+            beta1: How much of `m` is kept. A scalar.
+            beta2: How much of `v` is kept. A scalar.
+            epsilon: Keeps the divisor from zero. A scalar.
+            grad: The gradient. Shape `*s`.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            use_nesterov: Whether to use Nesterov's momentum. Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyAdam,
+            self._scope,
+            name,
+            (var, m, v, beta1_power, beta2_power, lr, beta1, beta2, epsilon, grad),
+            (use_locking, use_nesterov),
+            attrs,
+        )
+
     def apply_gradient_descent(
         self,
         var: OperandLike[_NumberT],
@@ -2074,6 +2841,42 @@ class LegacyOps(Facade):
             name,
             (var, alpha, delta),
             (use_locking,),
+            attrs,
+        )
+
+    def apply_momentum(
+        self,
+        var: OperandLike[_NumberT],
+        accum: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        momentum: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        use_nesterov: bool | None = None,
+        attrs: ApplyMomentum.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyMomentum[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyMomentum` does to a handle's variable.
+
+        Args:
+            var: The `VariableV2` to change. Shape `*s`.
+            accum: The velocity. Shape `*s`.
+            lr: The learning rate. A scalar.
+            grad: The gradient. Shape `*s`.
+            momentum: How much of the velocity is kept. A scalar.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            use_nesterov: Whether to use Nesterov's momentum. Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyMomentum,
+            self._scope,
+            name,
+            (var, accum, lr, grad, momentum),
+            (use_locking, use_nesterov),
             attrs,
         )
 
@@ -2163,6 +2966,96 @@ class LegacyOps(Facade):
             name: A name for the operation.
         """
         return create_op(IsVariableInitialized, self._scope, name, (ref,))
+
+    def scatter_add(
+        self,
+        ref: OperandLike[_NumberT],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ScatterAdd.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScatterAdd[_NumberT]:
+        """Adds to rows of a `VariableV2`.
+
+        Args:
+            ref: The `VariableV2` to change. Shape `*s`.
+            indices: Positions along the variable's first axis.
+            updates: One row for each index, or a scalar to use for all of them.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScatterAdd,
+            self._scope,
+            name,
+            (ref, indices, updates),
+            (use_locking,),
+            attrs,
+        )
+
+    def scatter_sub(
+        self,
+        ref: OperandLike[_NumberT],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ScatterSub.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScatterSub[_NumberT]:
+        """Subtracts from rows of a `VariableV2`.
+
+        Args:
+            ref: The `VariableV2` to change. Shape `*s`.
+            indices: Positions along the variable's first axis.
+            updates: One row for each index, or a scalar to use for all of them.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScatterSub,
+            self._scope,
+            name,
+            (ref, indices, updates),
+            (use_locking,),
+            attrs,
+        )
+
+    def scatter_update(
+        self,
+        ref: OperandLike[_AnyT],
+        indices: OperandLike[_IndexT],
+        updates: OperandLike[_AnyT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ScatterUpdate.Attrs | None = None,
+        name: str | None = None,
+    ) -> ScatterUpdate[_AnyT]:
+        """Overwrites rows of a `VariableV2`.
+
+        Args:
+            ref: The `VariableV2` to change. Shape `*s`.
+            indices: Positions along the variable's first axis.
+            updates: One row for each index, or a scalar to use for all of them.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ScatterUpdate,
+            self._scope,
+            name,
+            (ref, indices, updates),
+            (use_locking,),
+            attrs,
+        )
 
     def stack_pop_v2(
         self,

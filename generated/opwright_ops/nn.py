@@ -48,7 +48,7 @@ if TYPE_CHECKING:
         | np.int64 | np.uint8 | np.uint16 | np.uint32 | np.uint64 | dtypes.QInt8
     )
 
-    _Set8DType: TypeAlias = (
+    _Set9DType: TypeAlias = (
         np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.int8 | np.int16 | np.int32
         | np.int64 | np.uint8 | np.uint16 | dtypes.QInt8
     )
@@ -62,6 +62,7 @@ __all__ = [
     "BiasAdd",
     "BiasAddGrad",
     "BiasAddV1",
+    "CTCGreedyDecoder",
     "Conv2D",
     "Conv2DBackpropFilter",
     "Conv2DBackpropInput",
@@ -142,6 +143,7 @@ _Float16OrBfloat16OrFloat32T2 = TypeVar(
     bound="np.float16 | dtypes.bfloat16 | np.float32",
     default=Any,
 )
+_Float32OrFloat64T = TypeVar("_Float32OrFloat64T", bound="np.float32 | np.float64", default=Any)
 _FloatOrInt32T = TypeVar(
     "_FloatOrInt32T",
     bound="np.float16 | dtypes.bfloat16 | np.float32 | np.float64 | np.int32",
@@ -208,7 +210,7 @@ _REAL_OR_QINT8_DTYPES = (
 )
 _RealOrQint8T = TypeVar("_RealOrQint8T", bound="_RealOrQint8DType", default=Any)
 _RealT = TypeVar("_RealT", bound="_RealDType", default=Any)
-_SET8_DTYPES = (
+_SET9_DTYPES = (
     "float16",
     "bfloat16",
     "float32",
@@ -221,7 +223,7 @@ _SET8_DTYPES = (
     "uint16",
     "qint8",
 )
-_Set8T = TypeVar("_Set8T", bound="_Set8DType", default=Any)
+_Set9T = TypeVar("_Set9T", bound="_Set9DType", default=Any)
 _T = TypeVar("_T", bound=np.generic, default=Any)
 _T2 = TypeVar("_T2", bound=np.generic, default=Any)
 
@@ -1099,6 +1101,160 @@ class BiasAddV1(SingleOutput[_T]):
         def bias(self) -> Operand[Any]:
             """One number for each channel."""
             return self._input(1)
+
+        @property
+        def T(self) -> DType:
+            """The `T` attr."""
+            return self._attr("T")
+
+
+@final
+class CTCGreedyDecoder(MultiOutput[Operand[Any]], Generic[_T]):
+    """Reads off the best class at each step of a sequence, and drops the blanks.
+
+    This decodes the output of a network that was trained with connectionist temporal
+    classification. The result is a sparse matrix with a row for each sequence.
+
+    >>> steps = np.eye(3, dtype=np.float32)[[0, 0, 2, 0, 1], None]
+    >>> ops.nn.ctc_greedy_decoder(steps, [5], merge_repeated=True).decoded_values.numpy()
+    array([0, 0, 1])
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "CTCGreedyDecoder"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "CTCGreedyDecoder",
+            inputs=(
+                ArgDef("inputs", "T", shape="time batch classes"),
+                ArgDef("sequence_length", "int32", shape="batch"),
+            ),
+            outputs=(
+                ArgDef("decoded_indices", "int64", shape="n 2"),
+                ArgDef("decoded_values", "int64", shape="n"),
+                ArgDef("decoded_shape", "int64", shape="2"),
+                ArgDef("log_probability", "T", shape="batch 1"),
+            ),
+            attrs=(
+                AttrDef("merge_repeated", "bool", default=False),
+                AttrDef("blank_index", "int", default=-1),
+                AttrDef("T", "type", default="float32", allowed=("float32", "float64")),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        inputs: OperandLike[_Float32OrFloat64T],
+        sequence_length: OperandLike[np.int32],
+        *,
+        merge_repeated: bool | None = None,
+        blank_index: int | None = None,
+        attrs: CTCGreedyDecoder.Attrs | None = None,
+        name: str | None = None,
+    ) -> CTCGreedyDecoder[_Float32OrFloat64T]:
+        """Reads off the best class at each step of a sequence, and drops the blanks.
+
+        Args:
+            scope: Where the operation goes.
+            inputs: The logits. Shape `time batch classes`.
+            sequence_length: How many steps each sequence has. Shape `batch`.
+            merge_repeated: Whether a run of one class gives one label. Defaults to False.
+            blank_index: The blank class. A negative one counts from the end. Defaults to -1.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            CTCGreedyDecoder,
+            scope,
+            name,
+            (inputs, sequence_length),
+            (merge_repeated, blank_index),
+            attrs,
+        )
+
+    @property
+    def decoded_indices(self) -> Operand[np.int64]:
+        """The sequence and the position of each label. Shape `n 2`."""
+        return self._output(0)
+
+    @property
+    def decoded_values(self) -> Operand[np.int64]:
+        """The labels. Shape `n`."""
+        return self._output(1)
+
+    @property
+    def decoded_shape(self) -> Operand[np.int64]:
+        """The number of sequences, and the most labels of any. Shape `2`."""
+        return self._output(2)
+
+    @property
+    def log_probability(self) -> Operand[_T]:
+        """Minus the sum of each sequence's best logits. Shape `batch 1`."""
+        return self._output(3)
+
+    @staticmethod
+    def merge_repeated(value: bool) -> CTCGreedyDecoder.Attrs:
+        """Whether a run of one class gives one label. Defaults to False."""
+        return CTCGreedyDecoder.Attrs().merge_repeated(value)
+
+    @staticmethod
+    def blank_index(value: int) -> CTCGreedyDecoder.Attrs:
+        """The blank class. A negative one counts from the end. Defaults to -1."""
+        return CTCGreedyDecoder.Attrs().blank_index(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def merge_repeated(self, value: bool) -> Self:
+            """Whether a run of one class gives one label. Defaults to False."""
+            return self._with("merge_repeated", value)
+
+        def blank_index(self, value: int) -> Self:
+            """The blank class. A negative one counts from the end. Defaults to -1."""
+            return self._with("blank_index", value)
+
+        @property
+        def merge_repeated_(self) -> bool:
+            """Whether a run of one class gives one label. Defaults to False."""
+            return self._get("merge_repeated")
+
+        @property
+        def blank_index_(self) -> int:
+            """The blank class. A negative one counts from the end. Defaults to -1."""
+            return self._get("blank_index")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def inputs(self) -> Operand[Any]:
+            """The logits."""
+            return self._input(0)
+
+        @property
+        def sequence_length(self) -> Operand[np.int32]:
+            """How many steps each sequence has."""
+            return self._input(1)
+
+        @property
+        def merge_repeated(self) -> bool:
+            """Whether a run of one class gives one label."""
+            return self._attr("merge_repeated")
+
+        @property
+        def blank_index(self) -> int:
+            """The blank class. A negative one counts from the end."""
+            return self._attr("blank_index")
 
         @property
         def T(self) -> DType:
@@ -5847,7 +6003,7 @@ class MaxPool(SingleOutput[_T]):
             inputs=(ArgDef("input", "T"),),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("T", "type", default="float32", allowed=_SET8_DTYPES),
+                AttrDef("T", "type", default="float32", allowed=_SET9_DTYPES),
                 AttrDef("ksize", "list[int]", min_length=4),
                 AttrDef("strides", "list[int]", min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
@@ -5865,7 +6021,7 @@ class MaxPool(SingleOutput[_T]):
     @staticmethod
     def create(
         scope: Scope,
-        input: OperandLike[_Set8T],
+        input: OperandLike[_Set9T],
         ksize: Sequence[int],
         strides: Sequence[int],
         padding: Literal["SAME", "VALID", "EXPLICIT"],
@@ -5874,7 +6030,7 @@ class MaxPool(SingleOutput[_T]):
         data_format: Literal["NHWC", "NCHW", "NCHW_VECT_C"] | None = None,
         attrs: MaxPool.Attrs | None = None,
         name: str | None = None,
-    ) -> MaxPool[_Set8T]:
+    ) -> MaxPool[_Set9T]:
         """Takes the maximum of each window of a batch of images.
 
         Args:
@@ -7394,7 +7550,7 @@ class MaxPoolV2(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("T", "type", default="float32", allowed=_SET8_DTYPES),
+                AttrDef("T", "type", default="float32", allowed=_SET9_DTYPES),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef(
                     "data_format",
@@ -7409,7 +7565,7 @@ class MaxPoolV2(SingleOutput[_T]):
     @staticmethod
     def create(
         scope: Scope,
-        input: OperandLike[_Set8T],
+        input: OperandLike[_Set9T],
         ksize: OperandLike[np.int32],
         strides: OperandLike[np.int32],
         padding: Literal["SAME", "VALID"],
@@ -7417,7 +7573,7 @@ class MaxPoolV2(SingleOutput[_T]):
         data_format: Literal["NHWC", "NCHW", "NCHW_VECT_C"] | None = None,
         attrs: MaxPoolV2.Attrs | None = None,
         name: str | None = None,
-    ) -> MaxPoolV2[_Set8T]:
+    ) -> MaxPoolV2[_Set9T]:
         """Like `MaxPool`, with the window's size and step as tensors.
 
         Args:
@@ -9114,6 +9270,42 @@ class NnOps(Facade):
         """
         return create_op(BiasAddV1, self._scope, name, (value, bias))
 
+    def ctc_greedy_decoder(
+        self,
+        inputs: OperandLike[_Float32OrFloat64T],
+        sequence_length: OperandLike[np.int32],
+        *,
+        merge_repeated: bool | None = None,
+        blank_index: int | None = None,
+        attrs: CTCGreedyDecoder.Attrs | None = None,
+        name: str | None = None,
+    ) -> CTCGreedyDecoder[_Float32OrFloat64T]:
+        """Reads off the best class at each step of a sequence, and drops the blanks.
+
+        This decodes the output of a network that was trained with connectionist temporal
+        classification. The result is a sparse matrix with a row for each sequence.
+
+        >>> steps = np.eye(3, dtype=np.float32)[[0, 0, 2, 0, 1], None]
+        >>> ops.nn.ctc_greedy_decoder(steps, [5], merge_repeated=True).decoded_values.numpy()
+        array([0, 0, 1])
+
+        Args:
+            inputs: The logits. Shape `time batch classes`.
+            sequence_length: How many steps each sequence has. Shape `batch`.
+            merge_repeated: Whether a run of one class gives one label. Defaults to False.
+            blank_index: The blank class. A negative one counts from the end. Defaults to -1.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            CTCGreedyDecoder,
+            self._scope,
+            name,
+            (inputs, sequence_length),
+            (merge_repeated, blank_index),
+            attrs,
+        )
+
     def conv2d(
         self,
         input: OperandLike[_FloatOrInt32T],
@@ -10161,7 +10353,7 @@ class NnOps(Facade):
 
     def max_pool(
         self,
-        input: OperandLike[_Set8T],
+        input: OperandLike[_Set9T],
         ksize: Sequence[int],
         strides: Sequence[int],
         padding: Literal["SAME", "VALID", "EXPLICIT"],
@@ -10170,7 +10362,7 @@ class NnOps(Facade):
         data_format: Literal["NHWC", "NCHW", "NCHW_VECT_C"] | None = None,
         attrs: MaxPool.Attrs | None = None,
         name: str | None = None,
-    ) -> MaxPool[_Set8T]:
+    ) -> MaxPool[_Set9T]:
         """Takes the maximum of each window of a batch of images.
 
         Channels are pooled separately. The window may instead span channels, if it is one pixel in
@@ -10556,7 +10748,7 @@ class NnOps(Facade):
 
     def max_pool_v2(
         self,
-        input: OperandLike[_Set8T],
+        input: OperandLike[_Set9T],
         ksize: OperandLike[np.int32],
         strides: OperandLike[np.int32],
         padding: Literal["SAME", "VALID"],
@@ -10564,7 +10756,7 @@ class NnOps(Facade):
         data_format: Literal["NHWC", "NCHW", "NCHW_VECT_C"] | None = None,
         attrs: MaxPoolV2.Attrs | None = None,
         name: str | None = None,
-    ) -> MaxPoolV2[_Set8T]:
+    ) -> MaxPoolV2[_Set9T]:
         """Like `MaxPool`, with the window's size and step as tensors.
 
         Args:

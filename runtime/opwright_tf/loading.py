@@ -14,6 +14,7 @@ from opwright_tf.files import GraphFile, read_graph_file
 from opwright_tf.functions import Loader
 from opwright_tf.nodes import Body
 from opwright_tf.raising import raise_control_flow
+from opwright_tf.snapshots import with_fresh_reads
 from opwright_tf.tensors import MAX_CONSTANT_BYTES, Allowance
 
 __opwright_plumbing__ = True
@@ -26,7 +27,8 @@ class LoadedGraph(Graph):
         """`body` holds the nodes to build, if they are not the file's own."""
         super().__init__()
         self.file = file
-        raised = raise_control_flow(body or Body("", file.nodes), loader.catalog)
+        body = with_fresh_reads(body or Body("", file.nodes), loader.catalog)
+        raised = raise_control_flow(body, loader.catalog)
         Builder(loader, raised, self).build()
         self.made_up = raised.nodes.keys() - file.nodes.keys()
         """The operations that loading added, such as a `While` for a frame."""

@@ -63,7 +63,7 @@ class ModelSignature:
         """The feeds of a call with these arguments, for a run that fetches something else."""
         inputs = self.inputs
         feeds: dict[Output[Any], Any] = {}
-        for key, value in (self._defaults | arrays).items():
+        for key, value in {**self._defaults, **arrays}.items():
             if key not in inputs:
                 raise ArgumentError(
                     f'{self.key} has no input "{key}"; it has {", ".join(inputs) or "none"}.'

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 from opwright import GradientError, gradients
-from opwright_tf import load_saved_model
+from opwright_tf import TensorFlowEngine, load_saved_model
 
 pytestmark = pytest.mark.slow
 
@@ -177,6 +177,15 @@ def test_detections_are_suppressed_by_class(tf, agree):
     agree(detect, RANDOM.random((2, 9, 3, 7), np.float32))
 
 
+def test_a_sequence_is_decoded(tf, agree):
+    def decode(x):
+        steps = tf.transpose(x, [1, 0, 2])
+        merged = tf.nn.ctc_greedy_decoder(steps, [9, 4])
+        return merged, tf.nn.ctc_greedy_decoder(steps, [0, 9], False, blank_index=0)
+
+    agree(decode, RANDOM.random((2, 9, 3), np.float32), sizes=[None])
+
+
 def test_parts_of_variables_and_generators_change(tf, agree):
     cache, generator = tf.Variable(X), tf.random.Generator.from_seed(3, "philox")
 
@@ -203,14 +212,15 @@ def test_a_model_takes_a_gradient_through_a_branch_and_prints_it(tf, agree, caps
     assert "rows\\x1b 3\n" in capsys.readouterr().err
 
 
-def test_a_custom_gradient_is_used(tf, export):
+def test_a_custom_gradient_is_used(tf, export, tmp_path):
     @tf.custom_gradient
     def rounded(x, steps):
         return tf.round(x * steps) / steps, lambda grad: (grad * 3, None)
 
     _, model = export(lambda x: rounded(x, tf.constant(4.0)) + tf.nn.silu(x), X)
     share = 1 / (1 + np.exp(-X))
-    np.testing.assert_allclose(slope(model, X), 3 + share * (1 + X * (1 - share)), rtol=1e-5)
+    for each in (model, load_saved_model(tmp_path / "model", engine=TensorFlowEngine())):
+        np.testing.assert_allclose(slope(each, X), 3 + share * (1 + X * (1 - share)), rtol=1e-5)
 
 
 @pytest.mark.parametrize("dtype", [np.int64, np.float32])

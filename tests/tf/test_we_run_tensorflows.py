@@ -120,6 +120,51 @@ def test_a_version_1_model_with_partitioned_variables_trains(v1, tmp_path):
         np.testing.assert_allclose(loss_now, expected, rtol=1e-3)
 
 
+@pytest.mark.parametrize("optimizer", ["AdamOptimizer", "GradientDescentOptimizer"])
+def test_a_version_1_graph_with_embeddings_trains(v1, tmp_path, optimizer):
+    table, weights, bias = (v1.Variable(x, use_resource=False) for x in (X, X.T, X[:, 0]))
+    loss = v1.nn.l2_loss(v1.tanh(v1.gather(table, [2, 0, 2]) @ weights + bias))
+    steps = [
+        getattr(v1.train, optimizer)(0.1).minimize(loss, var_list=[table, weights]),
+        v1.train.MomentumOptimizer(0.1, 0.9).minimize(loss, var_list=[bias]),
+    ]
+    names = [op.name for op in [v1.global_variables_initializer(), *steps * 4]]
+    (tmp_path / "graph.pb").write_bytes(loss.graph.as_graph_def().SerializeToString())
+    graph = load_graph(tmp_path / "graph.pb")
+    with v1.Session() as theirs, Session(graph) as ours:
+        for name in names:
+            theirs.run(name)
+            ours.run(graph.operation(name))
+            np.testing.assert_allclose(ours.run(loss.name), theirs.run(loss), rtol=1e-4)
+
+
+def test_what_waits_for_an_update_sees_the_new_value(v1, tmp_path):
+    counter, other = (v1.Variable(1.0, use_resource=False) for _ in range(2))
+    before = counter * 10
+    with v1.control_dependencies([before]):
+        step = v1.cond(before > 0, lambda: counter.assign_add(1), lambda: before)
+
+    def count(i, total):
+        with v1.control_dependencies([other.assign_add(total * 0 + 1)]):
+            return i + 1, total + v1.cond(i > 0, lambda: other * counter, lambda: -other)
+
+    with v1.control_dependencies([step]):
+        fetches = [
+            before,
+            v1.identity(counter),
+            v1.cond(before > 10, lambda: counter * 2, lambda: step),
+        ]
+        fetches += v1.while_loop(lambda i, total: i < 3, count, (0, 0.0), parallel_iterations=1)
+    names, start = [y.name for y in fetches], v1.global_variables_initializer()
+    (tmp_path / "graph.pb").write_bytes(start.graph.as_graph_def().SerializeToString())
+    graph = load_graph(tmp_path / "graph.pb")
+    with v1.Session() as theirs, Session(graph) as ours:
+        theirs.run(start)
+        ours.run(graph.operation(start.name))
+        for _ in range(4):
+            assert ours.run(names) == theirs.run(names)
+
+
 def test_a_version_2_model_with_a_table_state_and_a_loop(tf, tmp_path):
     module = tf.Module()
     words = tf.lookup.KeyValueTensorInitializer(["a", "b"], [1, 2])

@@ -67,7 +67,7 @@ def first_variable(
     )
 
 
-def _variable_at(ref: Reference | Array) -> _Variable:
+def variable_at(ref: Reference | Array) -> _Variable:
     if not isinstance(ref, _Variable):
         raise ArgumentError("its first input must be a VariableV2 that is not fed.")
     return ref
@@ -80,7 +80,7 @@ def _assign_shape(ref: Static, value: Static, *, validate_shape: bool) -> Shape:
 
 @kernel("Assign")
 def assign(ref: Reference, value: Array) -> Reference:
-    target = _variable_at(ref)
+    target = variable_at(ref)
     # Even without `validate_shape`: the ops that read the variable have relied on its shape.
     if not compatible(value.shape, target.declared_shape):
         raise ShapeError(f"value has shape {value.shape}, but must fit {target.declared_shape}.")
@@ -100,7 +100,7 @@ def _descent_shape(var: Static, alpha: Static, delta: Static) -> Shape:
 
 
 def _update(ref: Reference, combine: Callable[[Array, Array], Array], amount: Array) -> Reference:
-    target = _variable_at(ref)
+    target = variable_at(ref)
     with target.lock:
         target.write(np.asarray(combine(target.read(), amount)))
     return target
@@ -123,4 +123,4 @@ def apply_gradient_descent(var: Reference, alpha: Array, delta: Array) -> Refere
 
 @kernel("IsVariableInitialized")
 def is_variable_initialized(ref: Reference) -> np.bool_:
-    return np.bool_(_variable_at(ref).is_set)
+    return np.bool_(variable_at(ref).is_set)

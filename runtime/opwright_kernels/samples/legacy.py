@@ -9,13 +9,14 @@ from opwright import Array, Operand, Operation, Scope, samples
 from opwright.opsets.core_ops import zeros
 from opwright_ops import Ops
 
-from opwright_kernels.samples.common import Arguments, outputs, parts
+from opwright_kernels.samples.common import Arguments, indices, outputs, parts
 
 if TYPE_CHECKING:
     from opwright_testing import Sampler
 
 
-def variable(scope: Scope, *, initial: Operand[Any]) -> Operand[Any]:
+def variable(scope: Scope, **given: Operand[Any]) -> Operand[Any]:
+    [initial] = given.values()
     legacy = Ops.create(scope).legacy
     ref = legacy.variable_v2(initial.shape, initial.dtype)
     legacy.assign(ref, initial)
@@ -43,6 +44,28 @@ def update(draw: Sampler) -> Arguments:
     initial = draw.array(name)
     given = {last: draw.array(last, initial.shape) for last in others[-1:]}
     return {name: draw.made_by(variable, initial=initial), **given}
+
+
+@samples("ApplyAdam", "ApplyMomentum")
+def optimize(draw: Sampler) -> Arguments:
+    draw.graph_only()
+    given: Arguments = {}
+    shape = draw.shape()
+    for name in draw.input_names:
+        if name in ("var", "accum", "m", "v"):
+            given[name] = draw.made_by(variable, **{name: draw.array(name, shape, low=1)})
+        else:
+            given[name] = draw.array(name, shape if name == "grad" else (), 0.1, 0.9)
+    return given
+
+
+@samples("ScatterAdd", "ScatterSub", "ScatterUpdate")
+def scatter(draw: Sampler) -> Arguments:
+    draw.graph_only()
+    initial = draw.array("ref", draw.shape(1))
+    picks = indices(draw, "indices", len(initial), draw.shape(1, 2))
+    updates = draw.array("updates", picks.shape + initial.shape[1:])
+    return {"ref": draw.made_by(variable, initial=initial), "indices": picks, "updates": updates}
 
 
 def stack(scope: Scope, *, first: Operand[Any]) -> Operand[Any]:

@@ -27,10 +27,14 @@ def _momentum_shape(
         held_shape(handle, T, grad.shape)
 
 
-@shape_rule("ResourceApplyAdam")
-def _adam_shape(var: Static, m: Static, v: Static, *rest: Static, T: DType) -> None:
+def check_adam_dtype(*inputs: Static, T: DType) -> None:
     if dtype_kind(T) == "int":
         raise DTypeError(f"grad is {dtype_name(T)}, but Adam needs a float or complex dtype.")
+
+
+@shape_rule("ResourceApplyAdam")
+def _adam_shape(var: Static, m: Static, v: Static, *rest: Static, T: DType) -> None:
+    check_adam_dtype(T=T)
     for handle in (var, m, v):
         held_shape(handle, T, rest[-1].shape)
 

@@ -171,7 +171,7 @@ def _divide_rows(table: Array, indices: Array, updates: Array) -> None:
     table[touched] = magnitudes.view(table.dtype) * signs
 
 
-def _scatterer(combine: np.ufunc | None) -> Callable[..., None]:
+def scatterer(combine: np.ufunc | None) -> Callable[..., None]:
     def update(resource: Array, indices: Array, updates: Array, *, dtype: DType) -> None:
         cell = cell_of(resource)
         if combine is np.divide and updates.dtype.kind in "iu" and not updates.all():
@@ -204,4 +204,4 @@ for _name, _combine in {
     "Max": np.maximum,
 }.items():
     shape_rule(f"ResourceScatter{_name}")(_scatter_shape)
-    kernel(f"ResourceScatter{_name}")(_scatterer(_combine))
+    kernel(f"ResourceScatter{_name}")(scatterer(_combine))

@@ -38,7 +38,7 @@ def raise_loops(nodes: Mapping[str, Node], namer: Namer) -> dict[str, Node]:
     return raised
 
 
-def _forward_order(nodes: Mapping[str, Node]) -> list[Node]:
+def forward_order(nodes: Mapping[str, Node]) -> list[Node]:
     """The nodes in order, if the edges that close loops are ignored."""
 
     def sources(node: Node) -> Iterator[str]:
@@ -52,7 +52,7 @@ def _forward_order(nodes: Mapping[str, Node]) -> list[Node]:
 def _outermost_frames(nodes: Mapping[str, Node]) -> list[_Frame]:
     frames: dict[bytes, _Frame] = {}
     places: dict[str, tuple[int, bytes]] = {}  # how deep a node's outputs are, and in what frame
-    for node in _forward_order(nodes):
+    for node in forward_order(nodes):
         depth, name = max((places[s] for s in node.sources() if s in places), default=(0, b""))
         if node.role == "Enter":
             if not depth and "frame_name" in node.proto.attr:

@@ -6,17 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from opwright_tf.nodes import Node, Port
 
+VARIABLE_OPS = ("Variable", "VariableV2")
+
 
 def passing_on(node: Node, port: Port, nodes: Mapping[str, Node]) -> Node:
     """What takes the place of a control-flow node that only hands on the value at `port`."""
     source = nodes.get(port.node)
-    if node.op != node.role and source is not None and source.op in ("Variable", "VariableV2"):
-        # A reference cannot be passed to a function, so the function opens the variable itself.
-        shared = source.proto.attr.get("shared_name")
-        name = shared.s if shared is not None and shared.s else source.name
-        attrs = {"shared_name": name, **source.attrs}
-        return source._replace(name=node.name, controls=node.controls, attrs=attrs)
+    if node.op != node.role and source is not None and source.op in VARIABLE_OPS:
+        return reopened(source, node.name, node.controls)
     return node._replace(op="Identity", inputs=[port], attrs={})
+
+
+def reopened(variable: Node, name: str, controls: Sequence[str]) -> Node:
+    """A reference cannot be passed to a function, so the function opens the variable itself."""
+    shared = variable.proto.attr.get("shared_name")
+    key = shared.s if shared is not None and shared.s else variable.name
+    attrs = {"shared_name": key, **variable.attrs}
+    return variable._replace(name=name, controls=controls, attrs=attrs)
 
 
 def outer_ports(regions: Iterable[Mapping[str, Node]], bound: Iterable[Port] = ()) -> list[Port]:

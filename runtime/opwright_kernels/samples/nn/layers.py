@@ -66,3 +66,10 @@ def cross_entropy(draw: Sampler) -> Arguments:
 def ranking(draw: Sampler) -> Arguments:
     x = draw.array("input")
     return by_position(draw, x, draw.integer(0, x.shape[-1] - (draw.op_name == "NthElement")))
+
+
+@samples("CTCGreedyDecoder")
+def greedy_decoding(draw: Sampler) -> Arguments:
+    logits = draw.array("inputs")
+    lengths = draw.array("sequence_length", logits.shape[1:2], 0, len(logits))
+    return {"inputs": logits, "sequence_length": lengths}
