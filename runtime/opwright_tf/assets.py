@@ -38,7 +38,7 @@ def provide_contents(paths: Iterable[Path], session: Session, file: GraphFile) -
     keys, values = (scope.placeholder(String, (None,)) for _ in range(2))
     table = HashTableV2.create(scope, String, String, shared_name=ASSETS)
     fill = LookupTableImportV2.create(scope, table, keys, values)
-    contents = {bytes(path): _contents(path) for path in paths}
+    contents = {bytes(path): _contents(path) for path in paths if not path.is_dir()}
     arrays = (np.array(list(each), object) for each in (contents, contents.values()))
     session.run(fill, dict(zip((keys, values), arrays, strict=True)))
 
