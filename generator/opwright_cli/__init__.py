@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
+import re
 from typing import Any
 
 import click
@@ -35,7 +36,9 @@ class _Commands(click.Group):
 def describe_failure(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
-    return str(error)
+    # The line that created an op says nothing when it is this command's own.
+    own = re.escape(__path__[0])
+    return re.sub(rf"(\n  It was|,) created at {own}.*", "", str(error))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

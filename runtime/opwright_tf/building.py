@@ -21,7 +21,7 @@ from opwright.checking.static import declare_held
 
 from opwright_tf.arguments import grouped_inputs, node_attrs, require_stated_dtypes
 from opwright_tf.catalog import wanted_package
-from opwright_tf.custom_gradients import marker
+from opwright_tf.custom_gradients import ATTACHED
 from opwright_tf.errors import ModelFileError
 from opwright_tf.nodes import Body, Node, Port, in_order
 from opwright_tf.opaque import OutputGuesser, create_opaque
@@ -99,9 +99,9 @@ class Builder:
         if node.op == "Const" and "value" in node.attrs:
             return shared_constant(scope, node.attrs["value"], node.attrs["dtype"], node.name).op
         inputs = [self._operand(port) for port in node.inputs]
-        custom = self._loader.gradients.get(marker(node)) if self._body.parameters else None
-        if custom and len(custom.answered) == len(inputs):
+        if custom := node.attrs.get(ATTACHED):
             inputs = list(custom.attached(scope, inputs, self._loader.as_declared))
+            node = node._replace(attrs={})
         plain = self._in_plain_form(node)
         op_type = None if node.problem else self._loader.catalog.find(plain)
         if op_type is None:

@@ -1,45 +1,59 @@
 """The gradients of `tf.custom_gradient`, which marks its results with an `IdentityN`.
 
 That op passes on the results and then the arguments. A SavedModel has a function from the gradients
-of all of those to the gradients of some.
+of all of those, and from values of the forward pass, to the gradients of some.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opwright import Function, Operand, Scope
 
-from opwright_tf.nodes import Node
+from opwright_tf.nodes import Body, Namer, Node, Port, parse_port
 from opwright_tf.protos import Message
 
 __opwright_plumbing__ = True
+
+ATTACHED = "_custom_gradient"
+"""The attr of a node that holds its `CustomGradient`."""
 
 
 class CustomGradient(NamedTuple):
     function: str
     answered: Sequence[bool]
     """For each input of the `IdentityN`, whether the function gives its gradient."""
+    bound: Sequence[tuple[str, Port]]
+    """The values of the forward pass that it takes, each with the function that has it."""
+
+    def fits(self, node: Node, body: Body) -> bool:
+        return len(self.answered) == len(node.inputs) and all(
+            owner == body.name and (port.node in body.nodes or port in body.parameters)
+            for owner, port in self.bound
+        )
 
     def attached(
         self, scope: Scope, inputs: Sequence[Operand[Any]], build: Callable[[str], Function]
     ) -> Sequence[Operand[Any]]:
-        """The same values as `inputs`, with this gradient. Its function is built on first use."""
+        """`inputs` with this gradient, and without the bound values that they end with."""
         from opwright.opsets.core_ops import zeros_like
         from opwright_flow import function
         from opwright_flow.building import add_call
 
+        count = len(self.answered)
+
         @function
         def custom_gradient(scope: Scope, *values: Operand[Any]) -> list[Operand[Any]]:
-            return list(values)
+            return list(values[:count])
 
         @custom_gradient.gradient
         def rule(scope: Scope, grads: Sequence[Any], *values: Operand[Any]) -> list[Any]:
-            pairs = zip(grads, values, strict=True)
+            pairs = zip(grads, values[:count], strict=True)
             seeds = [zeros_like(scope, value) if grad is None else grad for grad, value in pairs]
-            found = iter(add_call(scope, build(self.function), seeds).outputs)
-            return [next(found, None) if flag else None for flag in self.answered]
+            found = iter(add_call(scope, build(self.function), [*seeds, *values[count:]]).outputs)
+            flags = [*self.answered, *[False] * len(self.bound)]
+            return [next(found, None) if flag else None for flag in flags]
 
         return custom_gradient(scope, *inputs)
 
@@ -53,16 +67,45 @@ def marker(node: Node) -> str:
 
 
 def custom_gradients(meta: Message) -> dict[str, CustomGradient]:
-    """By key, those that use nothing from the forward pass.
-
-    Those that do, such as `tf.nn.silu`'s, are mostly cheaper forms of the plain gradient, and a
-    call in the way would keep the optimiser from fusing each such activation.
-    """
-    found, described = {}, meta.object_graph_def.concrete_functions
+    """By key, those that the model has a function for."""
+    found, objects = {}, meta.object_graph_def
+    captured = {number: node.captured_tensor for number, node in enumerate(objects.nodes)}
     for entry in meta.graph_def.library.registered_gradients:
-        if (name := entry.gradient_func) in described and not described[name].bound_inputs:
-            results = described[name].output_signature
+        described = objects.concrete_functions.get(entry.gradient_func)
+        if described and all(number in captured for number in described.bound_inputs):
+            results = described.output_signature
             items = results.list_value.values or results.tuple_value.values
             answered = [not item.HasField("none_value") for item in items]
-            found[entry.registered_op_type] = CustomGradient(name, answered)
+            tensors = [captured[number] for number in described.bound_inputs]
+            bound = [(each.concrete_function, parse_port(each.name)) for each in tensors]
+            found[entry.registered_op_type] = CustomGradient(entry.gradient_func, answered, bound)
     return found
+
+
+def with_custom_gradients(body: Body, gradients: Mapping[str, CustomGradient]) -> Body:
+    """Give each mark the forward values that its gradient needs, or else make it refuse one."""
+    nodes, namer = dict(body.nodes), Namer(body.nodes)
+    for node in filter(marker, body.nodes.values()):
+        custom = gradients.get(marker(node))
+        if _is_swish(node, body.nodes):
+            # Its gradient is the plain one, and a call in the way would keep it from being fused.
+            continue
+        if custom and custom.fits(node, body):
+            inputs = [*node.inputs, *(port for _, port in custom.bound)]
+            nodes[node.name] = node._replace(inputs=inputs, attrs={ATTACHED: custom})
+        else:
+            reason = {"message": "it has a tf.custom_gradient that cannot be loaded from the file."}
+            guards = [
+                Node(namer(f"{node.name}/guard"), "PreventGradient", [port], attrs=reason)
+                for port in node.inputs
+            ]
+            nodes.update((guard.name, guard) for guard in guards)
+            nodes[node.name] = node._replace(inputs=[Port(guard.name) for guard in guards])
+    return body.with_nodes(nodes)
+
+
+def _is_swish(node: Node, nodes: Mapping[str, Node]) -> bool:
+    product = nodes.get(node.inputs[0].node) if len(node.inputs) > 1 else None
+    if product is None or product.op != "Mul" or node.inputs[1] not in product.inputs:
+        return False
+    return any(port.node in nodes and nodes[port.node].op == "Sigmoid" for port in product.inputs)

@@ -20,7 +20,7 @@ from opwright.spec.definition import counted
 
 from opwright_tf.building import Builder
 from opwright_tf.catalog import Catalog
-from opwright_tf.custom_gradients import CustomGradient
+from opwright_tf.custom_gradients import CustomGradient, with_custom_gradients
 from opwright_tf.errors import LimitError
 from opwright_tf.nodes import Body, parse_function
 from opwright_tf.protos import Message
@@ -75,7 +75,7 @@ class Loader:
         self.allowance = allowance
         self.producer: int = graph_def.versions.producer
         self.library = {each.signature.name: each for each in graph_def.library.function}
-        self.gradients = gradients
+        self._gradients = gradients
         self._rewrite = rewrite
         self._parsed: dict[str, Body] = {}
         self._raised: dict[Body, Body] = {}
@@ -121,7 +121,7 @@ class Loader:
             if function not in self.library:
                 raise ArgumentError(f"the file has no function {function!r}.")
             parsed = parse_function(self.library[function], self.allowance)
-            self._parsed[function] = self._rewrite(parsed)
+            self._parsed[function] = with_custom_gradients(self._rewrite(parsed), self._gradients)
         return self._parsed[function]
 
     def _declared_types(self, name: str) -> Types:

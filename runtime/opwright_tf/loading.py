@@ -9,6 +9,7 @@ from opwright import Graph, NotFoundError, Operation
 
 from opwright_tf.building import Builder
 from opwright_tf.catalog import Catalog, OpSets
+from opwright_tf.custom_gradients import with_custom_gradients
 from opwright_tf.errors import ModelFileError, about_file
 from opwright_tf.files import GraphFile, read_graph_file
 from opwright_tf.functions import Loader
@@ -28,7 +29,7 @@ class LoadedGraph(Graph):
         super().__init__()
         self.file = file
         body = with_fresh_reads(body or Body("", file.nodes), loader.catalog)
-        raised = raise_control_flow(body, loader.catalog)
+        raised = raise_control_flow(with_custom_gradients(body, {}), loader.catalog)
         Builder(loader, raised, self).build()
         self.made_up = raised.nodes.keys() - file.nodes.keys()
         """The operations that loading added, such as a `While` for a frame."""

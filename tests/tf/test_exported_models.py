@@ -4,8 +4,8 @@ import itertools
 
 import numpy as np
 import pytest
-from opwright import GradientError, gradients
-from opwright_tf import TensorFlowEngine, load_saved_model
+from opwright import GradientError, Session, gradients
+from opwright_tf import TensorFlowEngine, load_graph, load_saved_model, save_graph
 
 pytestmark = pytest.mark.slow
 
@@ -221,6 +221,25 @@ def test_a_custom_gradient_is_used(tf, export, tmp_path):
     share = 1 / (1 + np.exp(-X))
     for each in (model, load_saved_model(tmp_path / "model", engine=TensorFlowEngine())):
         np.testing.assert_allclose(slope(each, X), 3 + share * (1 + X * (1 - share)), rtol=1e-5)
+
+
+def test_a_custom_gradient_may_use_the_forward_pass_and_is_never_passed_over(tf, export, tmp_path):
+    @tf.custom_gradient
+    def binary(x):
+        near = tf.cast(tf.abs(x) < 1, x.dtype)
+        return tf.sign(x), lambda grad: grad * near * x
+
+    theirs, model = export(lambda x: binary(x) + binary(2 * x), X)
+    np.testing.assert_allclose(slope(model, X), (abs(X) < 1) * X + (abs(X) < 0.5) * 4 * X)
+
+    frozen = theirs.get_concrete_function().graph.as_graph_def()
+    (tmp_path / "frozen.pb").write_bytes(frozen.SerializeToString())
+    graph = load_graph(tmp_path / "frozen.pb")
+    np.testing.assert_array_equal(Session(graph).run("Identity", {"x": X}), np.sign(X))
+    with pytest.raises(GradientError, match="custom_gradient that cannot be loaded"):
+        gradients(graph.scope, graph.output("add"), graph.output("x"))
+    save_graph(graph, tmp_path / "again.pb")
+    assert type(frozen).FromString((tmp_path / "again.pb").read_bytes()) == frozen
 
 
 @pytest.mark.parametrize("dtype", [np.int64, np.float32])

@@ -165,6 +165,26 @@ def test_what_waits_for_an_update_sees_the_new_value(v1, tmp_path):
             assert ours.run(names) == theirs.run(names)
 
 
+def test_a_loop_sees_the_updates_of_its_earlier_turns(v1, tmp_path):
+    level = v1.Variable(1.0, use_resource=False)
+
+    def turn(i, total):
+        total += level * (total + 1)
+        with v1.control_dependencies([level.assign_add(total * 0 + 1)]):
+            return i + 1, v1.identity(total)
+
+    def goes_on(i, total):
+        return (i < 9) & (level + total * 0 < 5)
+
+    names = [y.name for y in v1.while_loop(goes_on, turn, (0, 0.0), parallel_iterations=1)]
+    (tmp_path / "graph.pb").write_bytes(level.graph.as_graph_def().SerializeToString())
+    graph = load_graph(tmp_path / "graph.pb")
+    with v1.Session() as theirs, Session(graph) as ours:
+        theirs.run(level.initializer)
+        ours.run(graph.operation(level.initializer.name))
+        assert ours.run(names) == theirs.run(names) == [4, 119]
+
+
 def test_a_version_2_model_with_a_table_state_and_a_loop(tf, tmp_path):
     module = tf.Module()
     words = tf.lookup.KeyValueTensorInitializer(["a", "b"], [1, 2])

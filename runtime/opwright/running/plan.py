@@ -181,7 +181,8 @@ def _getter(slots: Sequence[int]) -> Callable[[list[Any]], Sequence[Array]]:
 
 def failure_of(op: Operation, error: Exception) -> Exception:
     """`error`, with the operation that it came from and the line that created that."""
-    return attributed(error, f"{op.type} {op.name!r}", f"\n  It was created at {op.created_at}.")
+    origin = f"\n  It was created at {op.created_at}."
+    return attributed(error, f"{op.type} {op.name!r}", "" if origin in str(error) else origin)
 
 
 def require_runnable(ops: Sequence[Operation]) -> None:

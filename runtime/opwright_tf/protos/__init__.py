@@ -83,7 +83,10 @@ _SAVED_MODELS = {
         1 meta_info_def MetaInfoDef, 2 graph_def GraphDef, 3 saver_def SaverDef,
         4 collection_def {string:CollectionDef}, 5 signature_def {string:SignatureDef},
         6 asset_file_def [AssetFileDef], 7 object_graph_def SavedObjectGraph""",
-    "SavedObjectGraph": "2 concrete_functions {string:SavedConcreteFunction}",
+    "SavedObjectGraph": """
+        1 nodes [SavedObject], 2 concrete_functions {string:SavedConcreteFunction}""",
+    "SavedObject": "12 captured_tensor CapturedTensor",
+    "CapturedTensor": "1 name string, 2 concrete_function string",
     "SavedConcreteFunction": "2 bound_inputs [int32], 4 output_signature StructuredValue",
     "StructuredValue": "1 none_value NoneValue, 51 list_value Values, 52 tuple_value Values",
     "NoneValue": "",
