@@ -236,10 +236,10 @@ def test_a_custom_gradient_may_use_the_forward_pass_and_is_never_passed_over(tf,
     (tmp_path / "frozen.pb").write_bytes(frozen.SerializeToString())
     graph = load_graph(tmp_path / "frozen.pb")
     np.testing.assert_array_equal(Session(graph).run("Identity", {"x": X}), np.sign(X))
-    with pytest.raises(GradientError, match="custom_gradient that cannot be loaded"):
-        gradients(graph.scope, graph.output("add"), graph.output("x"))
     save_graph(graph, tmp_path / "again.pb")
     assert type(frozen).FromString((tmp_path / "again.pb").read_bytes()) == frozen
+    with pytest.raises(GradientError, match="custom_gradient that cannot be loaded"):
+        gradients(graph.scope, graph.output("add"), graph.output("x"))
 
 
 @pytest.mark.parametrize("dtype", [np.int64, np.float32])
