@@ -1,6 +1,6 @@
 """FarmHash's 64-bit fingerprint (Pike, 2014) and SipHash-2-4 (Aumasson and Bernstein, 2012).
 
-Strings of one length take the same steps, so each step is done for all of them at once.
+Strings of about one length take the same steps, so each step is done for all of them at once.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from opwright import Array
 
 _K0, _K1, _K2 = 0xC3A5C85C97CB3127, 0xB492B66FBE98F273, 0x9AE16A3B2F90404F
@@ -17,11 +18,12 @@ _SIP_START = np.frombuffer(b"somepseudorandomlygeneratedbytes", ">u8").astype(np
 
 
 def fingerprints(strings: Array) -> Array:
-    return _by_length(_fingerprint, strings)
+    return _by_width(_fingerprint, strings, lambda n: np.where(n > 64, (n + 63) // 64 * 64, n))
 
 
 def sip_hashes(strings: Array, key: tuple[int, ...]) -> Array:
-    return _by_length(partial(_sip_hash, np.array(key, np.int64).view(np.uint64)), strings)
+    words = np.array(key, np.int64).view(np.uint64)
+    return _by_width(partial(_sip_hash, words), strings, lambda n: n // 8 * 8 + 8)
 
 
 def chained(first: Array, second: Array) -> Array:
@@ -30,13 +32,18 @@ def chained(first: Array, second: Array) -> Array:
     return _mix(_mix((first ^ factor ^ _mix(second * factor) * factor) * factor) * factor)
 
 
-def _by_length(function: Callable[[Array], Array], strings: Array) -> Array:
+def _by_width(
+    function: Callable[[Array, Array], Array], strings: Array, width_of: Callable[[Array], Array]
+) -> Array:
+    """Apply `function` to the rows of bytes that are padded to each width, and their lengths."""
     flat = strings.ravel()
     lengths = np.fromiter(map(len, flat), np.intp, len(flat))
-    order, result = lengths.argsort(), np.empty(len(flat), np.uint64)
-    for group in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1) if len(flat) else ():
-        rows = np.frombuffer(b"".join(flat[group]), np.uint8)
-        result[group] = function(rows.reshape(len(group), lengths[group[0]]))
+    widths = width_of(lengths)
+    order, result = widths.argsort(), np.empty(len(flat), np.uint64)
+    for group in np.split(order, np.flatnonzero(np.diff(widths[order])) + 1) if len(flat) else ():
+        width = int(widths[group[0]])
+        rows = flat[group].astype(f"S{width or 1}").view(np.uint8).reshape(len(group), -1)
+        result[group] = function(rows[:, :width], lengths[group])
     return result.reshape(strings.shape)
 
 
@@ -57,11 +64,11 @@ def _folded(u: Any, v: Any, factor: Any) -> Any:
     return _mix((v ^ _mix((u ^ v) * factor)) * factor) * factor
 
 
-def _fingerprint(rows: Array) -> Any:
+def _fingerprint(rows: Array, lengths: Array) -> Any:
     length, word = rows.shape[1], partial(_word, rows)
     factor = _K2 + 2 * length
     if length > 64:
-        return _long_fingerprint(rows)
+        return _long_fingerprint(rows, lengths)
     if length > 16:
         a, b, c = word(0) * (_K1 if length <= 32 else _K2), word(8), word(-8) * factor
         y = _rotated(a + b, 43) + _rotated(c, 30) + word(-16) * _K2
@@ -88,20 +95,22 @@ def _absorbed(words: Array, a: Any, b: Any) -> tuple[Any, Any]:
     return total + words[3], _rotated(b + first + words[3], 21) + _rotated(total, 44) + first
 
 
-def _long_fingerprint(rows: Array) -> Any:
-    length, zero = rows.shape[1], np.zeros(len(rows), np.uint64)
+def _long_fingerprint(rows: Array, lengths: Array) -> Any:
+    zero = np.zeros(len(rows), np.uint64)
     x, y = (zero + 81) * _K2 + _word(rows, 0), (zero + 81) * _K1 + 113
     z = _mix(y * _K2 + 113) * _K2
     v: tuple[Any, Any] = zero, zero
     w = v
     factor: Any = _K1
     weight = 1
-    for start in (*range(0, length - 64, 64), -64):
+    for start in (*range(0, rows.shape[1] - 64, 64), -64):
+        block = rows[:, start:][:, :64]
         if start < 0:  # the last block, which may overlap the one before
+            block = sliding_window_view(rows, 64, 1)[np.arange(len(rows)), lengths - 64]
             factor, weight = _K1 + ((z & 0xFF) << 1), 9
-            first = w[0] + (length - 1) % 64
+            first = w[0] + (lengths.astype(np.uint64) - 1) % 64
             v, w = (v[0] + first, v[1]), (v[0] + 2 * first, w[1])
-        words = rows[:, start:][:, :64].copy().view("<u8").T
+        words = block.copy().view("<u8").T
         x = _rotated(x + y + v[0] + words[1], 37) * factor ^ w[1] * weight
         y = _rotated(y + v[1] + words[6], 42) * factor + v[0] * weight + words[5]
         z = _rotated(z + w[0], 33) * factor
@@ -112,12 +121,10 @@ def _long_fingerprint(rows: Array) -> Any:
     return _folded(low + _mix(y) * _K0 + z, high + x, factor)
 
 
-def _sip_hash(key: Array, rows: Array) -> Any:
-    count, length = rows.shape
-    padded = np.zeros((count, length // 8 * 8 + 8), np.uint8)
-    padded[:, :length], padded[:, -1] = rows, length % 256
-    state = np.repeat((_SIP_START ^ np.tile(key, 2))[:, None], count, 1)
-    for word in padded.view("<u8").T:
+def _sip_hash(key: Array, rows: Array, lengths: Array) -> Any:
+    rows[:, -1] = lengths % 256
+    state = np.repeat((_SIP_START ^ np.tile(key, 2))[:, None], len(rows), 1)
+    for word in rows.view("<u8").T:
         state[3] ^= word
         _sip_rounds(state, 2)
         state[0] ^= word
