@@ -1621,7 +1621,7 @@ class StringFormat(SingleOutput[dtypes.String]):
     r"""Writes tensors into a template, as `tf.print` shows them.
 
     >>> ops.control.string_format([[[1, 2], [3, 4]], "ok"], template="%s is %s").numpy().item()
-    b'[[1 2]\n [3 4]] is ok'
+    b'[[1 2]\n [3 4]] is "ok"'
     """
 
     __slots__ = ()
@@ -2325,7 +2325,7 @@ class ControlOps(Facade):
         r"""Writes tensors into a template, as `tf.print` shows them.
 
         >>> ops.control.string_format([[[1, 2], [3, 4]], "ok"], template="%s is %s").numpy().item()
-        b'[[1 2]\n [3 4]] is ok'
+        b'[[1 2]\n [3 4]] is "ok"'
 
         Args:
             inputs: One tensor for each placeholder.

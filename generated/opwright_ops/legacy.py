@@ -41,9 +41,11 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "ApplyAdagrad",
     "ApplyAdam",
     "ApplyGradientDescent",
     "ApplyMomentum",
+    "ApplyRMSProp",
     "Assign",
     "AssignAdd",
     "AssignSub",
@@ -97,6 +99,155 @@ _NUMBER_DTYPES = (
 )
 _NumberT = TypeVar("_NumberT", bound="_NumberDType", default=Any)
 _T = TypeVar("_T", bound=np.generic, default=Any)
+
+
+@final
+class ApplyAdagrad(SingleOutput[_T]):
+    """Does to a `VariableV2` what `ResourceApplyAdagrad` does to a handle's variable."""
+
+    __slots__ = ()
+
+    OP_NAME = "ApplyAdagrad"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ApplyAdagrad",
+            inputs=(
+                ArgDef("var", "T", shape="*s", ref=True),
+                ArgDef("accum", "T", shape="*s", ref=True),
+                ArgDef("lr", "T", shape=""),
+                ArgDef("grad", "T", shape="*s"),
+            ),
+            outputs=(ArgDef("out", "T", shape="*s", ref=True),),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("use_locking", "bool", default=False),
+                AttrDef("update_slots", "bool", default=True),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        var: OperandLike[_NumberT],
+        accum: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        update_slots: bool | None = None,
+        attrs: ApplyAdagrad.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyAdagrad[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyAdagrad` does to a handle's variable.
+
+        Args:
+            scope: Where the operation goes.
+            var: The `VariableV2` to change. Shape `*s`.
+            accum: The sum of the gradient's squares so far. Shape `*s`.
+            lr: The learning rate. A scalar.
+            grad: The gradient. Shape `*s`.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            update_slots: Whether `accum` changes. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyAdagrad,
+            scope,
+            name,
+            (var, accum, lr, grad),
+            (use_locking, update_slots),
+            attrs,
+        )
+
+    @property
+    def out(self) -> Operand[_T]:
+        """The variable, after the change. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def use_locking(value: bool) -> ApplyAdagrad.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to False.
+        """
+        return ApplyAdagrad.Attrs().use_locking(value)
+
+    @staticmethod
+    def update_slots(value: bool) -> ApplyAdagrad.Attrs:
+        """Whether `accum` changes. Defaults to True."""
+        return ApplyAdagrad.Attrs().update_slots(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        def update_slots(self, value: bool) -> Self:
+            """Whether `accum` changes. Defaults to True."""
+            return self._with("update_slots", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+        @property
+        def update_slots_(self) -> bool:
+            """Whether `accum` changes. Defaults to True."""
+            return self._get("update_slots")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def var(self) -> Operand[Any]:
+            """The `VariableV2` to change."""
+            return self._input(0)
+
+        @property
+        def accum(self) -> Operand[Any]:
+            """The sum of the gradient's squares so far."""
+            return self._input(1)
+
+        @property
+        def lr(self) -> Operand[Any]:
+            """The learning rate."""
+            return self._input(2)
+
+        @property
+        def grad(self) -> Operand[Any]:
+            """The gradient."""
+            return self._input(3)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
+
+        @property
+        def update_slots(self) -> bool:
+            """Whether `accum` changes."""
+            return self._attr("update_slots")
 
 
 @final
@@ -570,6 +721,165 @@ class ApplyMomentum(SingleOutput[_T]):
         def use_nesterov(self) -> bool:
             """Whether to use Nesterov's momentum."""
             return self._attr("use_nesterov")
+
+
+@final
+class ApplyRMSProp(SingleOutput[_T]):
+    """Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable."""
+
+    __slots__ = ()
+
+    OP_NAME = "ApplyRMSProp"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ApplyRMSProp",
+            inputs=(
+                ArgDef("var", "T", shape="*s", ref=True),
+                ArgDef("ms", "T", shape="*s", ref=True),
+                ArgDef("mom", "T", shape="*s", ref=True),
+                ArgDef("lr", "T", shape=""),
+                ArgDef("rho", "T", shape=""),
+                ArgDef("momentum", "T", shape=""),
+                ArgDef("epsilon", "T", shape=""),
+                ArgDef("grad", "T", shape="*s"),
+            ),
+            outputs=(ArgDef("out", "T", shape="*s", ref=True),),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("use_locking", "bool", default=False),
+            ),
+            differentiable=False,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        var: OperandLike[_NumberT],
+        ms: OperandLike[_NumberT],
+        mom: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        rho: OperandLike[_NumberT],
+        momentum: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ApplyRMSProp.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyRMSProp[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable.
+
+        Args:
+            scope: Where the operation goes.
+            var: The `VariableV2` to change. Shape `*s`.
+            ms: The running mean of the gradient's square. Shape `*s`.
+            mom: The velocity. Shape `*s`.
+            lr: The learning rate. A scalar.
+            rho: How much of `ms` is kept. A scalar.
+            momentum: How much of the velocity is kept. A scalar.
+            epsilon: Keeps the divisor from zero. A scalar.
+            grad: The gradient. Shape `*s`.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyRMSProp,
+            scope,
+            name,
+            (var, ms, mom, lr, rho, momentum, epsilon, grad),
+            (use_locking,),
+            attrs,
+        )
+
+    @property
+    def out(self) -> Operand[_T]:
+        """The variable, after the change. Shape `*s`."""
+        return self._output(0)
+
+    @staticmethod
+    def use_locking(value: bool) -> ApplyRMSProp.Attrs:
+        """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+        Defaults to False.
+        """
+        return ApplyRMSProp.Attrs().use_locking(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def var(self) -> Operand[Any]:
+            """The `VariableV2` to change."""
+            return self._input(0)
+
+        @property
+        def ms(self) -> Operand[Any]:
+            """The running mean of the gradient's square."""
+            return self._input(1)
+
+        @property
+        def mom(self) -> Operand[Any]:
+            """The velocity."""
+            return self._input(2)
+
+        @property
+        def lr(self) -> Operand[Any]:
+            """The learning rate."""
+            return self._input(3)
+
+        @property
+        def rho(self) -> Operand[Any]:
+            """How much of `ms` is kept."""
+            return self._input(4)
+
+        @property
+        def momentum(self) -> Operand[Any]:
+            """How much of the velocity is kept."""
+            return self._input(5)
+
+        @property
+        def epsilon(self) -> Operand[Any]:
+            """Keeps the divisor from zero."""
+            return self._input(6)
+
+        @property
+        def grad(self) -> Operand[Any]:
+            """The gradient."""
+            return self._input(7)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def use_locking(self) -> bool:
+            """Asks TensorFlow to hold a lock. The NumPy runtime always does."""
+            return self._attr("use_locking")
 
 
 @final
@@ -2768,6 +3078,40 @@ class VariableV2(SingleOutput[_T]):
 class LegacyOps(Facade):
     """The legacy ops, bound to a scope."""
 
+    def apply_adagrad(
+        self,
+        var: OperandLike[_NumberT],
+        accum: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        update_slots: bool | None = None,
+        attrs: ApplyAdagrad.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyAdagrad[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyAdagrad` does to a handle's variable.
+
+        Args:
+            var: The `VariableV2` to change. Shape `*s`.
+            accum: The sum of the gradient's squares so far. Shape `*s`.
+            lr: The learning rate. A scalar.
+            grad: The gradient. Shape `*s`.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            update_slots: Whether `accum` changes. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyAdagrad,
+            self._scope,
+            name,
+            (var, accum, lr, grad),
+            (use_locking, update_slots),
+            attrs,
+        )
+
     def apply_adam(
         self,
         var: OperandLike[_NumberT],
@@ -2877,6 +3221,46 @@ class LegacyOps(Facade):
             name,
             (var, accum, lr, grad, momentum),
             (use_locking, use_nesterov),
+            attrs,
+        )
+
+    def apply_rms_prop(
+        self,
+        var: OperandLike[_NumberT],
+        ms: OperandLike[_NumberT],
+        mom: OperandLike[_NumberT],
+        lr: OperandLike[_NumberT],
+        rho: OperandLike[_NumberT],
+        momentum: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ApplyRMSProp.Attrs | None = None,
+        name: str | None = None,
+    ) -> ApplyRMSProp[_NumberT]:
+        """Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable.
+
+        Args:
+            var: The `VariableV2` to change. Shape `*s`.
+            ms: The running mean of the gradient's square. Shape `*s`.
+            mom: The velocity. Shape `*s`.
+            lr: The learning rate. A scalar.
+            rho: How much of `ms` is kept. A scalar.
+            momentum: How much of the velocity is kept. A scalar.
+            epsilon: Keeps the divisor from zero. A scalar.
+            grad: The gradient. Shape `*s`.
+            use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ApplyRMSProp,
+            self._scope,
+            name,
+            (var, ms, mom, lr, rho, momentum, epsilon, grad),
+            (use_locking,),
             attrs,
         )
 

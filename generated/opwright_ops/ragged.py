@@ -192,7 +192,7 @@ class RaggedGather(MultiOutput[Any], Generic[_T, _T2]):
             inputs=(
                 ArgDef("params_nested_splits", "Tsplits", count="PARAMS_RAGGED_RANK", shape="_"),
                 ArgDef("params_dense_values", "Tvalues", shape="_ *item"),
-                ArgDef("indices", "Tindices", shape="_ ..."),
+                ArgDef("indices", "Tindices"),
             ),
             outputs=(
                 ArgDef("output_nested_splits", "Tsplits", count="OUTPUT_RAGGED_RANK", shape="_"),
@@ -225,9 +225,10 @@ class RaggedGather(MultiOutput[Any], Generic[_T, _T2]):
             params_nested_splits: For each ragged axis, outermost first, where each row starts
                 and where the last ends. Shape `_`.
             params_dense_values: The items of all rows. Shape `_ *item`.
-            indices: The rows to pick. Shape `_ ...`.
-            OUTPUT_RAGGED_RANK: The number of ragged axes, plus one for each axis of `indices`
-                after the first.
+            indices: The rows to pick. A scalar gives the row itself, with one ragged axis
+                fewer.
+            OUTPUT_RAGGED_RANK: The number of ragged axes, plus the rank of `indices`, minus
+                one.
             name: A name for the operation.
         """
         return create_op(
@@ -270,7 +271,9 @@ class RaggedGather(MultiOutput[Any], Generic[_T, _T2]):
 
         @property
         def indices(self) -> Operand[Any]:
-            """The rows to pick."""
+            """The rows to pick. A scalar gives the row itself, with one ragged axis
+            fewer.
+            """
             return self._input(2)
 
         @property
@@ -295,8 +298,8 @@ class RaggedGather(MultiOutput[Any], Generic[_T, _T2]):
 
         @property
         def OUTPUT_RAGGED_RANK(self) -> int:
-            """The number of ragged axes, plus one for each axis of `indices`
-            after the first.
+            """The number of ragged axes, plus the rank of `indices`, minus
+            one.
             """
             return self._attr("OUTPUT_RAGGED_RANK")
 
@@ -721,9 +724,10 @@ class RaggedOps(Facade):
             params_nested_splits: For each ragged axis, outermost first, where each row starts
                 and where the last ends. Shape `_`.
             params_dense_values: The items of all rows. Shape `_ *item`.
-            indices: The rows to pick. Shape `_ ...`.
-            OUTPUT_RAGGED_RANK: The number of ragged axes, plus one for each axis of `indices`
-                after the first.
+            indices: The rows to pick. A scalar gives the row itself, with one ragged axis
+                fewer.
+            OUTPUT_RAGGED_RANK: The number of ragged axes, plus the rank of `indices`, minus
+                one.
             name: A name for the operation.
         """
         return create_op(

@@ -45,10 +45,13 @@ __all__ = [
     "DestroyResourceOp",
     "DisableCopyOnRead",
     "ReadVariableOp",
+    "ResourceApplyAdagrad",
+    "ResourceApplyAdagradV2",
     "ResourceApplyAdam",
     "ResourceApplyGradientDescent",
     "ResourceApplyKerasMomentum",
     "ResourceApplyMomentum",
+    "ResourceApplyRMSProp",
     "ResourceGather",
     "ResourceGatherNd",
     "ResourceScatterAdd",
@@ -497,6 +500,306 @@ class ReadVariableOp(SingleOutput[_T]):
         def dtype(self) -> DType:
             """The variable's dtype."""
             return self._attr("dtype")
+
+
+@final
+class ResourceApplyAdagrad(NoOutput):
+    """Takes one step of Adagrad, which slows each element by its past gradients.
+
+    First `accum += grad * grad`, then `var -= lr * grad / sqrt(accum)`.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceApplyAdagrad"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceApplyAdagrad",
+            inputs=(
+                ArgDef("var", "resource", shape=""),
+                ArgDef("accum", "resource", shape=""),
+                ArgDef("lr", "T", shape=""),
+                ArgDef("grad", "T"),
+            ),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("use_locking", "bool", default=False),
+                AttrDef("update_slots", "bool", default=True),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        var: OperandLike[dtypes.Resource],
+        accum: OperandLike[dtypes.Resource],
+        lr: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        update_slots: bool | None = None,
+        attrs: ResourceApplyAdagrad.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceApplyAdagrad:
+        """Takes one step of Adagrad, which slows each element by its past gradients.
+
+        Args:
+            scope: Where the operation goes.
+            var: The variable to train. A scalar.
+            accum: The sum of the gradient's squares so far. A scalar.
+            lr: The learning rate. A scalar.
+            grad: The gradient, in the variable's shape.
+            use_locking: Ignored by the NumPy runtime, where every update is atomic.
+                Defaults to False.
+            update_slots: Whether `accum` changes. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceApplyAdagrad,
+            scope,
+            name,
+            (var, accum, lr, grad),
+            (use_locking, update_slots),
+            attrs,
+        )
+
+    @staticmethod
+    def use_locking(value: bool) -> ResourceApplyAdagrad.Attrs:
+        """Ignored by the NumPy runtime, where every update is atomic.
+        Defaults to False.
+        """
+        return ResourceApplyAdagrad.Attrs().use_locking(value)
+
+    @staticmethod
+    def update_slots(value: bool) -> ResourceApplyAdagrad.Attrs:
+        """Whether `accum` changes. Defaults to True."""
+        return ResourceApplyAdagrad.Attrs().update_slots(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Ignored by the NumPy runtime, where every update is atomic.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        def update_slots(self, value: bool) -> Self:
+            """Whether `accum` changes. Defaults to True."""
+            return self._with("update_slots", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Ignored by the NumPy runtime, where every update is atomic.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+        @property
+        def update_slots_(self) -> bool:
+            """Whether `accum` changes. Defaults to True."""
+            return self._get("update_slots")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def var(self) -> Operand[dtypes.Resource]:
+            """The variable to train."""
+            return self._input(0)
+
+        @property
+        def accum(self) -> Operand[dtypes.Resource]:
+            """The sum of the gradient's squares so far."""
+            return self._input(1)
+
+        @property
+        def lr(self) -> Operand[Any]:
+            """The learning rate."""
+            return self._input(2)
+
+        @property
+        def grad(self) -> Operand[Any]:
+            """The gradient, in the variable's shape."""
+            return self._input(3)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def use_locking(self) -> bool:
+            """Ignored by the NumPy runtime, where every update is atomic."""
+            return self._attr("use_locking")
+
+        @property
+        def update_slots(self) -> bool:
+            """Whether `accum` changes."""
+            return self._attr("update_slots")
+
+
+@final
+class ResourceApplyAdagradV2(NoOutput):
+    """Takes one step of Adagrad, with a divisor that is never zero.
+
+    First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceApplyAdagradV2"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceApplyAdagradV2",
+            inputs=(
+                ArgDef("var", "resource", shape=""),
+                ArgDef("accum", "resource", shape=""),
+                ArgDef("lr", "T", shape=""),
+                ArgDef("epsilon", "T", shape=""),
+                ArgDef("grad", "T"),
+            ),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("use_locking", "bool", default=False),
+                AttrDef("update_slots", "bool", default=True),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        var: OperandLike[dtypes.Resource],
+        accum: OperandLike[dtypes.Resource],
+        lr: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        update_slots: bool | None = None,
+        attrs: ResourceApplyAdagradV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceApplyAdagradV2:
+        """Takes one step of Adagrad, with a divisor that is never zero.
+
+        Args:
+            scope: Where the operation goes.
+            var: The variable to train. A scalar.
+            accum: The sum of the gradient's squares so far. A scalar.
+            lr: The learning rate. A scalar.
+            epsilon: Keeps the divisor away from zero. A scalar.
+            grad: The gradient, in the variable's shape.
+            use_locking: Ignored by the NumPy runtime, where every update is atomic.
+                Defaults to False.
+            update_slots: Whether `accum` changes. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceApplyAdagradV2,
+            scope,
+            name,
+            (var, accum, lr, epsilon, grad),
+            (use_locking, update_slots),
+            attrs,
+        )
+
+    @staticmethod
+    def use_locking(value: bool) -> ResourceApplyAdagradV2.Attrs:
+        """Ignored by the NumPy runtime, where every update is atomic.
+        Defaults to False.
+        """
+        return ResourceApplyAdagradV2.Attrs().use_locking(value)
+
+    @staticmethod
+    def update_slots(value: bool) -> ResourceApplyAdagradV2.Attrs:
+        """Whether `accum` changes. Defaults to True."""
+        return ResourceApplyAdagradV2.Attrs().update_slots(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Ignored by the NumPy runtime, where every update is atomic.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        def update_slots(self, value: bool) -> Self:
+            """Whether `accum` changes. Defaults to True."""
+            return self._with("update_slots", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Ignored by the NumPy runtime, where every update is atomic.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+        @property
+        def update_slots_(self) -> bool:
+            """Whether `accum` changes. Defaults to True."""
+            return self._get("update_slots")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def var(self) -> Operand[dtypes.Resource]:
+            """The variable to train."""
+            return self._input(0)
+
+        @property
+        def accum(self) -> Operand[dtypes.Resource]:
+            """The sum of the gradient's squares so far."""
+            return self._input(1)
+
+        @property
+        def lr(self) -> Operand[Any]:
+            """The learning rate."""
+            return self._input(2)
+
+        @property
+        def epsilon(self) -> Operand[Any]:
+            """Keeps the divisor away from zero."""
+            return self._input(3)
+
+        @property
+        def grad(self) -> Operand[Any]:
+            """The gradient, in the variable's shape."""
+            return self._input(4)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def use_locking(self) -> bool:
+            """Ignored by the NumPy runtime, where every update is atomic."""
+            return self._attr("use_locking")
+
+        @property
+        def update_slots(self) -> bool:
+            """Whether `accum` changes."""
+            return self._attr("update_slots")
 
 
 @final
@@ -1145,6 +1448,163 @@ class ResourceApplyMomentum(NoOutput):
         def use_nesterov(self) -> bool:
             """Whether to step as if the momentum had been applied once more."""
             return self._attr("use_nesterov")
+
+
+@final
+class ResourceApplyRMSProp(NoOutput):
+    """Takes one step of RMSProp, which slows each element by its recent gradients.
+
+    First `ms = rho * ms + (1 - rho) * grad * grad`, then
+    `mom = momentum * mom + lr * grad / sqrt(ms + epsilon)`, and then `var -= mom`.
+    """
+
+    __slots__ = ()
+
+    OP_NAME = "ResourceApplyRMSProp"
+    _TYPE = _OP_SET.define(
+        OpDef(
+            "ResourceApplyRMSProp",
+            inputs=(
+                ArgDef("var", "resource", shape=""),
+                ArgDef("ms", "resource", shape=""),
+                ArgDef("mom", "resource", shape=""),
+                ArgDef("lr", "T", shape=""),
+                ArgDef("rho", "T", shape=""),
+                ArgDef("momentum", "T", shape=""),
+                ArgDef("epsilon", "T", shape=""),
+                ArgDef("grad", "T"),
+            ),
+            attrs=(
+                AttrDef("T", "type", allowed=_NUMBER_DTYPES),
+                AttrDef("use_locking", "bool", default=False),
+            ),
+            stateful=True,
+        ),
+    )
+
+    @staticmethod
+    def create(
+        scope: Scope,
+        var: OperandLike[dtypes.Resource],
+        ms: OperandLike[dtypes.Resource],
+        mom: OperandLike[dtypes.Resource],
+        lr: OperandLike[_NumberT],
+        rho: OperandLike[_NumberT],
+        momentum: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ResourceApplyRMSProp.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceApplyRMSProp:
+        """Takes one step of RMSProp, which slows each element by its recent gradients.
+
+        Args:
+            scope: Where the operation goes.
+            var: The variable to train. A scalar.
+            ms: Running mean of the gradient's square. A scalar.
+            mom: The velocity, a variable that starts at zero. A scalar.
+            lr: The learning rate. A scalar.
+            rho: The share of `ms` that is kept. A scalar.
+            momentum: The share of the velocity that is kept. A scalar.
+            epsilon: Keeps the divisor away from zero. A scalar.
+            grad: The gradient, in the variable's shape.
+            use_locking: Ignored by the NumPy runtime, where every update is atomic.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceApplyRMSProp,
+            scope,
+            name,
+            (var, ms, mom, lr, rho, momentum, epsilon, grad),
+            (use_locking,),
+            attrs,
+        )
+
+    @staticmethod
+    def use_locking(value: bool) -> ResourceApplyRMSProp.Attrs:
+        """Ignored by the NumPy runtime, where every update is atomic.
+        Defaults to False.
+        """
+        return ResourceApplyRMSProp.Attrs().use_locking(value)
+
+    @final
+    class Attrs(BaseAttrs):
+        """The optional attrs. Each setter returns a changed copy, which must be used."""
+
+        __slots__ = ()
+
+        def use_locking(self, value: bool) -> Self:
+            """Ignored by the NumPy runtime, where every update is atomic.
+            Defaults to False.
+            """
+            return self._with("use_locking", value)
+
+        @property
+        def use_locking_(self) -> bool:
+            """Ignored by the NumPy runtime, where every update is atomic.
+            Defaults to False.
+            """
+            return self._get("use_locking")
+
+    @final
+    class Inputs(BaseInputs):
+        """A read-only view of the inputs and attrs of an operation of this type."""
+
+        __slots__ = ()
+
+        @property
+        def var(self) -> Operand[dtypes.Resource]:
+            """The variable to train."""
+            return self._input(0)
+
+        @property
+        def ms(self) -> Operand[dtypes.Resource]:
+            """Running mean of the gradient's square."""
+            return self._input(1)
+
+        @property
+        def mom(self) -> Operand[dtypes.Resource]:
+            """The velocity, a variable that starts at zero."""
+            return self._input(2)
+
+        @property
+        def lr(self) -> Operand[Any]:
+            """The learning rate."""
+            return self._input(3)
+
+        @property
+        def rho(self) -> Operand[Any]:
+            """The share of `ms` that is kept."""
+            return self._input(4)
+
+        @property
+        def momentum(self) -> Operand[Any]:
+            """The share of the velocity that is kept."""
+            return self._input(5)
+
+        @property
+        def epsilon(self) -> Operand[Any]:
+            """Keeps the divisor away from zero."""
+            return self._input(6)
+
+        @property
+        def grad(self) -> Operand[Any]:
+            """The gradient, in the variable's shape."""
+            return self._input(7)
+
+        @property
+        def T(self) -> DType:
+            """The variable's dtype."""
+            return self._attr("T")
+
+        @property
+        def use_locking(self) -> bool:
+            """Ignored by the NumPy runtime, where every update is atomic."""
+            return self._attr("use_locking")
 
 
 @final
@@ -2979,6 +3439,80 @@ class StateOps(Facade):
         """
         return create_op(ReadVariableOp, self._scope, name, (resource,), (dtype,))
 
+    def resource_apply_adagrad(
+        self,
+        var: OperandLike[dtypes.Resource],
+        accum: OperandLike[dtypes.Resource],
+        lr: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        update_slots: bool | None = None,
+        attrs: ResourceApplyAdagrad.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceApplyAdagrad:
+        """Takes one step of Adagrad, which slows each element by its past gradients.
+
+        First `accum += grad * grad`, then `var -= lr * grad / sqrt(accum)`.
+
+        Args:
+            var: The variable to train. A scalar.
+            accum: The sum of the gradient's squares so far. A scalar.
+            lr: The learning rate. A scalar.
+            grad: The gradient, in the variable's shape.
+            use_locking: Ignored by the NumPy runtime, where every update is atomic.
+                Defaults to False.
+            update_slots: Whether `accum` changes. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceApplyAdagrad,
+            self._scope,
+            name,
+            (var, accum, lr, grad),
+            (use_locking, update_slots),
+            attrs,
+        )
+
+    def resource_apply_adagrad_v2(
+        self,
+        var: OperandLike[dtypes.Resource],
+        accum: OperandLike[dtypes.Resource],
+        lr: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        update_slots: bool | None = None,
+        attrs: ResourceApplyAdagradV2.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceApplyAdagradV2:
+        """Takes one step of Adagrad, with a divisor that is never zero.
+
+        First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
+
+        Args:
+            var: The variable to train. A scalar.
+            accum: The sum of the gradient's squares so far. A scalar.
+            lr: The learning rate. A scalar.
+            epsilon: Keeps the divisor away from zero. A scalar.
+            grad: The gradient, in the variable's shape.
+            use_locking: Ignored by the NumPy runtime, where every update is atomic.
+                Defaults to False.
+            update_slots: Whether `accum` changes. Defaults to True.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceApplyAdagradV2,
+            self._scope,
+            name,
+            (var, accum, lr, epsilon, grad),
+            (use_locking, update_slots),
+            attrs,
+        )
+
     def resource_apply_adam(
         self,
         var: OperandLike[dtypes.Resource],
@@ -3144,6 +3678,49 @@ class StateOps(Facade):
             name,
             (var, accum, lr, grad, momentum),
             (use_locking, use_nesterov),
+            attrs,
+        )
+
+    def resource_apply_rms_prop(
+        self,
+        var: OperandLike[dtypes.Resource],
+        ms: OperandLike[dtypes.Resource],
+        mom: OperandLike[dtypes.Resource],
+        lr: OperandLike[_NumberT],
+        rho: OperandLike[_NumberT],
+        momentum: OperandLike[_NumberT],
+        epsilon: OperandLike[_NumberT],
+        grad: OperandLike[_NumberT],
+        *,
+        use_locking: bool | None = None,
+        attrs: ResourceApplyRMSProp.Attrs | None = None,
+        name: str | None = None,
+    ) -> ResourceApplyRMSProp:
+        """Takes one step of RMSProp, which slows each element by its recent gradients.
+
+        First `ms = rho * ms + (1 - rho) * grad * grad`, then
+        `mom = momentum * mom + lr * grad / sqrt(ms + epsilon)`, and then `var -= mom`.
+
+        Args:
+            var: The variable to train. A scalar.
+            ms: Running mean of the gradient's square. A scalar.
+            mom: The velocity, a variable that starts at zero. A scalar.
+            lr: The learning rate. A scalar.
+            rho: The share of `ms` that is kept. A scalar.
+            momentum: The share of the velocity that is kept. A scalar.
+            epsilon: Keeps the divisor away from zero. A scalar.
+            grad: The gradient, in the variable's shape.
+            use_locking: Ignored by the NumPy runtime, where every update is atomic.
+                Defaults to False.
+            attrs: The optional attrs as one value. A keyword overrides it.
+            name: A name for the operation.
+        """
+        return create_op(
+            ResourceApplyRMSProp,
+            self._scope,
+            name,
+            (var, ms, mom, lr, rho, momentum, epsilon, grad),
+            (use_locking,),
             attrs,
         )
 

@@ -2261,8 +2261,8 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[_T]):
                 Defaults to "replace".
             replacement_char: The code point that stands for what is not valid.
                 Defaults to 65533.
-            replace_control_characters: Whether code points below 32 count as not valid.
-                Defaults to False.
+            replace_control_characters: Whether code points below 32 are replaced too, or with
+                `ignore` left out. Defaults to False.
             Tsplits: Dtype of the splits. Defaults to int64.
             attrs: The optional attrs as one value. A keyword overrides it.
             name: A name for the operation.
@@ -2304,8 +2304,8 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[_T]):
 
     @staticmethod
     def replace_control_characters(value: bool) -> UnicodeDecode.Attrs[np.int64]:
-        """Whether code points below 32 count as not valid.
-        Defaults to False.
+        """Whether code points below 32 are replaced too, or with
+        `ignore` left out. Defaults to False.
         """
         return UnicodeDecode.Attrs().replace_control_characters(value)
 
@@ -2333,8 +2333,8 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[_T]):
             return self._with("replacement_char", value)
 
         def replace_control_characters(self, value: bool) -> Self:
-            """Whether code points below 32 count as not valid.
-            Defaults to False.
+            """Whether code points below 32 are replaced too, or with
+            `ignore` left out. Defaults to False.
             """
             return self._with("replace_control_characters", value)
 
@@ -2358,8 +2358,8 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[_T]):
 
         @property
         def replace_control_characters_(self) -> bool:
-            """Whether code points below 32 count as not valid.
-            Defaults to False.
+            """Whether code points below 32 are replaced too, or with
+            `ignore` left out. Defaults to False.
             """
             return self._get("replace_control_characters")
 
@@ -2396,7 +2396,9 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[_T]):
 
         @property
         def replace_control_characters(self) -> bool:
-            """Whether code points below 32 count as not valid."""
+            """Whether code points below 32 are replaced too, or with
+            `ignore` left out.
+            """
             return self._attr("replace_control_characters")
 
         @property
@@ -2560,6 +2562,8 @@ class UnicodeEncode(SingleOutput[dtypes.String]):
 @final
 class UnsortedSegmentJoin(SingleOutput[dtypes.String]):
     """Joins the strings of each segment, in their order.
+
+    As in TensorFlow, no separator follows the empty strings that a segment starts with.
 
     >>> ops.strings.unsorted_segment_join(["a", "b", "c"], [1, 0, 1], 2, separator="-").numpy()
     array([b'b', b'a-c'], dtype=object)
@@ -3367,8 +3371,8 @@ class StringsOps(Facade):
                 Defaults to "replace".
             replacement_char: The code point that stands for what is not valid.
                 Defaults to 65533.
-            replace_control_characters: Whether code points below 32 count as not valid.
-                Defaults to False.
+            replace_control_characters: Whether code points below 32 are replaced too, or with
+                `ignore` left out. Defaults to False.
             Tsplits: Dtype of the splits. Defaults to int64.
             attrs: The optional attrs as one value. A keyword overrides it.
             name: A name for the operation.
@@ -3426,6 +3430,8 @@ class StringsOps(Facade):
         name: str | None = None,
     ) -> UnsortedSegmentJoin:
         """Joins the strings of each segment, in their order.
+
+        As in TensorFlow, no separator follows the empty strings that a segment starts with.
 
         >>> ops.strings.unsorted_segment_join(["a", "b", "c"], [1, 0, 1], 2, separator="-").numpy()
         array([b'b', b'a-c'], dtype=object)

@@ -6,7 +6,7 @@ ops:
     summary: Writes tensors into a template, as `tf.print` shows them.
     description: |
       >>> ops.control.string_format([[[1, 2], [3, 4]], "ok"], template="%s is %s").numpy().item()
-      b'[[1 2]\n [3 4]] is ok'
+      b'[[1 2]\n [3 4]] is "ok"'
     inputs:
       - {name: inputs, type: T, doc: One tensor for each placeholder.}
     outputs:

@@ -49,6 +49,33 @@ ops:
       - {<<: *rate, name: epsilon, doc: Keeps the divisor from zero.}
       - *grad
 
+  - <<: *optimizer
+    name: ApplyAdagrad
+    summary: Does to a `VariableV2` what `ResourceApplyAdagrad` does to a handle's variable.
+    inputs:
+      - *var
+      - {<<: *var, name: accum, doc: The sum of the gradient's squares so far.}
+      - *rate
+      - *grad
+    attrs:
+      - *T
+      - *use_locking
+      - {name: update_slots, type: bool, default: true, doc: Whether `accum` changes.}
+
+  - <<: *optimizer
+    name: ApplyRMSProp
+    summary: Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable.
+    inputs:
+      - *var
+      - {<<: *var, name: ms, doc: The running mean of the gradient's square.}
+      - {<<: *var, name: mom, doc: The velocity.}
+      - *rate
+      - {<<: *rate, name: rho, doc: How much of `ms` is kept.}
+      - {<<: *rate, name: momentum, doc: How much of the velocity is kept.}
+      - {<<: *rate, name: epsilon, doc: Keeps the divisor from zero.}
+      - *grad
+    attrs: [*T, *use_locking]
+
   - {<<: *scatter, name: ScatterAdd, summary: Adds to rows of a `VariableV2`.}
   - {<<: *scatter, name: ScatterSub, summary: Subtracts from rows of a `VariableV2`.}
   - <<: *scatter

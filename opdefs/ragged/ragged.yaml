@@ -74,7 +74,7 @@ ops:
     inputs:
       - {<<: *splits, name: params_nested_splits, count: PARAMS_RAGGED_RANK}
       - {<<: *values, name: params_dense_values, type: Tvalues}
-      - {name: indices, type: Tindices, shape: "_ ...", doc: The rows to pick.}
+      - {name: indices, type: Tindices, doc: "The rows to pick. A scalar gives the row itself, with one ragged axis fewer."}
     outputs:
       - {<<: *splits, name: output_nested_splits, count: OUTPUT_RAGGED_RANK}
       - {<<: *values, name: output_dense_values, type: Tvalues}
@@ -86,7 +86,7 @@ ops:
       - name: OUTPUT_RAGGED_RANK
         type: int
         minimum: 0
-        doc: The number of ragged axes, plus one for each axis of `indices` after the first.
+        doc: The number of ragged axes, plus the rank of `indices`, minus one.
 
   - name: RaggedBincount
     summary: Counts how often each number occurs in each row.

@@ -23,6 +23,14 @@ shared:
       - {name: momentum, type: T, shape: "", doc: The share of the velocity that is kept.}
     attrs: [*T, *use_locking, *use_nesterov]
     stateful: true
+  - &epsilon {name: epsilon, type: T, shape: "", doc: Keeps the divisor away from zero.}
+  - &squares {<<: *var, name: accum, doc: The sum of the gradient's squares so far.}
+  - &adagrad
+    attrs:
+      - *T
+      - *use_locking
+      - {name: update_slots, type: bool, default: true, doc: Whether `accum` changes.}
+    stateful: true
 ops:
   - name: ResourceApplyGradientDescent
     summary: Takes one step of gradient descent, `var -= alpha * delta`.
@@ -69,7 +77,36 @@ ops:
       - *lr
       - {name: beta1, type: T, shape: "", doc: The share of `m` that is kept.}
       - {name: beta2, type: T, shape: "", doc: The share of `v` that is kept.}
-      - {name: epsilon, type: T, shape: "", doc: Keeps the divisor away from zero.}
+      - *epsilon
       - *grad
     attrs: [*T, *use_locking, *use_nesterov]
+    stateful: true
+
+  - <<: *adagrad
+    name: ResourceApplyAdagrad
+    summary: Takes one step of Adagrad, which slows each element by its past gradients.
+    description: First `accum += grad * grad`, then `var -= lr * grad / sqrt(accum)`.
+    inputs: [*var, *squares, *lr, *grad]
+
+  - <<: *adagrad
+    name: ResourceApplyAdagradV2
+    summary: Takes one step of Adagrad, with a divisor that is never zero.
+    description: First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
+    inputs: [*var, *squares, *lr, *epsilon, *grad]
+
+  - name: ResourceApplyRMSProp
+    summary: Takes one step of RMSProp, which slows each element by its recent gradients.
+    description: |
+      First `ms = rho * ms + (1 - rho) * grad * grad`, then
+      `mom = momentum * mom + lr * grad / sqrt(ms + epsilon)`, and then `var -= mom`.
+    inputs:
+      - *var
+      - {<<: *var, name: ms, doc: Running mean of the gradient's square.}
+      - {<<: *var, name: mom, doc: "The velocity, a variable that starts at zero."}
+      - *lr
+      - {<<: *lr, name: rho, doc: The share of `ms` that is kept.}
+      - {<<: *lr, name: momentum, doc: The share of the velocity that is kept.}
+      - *epsilon
+      - *grad
+    attrs: [*T, *use_locking]
     stateful: true

@@ -43,6 +43,8 @@ ops:
   - name: UnsortedSegmentJoin
     summary: Joins the strings of each segment, in their order.
     description: |
+      As in TensorFlow, no separator follows the empty strings that a segment starts with.
+
       >>> ops.strings.unsorted_segment_join(["a", "b", "c"], [1, 0, 1], 2, separator="-").numpy()
       array([b'b', b'a-c'], dtype=object)
     inputs:
@@ -71,7 +73,7 @@ ops:
       - {name: input_encoding, type: string, doc: 'The name of an encoding, such as `"UTF-8"`.'}
       - *errors
       - *replacement
-      - {name: replace_control_characters, type: bool, default: false, doc: Whether code points below 32 count as not valid.}
+      - {name: replace_control_characters, type: bool, default: false, doc: "Whether code points below 32 are replaced too, or with `ignore` left out."}
       - *Tsplits
 
   - name: UnicodeEncode

@@ -44,3 +44,8 @@ def test_samples_are_tensorflows(op, dtype):
     got = op_class(op).create(scope, [5001], [1, -2], dtype=dtype).numpy()
     tolerance = 1e-5 if want.itemsize > 2 else 1e-2
     np.testing.assert_allclose(got.astype(float), want.astype(float), tolerance, tolerance)
+
+
+def test_an_empty_result_may_have_an_empty_range():
+    random = Ops.create(Eager().scope).random
+    assert random.stateless_random_uniform_int([0], [1, 2], 0, 0).numpy().shape == (0,)

@@ -69,3 +69,44 @@ def test_as_string_pads_strings_and_refuses_other_flags():
     assert strings.as_string(["a"], width=3).numpy().tolist() == [b"  a"]
     with pytest.raises(ArgumentError, match="fill is 's'"):
         strings.as_string([1], fill="s")
+
+
+def test_no_separator_follows_the_empty_strings_that_start_a_segment():
+    joined = strings.unsorted_segment_join(["", "a", "", "b"], [0, 0, 0, 0], 1, separator="-")
+    assert joined.numpy().tolist() == [b"a--b"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("UTF-16", b"\0\xe9"), ("UTF-16", b"\xff\xfe\xe9\0"), ("UTF-32", b"\0\0\0\xe9")],
+)
+def test_text_is_big_endian_unless_it_says_otherwise(encoding, text):
+    assert strings.unicode_decode([text], encoding).char_values.numpy().tolist() == [0xE9]
+
+
+def test_strict_decoding_replaces_control_characters_and_refuses_stray_bytes():
+    attrs = {"errors": "strict", "replacement_char": 63, "replace_control_characters": True}
+    assert strings.unicode_decode("a\n", "UTF-8", **attrs).char_values.numpy().tolist() == [97, 63]
+    with pytest.raises(ArgumentError, match="string 1"):
+        strings.unicode_decode([b"\n", b"\xff"], "UTF-8", **attrs)
+
+
+def test_a_hash_does_not_depend_on_the_other_strings():
+    texts = [bytes(range(length))[::-1] for length in range(200)]
+    for hashed in (
+        lambda x: strings.string_to_hash_bucket_fast(x, 2**62),
+        lambda x: strings.string_to_hash_bucket_strong(x, 2**62, [1, 2]),
+    ):
+        assert hashed(texts).numpy().tolist() == [int(hashed(text)) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("value", "want"),
+    [
+        ("é", '"é"'.encode()),
+        ([b'"\n\0\xff'], b'["\\"\\n\\000\xff"]'),
+        (np.float16(6.914), b"6.9140625"),
+    ],
+)
+def test_formatted_values_lose_nothing(value, want):
+    assert Ops.create(Eager().scope).control.string_format([value]).numpy().item() == want

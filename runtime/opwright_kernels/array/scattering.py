@@ -33,7 +33,7 @@ def _scattered_shape(shape: Shape, indices: Static, updates: Static, policy: str
     return shape
 
 
-def _scatter_into(
+def scatter_into(
     target: Array, combine: np.ufunc | None, indices: Array, updates: Array, policy: str
 ) -> Array:
     table, rows, kept = as_rows(target, indices, policy)
@@ -53,7 +53,7 @@ def scatter_nd_shape(
 def scatter_nd(
     indices: Array, updates: Array, shape: Array, *, bad_indices_policy: str, T: DType
 ) -> Array:
-    return _scatter_into(zeros(shape.tolist(), T), np.add, indices, updates, bad_indices_policy)
+    return scatter_into(zeros(shape.tolist(), T), np.add, indices, updates, bad_indices_policy)
 
 
 @shape_rule(*_COMBINERS)
@@ -74,7 +74,7 @@ def tensor_scatter(
 ) -> Array:
     if combine is np.subtract:
         require_numbers(T, "tensor and updates")
-    return _scatter_into(tensor.copy(), combine, indices, updates, bad_indices_policy)
+    return scatter_into(tensor.copy(), combine, indices, updates, bad_indices_policy)
 
 
 for _op, _combine in _COMBINERS.items():

@@ -79,7 +79,7 @@ def _decode(
     return (*key,) if ... in key else (*key, ...)
 
 
-def _key(begin: Array, end: Array, strides: Array, masks: dict[str, int]) -> tuple[Any, ...]:
+def slice_key(begin: Array, end: Array, strides: Array, masks: dict[str, int]) -> tuple[Any, ...]:
     return _decode(tuple(begin.tolist()), tuple(end.tolist()), tuple(strides.tolist()), **masks)
 
 
@@ -124,7 +124,7 @@ def strided_slice_shape(x: Static, *bounds: Static, **masks: int) -> Shape:
 
 @moving_kernel("StridedSlice")
 def strided_slice(x: Array, begin: Array, end: Array, strides: Array, **masks: int) -> Array:
-    sliced: Array = x[_key(begin, end, strides, masks)]
+    sliced: Array = x[slice_key(begin, end, strides, masks)]
     return sliced
 
 
@@ -144,7 +144,7 @@ def strided_slice_grad(
     shape: Array, begin: Array, end: Array, strides: Array, dy: Array, *, T: DType, **masks: int
 ) -> Array:
     result = zeros(shape.tolist(), T)
-    result[_key(begin, end, strides, masks)] = dy
+    result[slice_key(begin, end, strides, masks)] = dy
     return result
 
 
@@ -170,5 +170,5 @@ def strided_slice_update(
     x: Array, begin: Array, end: Array, strides: Array, value: Array, **masks: int
 ) -> Array:
     result = x.copy()
-    result[_key(begin, end, strides, masks)] = value
+    result[slice_key(begin, end, strides, masks)] = value
     return result

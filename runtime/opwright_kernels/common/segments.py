@@ -28,7 +28,8 @@ def scatter(combine: np.ufunc | None, target: Array, rows: Array, updates: Array
         updates: Broadcasts to `rows.shape + target.shape[1:]`.
     """
     if combine is None:
-        target[rows, ...] = updates  # with no ellipsis, one string would be stored as its array
+        # NumPy writes in the order of memory. With no ellipsis, it stores one string as its array.
+        target[np.asarray(rows, order="C"), ...] = np.asarray(updates, order="C")
         return
     width = math.prod(target.shape[1:])
     if not rows.size or not width:

@@ -7,9 +7,13 @@ import re
 import sys
 from typing import Any, TextIO
 
+import numpy as np
 from opwright import ArgumentError, Array, Context, Static, kernel, shape_rule
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), 127)} | {
+    ord(raw): f"\\{shown}" for raw, shown in zip("\n\r\t\"'\\", "nrt\"'\\", strict=True)
+}
 
 
 def _word(value: Any) -> str:
@@ -18,6 +22,10 @@ def _word(value: Any) -> str:
 
 def _element(x: Array) -> str:
     """A float has few digits if those give it back, and otherwise all."""
+    if isinstance(text := x.item(), bytes):
+        return f'"{text.decode(errors="surrogateescape").translate(_ESCAPES)}"'
+    if x.dtype == np.float16:
+        x = x.astype(np.float32)
     if x.dtype.kind != "f":
         return _word(int(x) if x.dtype == bool else x.item())
     few, enough = (15, 17) if x.dtype.itemsize == 8 else (6, 9)
@@ -33,7 +41,7 @@ def summary(array: Array, limit: int) -> str:
 
 def _nested(array: Array, limit: int, depth: int = 0) -> str:
     if not array.ndim:
-        return f'"{_element(array)}"' if depth and array.dtype.hasobject else _element(array)
+        return _element(array)
     size = len(array)
     shown = (
         [*range(limit), None, *range(size - limit, size)] if 0 <= limit < size / 2 else range(size)

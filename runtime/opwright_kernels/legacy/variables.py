@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 
 import numpy as np
@@ -21,16 +20,32 @@ from opwright import (
 from opwright.dtypes import dtype_name
 from opwright.shapes import compatible, merge
 
-from opwright_kernels.common.keeping import kept
+from opwright_kernels.state.cell import LOCK, Cell
 
 
 class _Variable(Reference):
-    __slots__ = ("declared_shape", "lock")
+    """Its value is in a cell, so that the kernels for handles can change it in place."""
 
-    def __init__(self, name: str, declared_shape: Shape) -> None:
+    __slots__ = ("cell",)
+
+    def __init__(self, name: str, dtype: DType, shape: Shape) -> None:
         super().__init__(name)
-        self.declared_shape = declared_shape
-        self.lock = threading.Lock()
+        self.cell = Cell(name, dtype, shape)
+
+    @property
+    def is_set(self) -> bool:
+        return self.cell.is_initialized
+
+    @property
+    def shape(self) -> Shape:
+        with LOCK:
+            return self.read().shape if self.is_set else None
+
+    def read(self) -> Array:
+        return self.cell.read() if self.is_set else super().read()
+
+    def write(self, value: Array) -> None:
+        self.cell.write(value)
 
 
 @shape_rule("VariableV2")
@@ -51,7 +66,7 @@ def variable(
         raise ArgumentError("it works only in a graph. In eager mode, use VarHandleOp.")
     name = shared_name or context.op_name
     key = ("VariableV2", container, name, dtype_name(dtype))
-    return context.resource(key, lambda: _Variable(name, shape))
+    return context.resource(key, lambda: _Variable(name, dtype, shape))
 
 
 @kernel("Variable")
@@ -82,10 +97,9 @@ def _assign_shape(ref: Static, value: Static, *, validate_shape: bool) -> Shape:
 def assign(ref: Reference, value: Array) -> Reference:
     target = variable_at(ref)
     # Even without `validate_shape`: the ops that read the variable have relied on its shape.
-    if not compatible(value.shape, target.declared_shape):
-        raise ShapeError(f"value has shape {value.shape}, but must fit {target.declared_shape}.")
-    with target.lock:
-        target.write(kept(value))
+    if not compatible(value.shape, declared := target.cell.held[1]):
+        raise ShapeError(f"value has shape {value.shape}, but must fit {declared}.")
+    target.write(value)
     return target
 
 
@@ -101,7 +115,7 @@ def _descent_shape(var: Static, alpha: Static, delta: Static) -> Shape:
 
 def _update(ref: Reference, combine: Callable[[Array, Array], Array], amount: Array) -> Reference:
     target = variable_at(ref)
-    with target.lock:
+    with LOCK:
         target.write(np.asarray(combine(target.read(), amount)))
     return target
 

@@ -148,7 +148,7 @@ def _concat(value: ListValue, shape: Shape, first_sizes: list[int]) -> tuple[Arr
     items = value.find_all(range(value.length))
     shapes = [item.shape for item in items if item is not None]
     # The first size may differ between items, whatever the caller's shape says of it.
-    shape = merge(value.element_shape, shape and (None, *shape[1:]))
+    asked, shape = shape, merge(value.element_shape, shape and (None, *shape[1:]))
     if shape == () or () in shapes:
         raise ShapeError("scalars cannot be concatenated; stack them.")
     rest = agreed(shape and shape[1:], [each[1:] for each in shapes])
@@ -156,11 +156,11 @@ def _concat(value: ListValue, shape: Shape, first_sizes: list[int]) -> tuple[Arr
     def zeros(first: int | None) -> Array:
         return value.zeros(None if rest is None else (first, *rest))
 
-    firsts = dict(enumerate(first_sizes))
-    pieces = [
-        zeros(firsts.get(index, shape[0] if shape else None)) if item is None else item
-        for index, item in enumerate(items)
-    ]
+    # An item that is not set is as long as the caller or the list says, or as all the others.
+    seen = {each[0] for each in shapes}
+    hints = [each[0] for each in (shape, asked) if each] + (list(seen) if len(seen) == 1 else [])
+    firsts, usual = dict(enumerate(first_sizes)), next((n for n in hints if n is not None), None)
+    pieces = [zeros(firsts.get(at, usual)) if x is None else x for at, x in enumerate(items)]
     return np.concatenate(pieces or [zeros(0)]), np.array(list(map(len, pieces)), np.int64)
 
 

@@ -59,7 +59,9 @@ def parsed_v2_shapes(
     _require_one_length("dense", dense_keys.size(0), len(defaults))
     _require_one_length("ragged", ragged_keys.size(0), count, len(ragged_split_types))
     ragged: list[Shape] = [(None,)] * count
-    return *_shapes(serialized.shape, defaults, sparse_types, dense_shapes), ragged, ragged
+    rows = serialized.size(0) if serialized.rank else None
+    splits: list[Shape] = [(None if rows is None else rows + 1,)] * count
+    return *_shapes(serialized.shape, defaults, sparse_types, dense_shapes), ragged, splits
 
 
 def _dense(batch: Batch, key: bytes, default: Array, shape: Any) -> Array:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright.shapes import is_known
 
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.rows import nested_lengths, places, row_lengths
@@ -63,6 +64,8 @@ def to_tensor_shape(
         )
     if not axes:
         raise ArgumentError("row_partition_types has no ragged axis.")
+    if shape.value is not None and (shape.value < -1 if shape.rank else shape.value != -1).any():
+        raise ShapeError(f"shape is {shape.value}, but must be a vector of sizes and -1, or -1.")
     if values.shape is None:
         return None
     natural = (None,) * (len(axes) + 1) + values.shape[1:]
@@ -105,7 +108,8 @@ def to_tensor(
 @shape_rule("RaggedTensorToSparse")
 def to_sparse_shapes(splits: list[Static], values: Static) -> tuple[Shape, ...]:
     rank = None if values.rank is None else len(splits) + values.rank
-    return (None, rank), (None,), (rank,)
+    count = math.prod(values.shape) if is_known(values.shape) else None
+    return (count, rank), (count,), (rank,)
 
 
 @kernel("RaggedTensorToSparse")

@@ -5,22 +5,32 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, ShapeError, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.rows import nested_lengths, places, row_lengths, splits_of
 
 
+@shape_rule("RaggedRange")
+def range_shapes(*bounds: Static) -> tuple[Shape, Shape]:
+    shapes = [each.shape for each in bounds]
+    counts = {shape[0] for shape in shapes if shape} - {None}
+    if len(counts) > 1 or any(len(shape or ()) > 1 for shape in shapes):
+        raise ShapeError(f"it takes scalars and vectors of one length, not {shapes}.")
+    count = 1 if set(shapes) == {()} else next(iter(counts), None)
+    return (None if count is None else count + 1,), (None,)
+
+
 @kernel("RaggedRange")
 def ranges(*bounds: Array, Tsplits: DType) -> tuple[Array, Array]:
-    shapes = {each.shape for each in bounds} - {()}
-    if len(shapes) > 1 or any(len(shape) > 1 for shape in shapes):
-        raise ShapeError(f"it takes scalars and vectors of one length, not {sorted(shapes)}.")
     starts, limits, deltas = np.broadcast_arrays(*map(np.atleast_1d, bounds))
     if not deltas.all():
         raise ArgumentError("deltas holds a zero.")
     if deltas.dtype.kind == "i":
-        counts = -((starts.astype(np.int64) - limits) // deltas)
+        # A distance may be too long for the signed dtype.
+        low, high = np.where(deltas > 0, [starts, limits], [limits, starts])
+        unsigned = f"u{deltas.itemsize}"
+        counts = ((high - low - 1).view(unsigned) // abs(deltas).view(unsigned) + 1) * (low < high)
     else:
         counts = np.ceil((limits - starts) / deltas).astype(np.float64)
     counts = counts.clip(0)
@@ -49,7 +59,8 @@ def gather(splits: list[Array], values: Array, indices: Array) -> tuple[list[Arr
         picked.append(lengths[picks])
         rows, positions = places(picked[-1])
         picks = starts[picks][rows] + positions
-    return [splits_of(lengths, splits[0].dtype) for lengths in picked], values[picks]
+    kept = picked if shape else picked[1:]
+    return [splits_of(lengths, splits[0].dtype) for lengths in kept], values[picks]
 
 
 @kernel("RaggedBincount")

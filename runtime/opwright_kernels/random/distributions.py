@@ -90,6 +90,8 @@ def random_bits(stream: Philox, count: int, dtype: np.dtype[Any]) -> Array:
 
 def uniform_integers(stream: Philox, count: int, low: Array, high: Array) -> Array:
     """Integers of the dtype of `low`, from it up to but not including `high`."""
+    if not count:
+        return np.empty(0, low.dtype)  # the range may be empty too
     if low >= high:
         raise ArgumentError(f"minval is {low}, but must be less than maxval, which is {high}.")
     bits = random_bits(stream, count, low.dtype)

@@ -46,13 +46,13 @@ def update(draw: Sampler) -> Arguments:
     return {name: draw.made_by(variable, initial=initial), **given}
 
 
-@samples("ApplyAdam", "ApplyMomentum")
+@samples("ApplyAdagrad", "ApplyAdam", "ApplyMomentum", "ApplyRMSProp")
 def optimize(draw: Sampler) -> Arguments:
     draw.graph_only()
     given: Arguments = {}
     shape = draw.shape()
     for name in draw.input_names:
-        if name in ("var", "accum", "m", "v"):
+        if name in ("var", "accum", "m", "v", "ms", "mom"):
             given[name] = draw.made_by(variable, **{name: draw.array(name, shape, low=1)})
         else:
             given[name] = draw.array(name, shape if name == "grad" else (), 0.1, 0.9)

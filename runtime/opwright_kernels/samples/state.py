@@ -50,6 +50,7 @@ def of_a_variable(draw: Sampler) -> Arguments:
 @samples(
     *(f"Assign{name}VariableOp" for name in ("", "Add", "Sub")),
     *(f"ResourceApply{name}" for name in ("Adam", "GradientDescent", "KerasMomentum", "Momentum")),
+    *(f"ResourceApply{name}" for name in ("Adagrad", "AdagradV2", "RMSProp")),
 )
 def update(draw: Sampler) -> Arguments:
     draw.observe(variables_afterwards)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import threading
+from collections.abc import Callable
 
 from opwright.building.tensor import TensorType
 from opwright.checking.static import Static
@@ -69,6 +70,15 @@ class Cell:
             value = value.copy()
         value.setflags(write=True)
         return value
+
+    def change(self, edit: Callable[[Array], object]) -> None:
+        """Have `edit` change the value in place."""
+        with LOCK:
+            value = self.unshared()
+            try:
+                edit(value)
+            finally:
+                self.write(value)
 
 
 def cell_of(handle: Array) -> Cell:

@@ -27,16 +27,16 @@ def _momentum_shape(
         held_shape(handle, T, grad.shape)
 
 
-def check_adam_dtype(*inputs: Static, T: DType) -> None:
+def require_roots(*inputs: Static, T: DType) -> None:
     if dtype_kind(T) == "int":
-        raise DTypeError(f"grad is {dtype_name(T)}, but Adam needs a float or complex dtype.")
+        raise DTypeError(f"grad is {dtype_name(T)}, but the step needs a float or complex dtype.")
 
 
-@shape_rule("ResourceApplyAdam")
-def _adam_shape(var: Static, m: Static, v: Static, *rest: Static, T: DType) -> None:
-    check_adam_dtype(T=T)
-    for handle in (var, m, v):
-        held_shape(handle, T, rest[-1].shape)
+@shape_rule(*(f"ResourceApply{name}" for name in ("Adagrad", "AdagradV2", "Adam", "RMSProp")))
+def _adaptive_shape(*inputs: Static, T: DType) -> None:
+    require_roots(T=T)
+    for handle in inputs:
+        held_shape(handle, T, inputs[-1].shape)
 
 
 def _update(handles: Sequence[Array], grad: Array, dtype: DType, step: Callable[..., None]) -> None:
@@ -129,3 +129,41 @@ def apply_adam(
         value -= rate * direction / (np.sqrt(square) + epsilon)
 
     _update([var, m, v], grad, T, step)
+
+
+@kernel("ResourceApplyAdagrad", "ResourceApplyAdagradV2")
+def apply_adagrad(
+    var: Array, accum: Array, lr: Array, *rest: Array, T: DType, update_slots: bool
+) -> None:
+    epsilon, grad = rest if len(rest) == 2 else (T(0), rest[0])
+
+    def step(grad: Array, value: Array, squares: Array) -> None:
+        if update_slots:
+            squares += grad * grad
+        value -= lr * grad / (np.sqrt(squares) + epsilon)
+
+    _update([var, accum], grad, T, step)
+
+
+@kernel("ResourceApplyRMSProp")
+def apply_rms_prop(
+    var: Array,
+    ms: Array,
+    mom: Array,
+    lr: Array,
+    rho: Array,
+    momentum: Array,
+    epsilon: Array,
+    grad: Array,
+    *,
+    T: DType,
+) -> None:
+    share = T(1) - rho
+
+    def step(grad: Array, value: Array, square: Array, velocity: Array) -> None:
+        square += (grad * grad - square) * share
+        velocity *= momentum
+        velocity += lr * grad / np.sqrt(square + epsilon)
+        value -= velocity
+
+    _update([var, ms, mom], grad, T, step)

@@ -9,16 +9,17 @@ import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 
 from opwright_kernels.array.gathering import addressed_shape, gather_nd
-from opwright_kernels.array.scattering import tensor_scatter
-from opwright_kernels.array.slicing import strided_slice_update
+from opwright_kernels.array.scattering import scatter_into
+from opwright_kernels.array.slicing import slice_key
+from opwright_kernels.common.numbers import require_numbers
 from opwright_kernels.state.cell import LOCK, cell_of, held_shape
 
 
-def _picked_shape(value: Array, indices: Array) -> Shape:
+def _picked_shape(shape: tuple[int, ...], indices: Array) -> Shape:
     """The shape rules cannot check this, as a handle's shape may be partial."""
-    if not indices.ndim or indices.shape[-1] > value.ndim:
-        raise ShapeError(f"indices of shape {indices.shape} do not fit the shape {value.shape}.")
-    return (*indices.shape[:-1], *value.shape[indices.shape[-1] :])
+    if not indices.ndim or indices.shape[-1] > len(shape):
+        raise ShapeError(f"indices of shape {indices.shape} do not fit the shape {shape}.")
+    return (*indices.shape[:-1], *shape[indices.shape[-1] :])
 
 
 @shape_rule("ResourceGatherNd")
@@ -29,7 +30,7 @@ def gather_shape(resource: Static, indices: Static, *, dtype: DType) -> Shape:
 @kernel("ResourceGatherNd")
 def gather(resource: Array, indices: Array, *, dtype: DType) -> Array:
     value = cell_of(resource).read(dtype)
-    _picked_shape(value, indices)
+    _picked_shape(value.shape, indices)
     return gather_nd(value, indices, bad_indices_policy="", Tparams=dtype)
 
 
@@ -43,11 +44,12 @@ def scatter(
     T: DType,
 ) -> None:
     cell, policy = cell_of(ref), bad_indices_policy
+    if combine is np.subtract:
+        require_numbers(T, "ref and updates")
     with LOCK:
-        value = cell.read(T)
-        if updates.shape != (wanted := _picked_shape(value, indices)):
+        if updates.shape != (wanted := _picked_shape(cell.read(T).shape, indices)):
             raise ShapeError(f"updates has shape {updates.shape}, but must have shape {wanted}.")
-        cell.write(tensor_scatter(combine, value, indices, updates, bad_indices_policy=policy, T=T))
+        cell.change(lambda value: scatter_into(value, combine, indices, updates, policy))
 
 
 for _name, _combine in {"Update": None, "Add": np.add, "Sub": np.subtract}.items():
@@ -55,11 +57,13 @@ for _name, _combine in {"Update": None, "Add": np.add, "Sub": np.subtract}.items
 
 
 @kernel("ResourceStridedSliceAssign")
-def assign_slice(ref: Array, *bounds_and_value: Array, T: DType, **masks: Any) -> None:
+def assign_slice(
+    ref: Array, begin: Array, end: Array, strides: Array, value: Array, *, T: DType, **masks: Any
+) -> None:
     cell = cell_of(ref)
     with LOCK:
-        value = cell.read(T)
+        shape = cell.read(T).shape
         try:
-            cell.write(strided_slice_update(value, *bounds_and_value, **masks))
+            cell.change(lambda held: held.__setitem__(slice_key(begin, end, strides, masks), value))
         except (IndexError, ValueError) as error:
-            raise ShapeError(f"the variable has shape {value.shape}: {error}.") from None
+            raise ShapeError(f"the variable has shape {shape}: {error}.") from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -182,14 +183,8 @@ def scatterer(combine: np.ufunc | None) -> Callable[..., None]:
             require_in_range(indices, shape[0])
             if not indices.size * math.prod(shape[1:]):
                 return
-            table = cell.unshared()
-            try:
-                if combine is np.divide:
-                    _divide_rows(table, indices, updates)
-                else:
-                    scatter(combine, table, indices, updates)
-            finally:
-                cell.write(table)
+            edit = _divide_rows if combine is np.divide else partial(scatter, combine)
+            cell.change(lambda table: edit(table, indices, updates))
 
     return update
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import codecs
 import math
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, pairwise
+from operator import not_
 from typing import Any
 
 import numpy as np
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import compatible
+from opwright.shapes import compatible, is_known
 
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.rows import row_lengths, sparse_layout, splits_of
@@ -96,7 +97,8 @@ def join_segments(x: Array, ids: Array, count: Array, *, separator: str) -> Arra
     columns = x.reshape(len(flat), math.prod(item))[flat.argsort(kind="stable")].T.tolist()
     spans = pairwise(items(splits_of(np.bincount(flat, minlength=int(count)))))
     join = to_bytes(separator).join
-    return collect((join(each[a:b]) for a, b in spans for each in columns), (int(count), *item))
+    joined = (join(dropwhile(not_, each[a:b])) for a, b in spans for each in columns)
+    return collect(joined, (int(count), *item))
 
 
 def _mended(
@@ -112,6 +114,20 @@ def _mended(
     return splits, np.where(invalid, np.int32(replacement), points)
 
 
+def _texts(strings: list[bytes], encoding: str) -> list[str]:
+    name = codecs.lookup(encoding).name
+    if name in ("utf-16", "utf-32"):
+        # With no byte order mark Unicode says big-endian, but Python takes the machine's order.
+        marks = "\ufeff".encode(f"{name}-be"), "\ufeff".encode(f"{name}-le")
+        strings = [text if text.startswith(marks) else marks[0] + text for text in strings]
+    return [text.decode(name, "opwright.mark") for text in strings]
+
+
+@shape_rule("UnicodeDecode")
+def decoded_shapes(x: Static) -> tuple[Shape, Shape]:
+    return (math.prod(x.shape) + 1 if is_known(x.shape) else None,), (None,)
+
+
 @kernel("UnicodeDecode")
 def decode(
     x: Array,
@@ -123,13 +139,22 @@ def decode(
     Tsplits: DType,
 ) -> tuple[Array, Array]:
     try:
-        texts = [text.decode(input_encoding, "opwright.mark") for text in items(x)]
+        texts = _texts(items(x), input_encoding)
     except (LookupError, ValueError):
         raise ArgumentError(f'input_encoding is "{input_encoding}", which is unknown.') from None
     points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<i4")
-    invalid = (points == _INVALID) | (points < 32 * replace_control_characters)
+    invalid = points == _INVALID
+    if replace_control_characters and not (errors == "strict" and invalid.any()):
+        invalid |= points < 32
+        errors = "replace" if errors == "strict" else errors
     splits, points = _mended(points, splits_of(_lengths(texts)), invalid, errors, replacement_char)
     return splits.astype(Tsplits), points
+
+
+@shape_rule("UnicodeEncode")
+def encoded_shape(points: Static, splits: Static) -> Shape:
+    count = splits.size(0)
+    return (count - 1 if count else None,)
 
 
 @kernel("UnicodeEncode")
