@@ -131,8 +131,10 @@ def _members(parts: Sequence[Arg | Attr], taken: frozenset[str]) -> Members:
         members.append((_escape(part.python_name or part.name, taken), part))
         if part.python_name:
             renamed.append((_escape(part.name, taken), part))
+    used = {name for name, _ in members} if renamed else set()
     for own, part in renamed:
-        if all(own != name for name, _ in members):
+        if own not in used:
+            used.add(own)
             members.append((own, part))
     return members
 

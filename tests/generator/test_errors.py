@@ -163,3 +163,25 @@ def test_exit_statuses(tmp_path):
     assert f"Did you mean {tmp_path / 'defs'}?" in run_cli("check", tmp_path).stderr
     assert run_cli("generate", "--bogus").exit_code == 2
     assert run_cli("bogus").exit_code == 2
+
+
+def negation(output):
+    return op(
+        f"operator: neg, inputs: [{{name: x, type: int8}}], outputs: [{{name: y, {output}}}], "
+        "attrs: [{name: N, type: int, default: 2}]"
+    )
+
+
+@pytest.mark.parametrize(
+    ("ops", "message"),
+    [
+        (negation("type: int8, optional: true"), "neither optional nor a list"),
+        (negation("type: int8, count: N"), "neither optional nor a list"),
+        (attr("type: tensor, default: {dtype: bfloat16, values: 1e39}"), "not a value of"),
+        (attr("type: tensor, default: {dtype: complex64, values: 1e39j}"), "not a value of"),
+        (attr("type: tensor, default: {dtype: resource, values: []}"), "cannot be written"),
+        pytest.param(attr(f"type: int, minimum: 0x{'f' * 5000}"), "64 bits", id="huge"),
+    ],
+)
+def test_what_could_only_fail_later_is_refused(project, ops, message):
+    assert message in project.errors(ops)[0]

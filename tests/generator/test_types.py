@@ -94,3 +94,20 @@ def test_a_type_checker_flags_the_mistakes_and_nothing_else(tmp_path, checker):
     flagged = checker(path)
     for number, line in enumerate(PROGRAM.splitlines(), 1):
         assert (number in flagged) == ("# mistake" in line), f"{line}\n{flagged.get(number)}"
+
+
+def test_groups_whose_facades_have_one_name_stay_apart(project):
+    for index, group in enumerate(["a_b", "aB", "a.b"]):
+        ops = f"ops: [{{name: Op{index}, class_name: Same, aliases: [z.op{index}]}}]"
+        project.write(f"{index}.yaml", f"group: {group}\n{ops}")
+    project.build()
+    path = project.out / "program.py"
+    path.write_text(
+        f"from {project.name} import Ops, aB, a_b\n"
+        f"from {project.name}.a import b\n"
+        "def use(ops: Ops) -> tuple[a_b.Same, aB.Same, b.Same, a_b.Same, aB.Same, b.Same]:\n"
+        "    z = ops.z\n"
+        "    return ops.a_b.op0(), ops.aB.op1(), ops.a.b.op2(), z.op0(), z.op1(), z.op2()\n"
+        "mistake: int = Ops\n"
+    )
+    assert list(mypy_lines(path)) == [6]

@@ -31,6 +31,8 @@ from opwright_gen.problems import Report
 DTypeSets = Mapping[str, tuple[str, ...]]
 
 _USUAL_NAMES = {"float": "float32", "double": "float64", "half": "float16", "int": "int32"}
+_PACKED_AS = {"float16": "e", "bfloat16": "f", "float32": "f", "complex64": "f"}
+"""For a dtype that a Python float can overflow, the `struct` code of the same range."""
 
 
 def dtype_hint(word: str, others: list[str]) -> str:
@@ -82,6 +84,8 @@ def _read_tensor(node: Node, label: str, report: Report) -> TensorLiteral:
     fields = _TENSOR.read(node, label, report)
     if "dtype" not in fields or "values" not in fields:
         raise Fault(node, f"{label} must be a tensor such as {{dtype: int32, values: [1, 2]}}.")
+    if DTYPES[fields["dtype"]].kind == "opaque":
+        raise Fault(node, f"{label} is of dtype {fields['dtype']}, whose values cannot be written.")
     nesting: list[int] = []
     leaves = [fields["values"]]
     while leaves and type(leaves[0].value) is list and len(nesting) < MAX_RANK:
@@ -100,17 +104,17 @@ def _read_tensor(node: Node, label: str, report: Report) -> TensorLiteral:
 def _read_element(node: Node, dtype: str, report: Report) -> Any:
     kind = DTYPES[dtype].kind
     try:
-        if kind == "complex":
-            return complex(node.value)
-        value = _READERS[kind](node, "it", report)
+        value: Any = (
+            complex(node.value) if kind == "complex" else _READERS[kind](node, "it", report)
+        )
         if kind == "int":
             bits = int(re.sub(r"\D", "", dtype))
             lowest = 0 if "uint" in dtype else -(2 ** (bits - 1))
             if not lowest <= value < lowest + 2**bits:
                 raise OverflowError
-        elif code := {"float16": "<e", "float32": "<f"}.get(dtype):
-            struct.pack(code, value)
-    except (KeyError, OverflowError, TypeError, ValueError):
+        elif code := _PACKED_AS.get(dtype):
+            struct.pack(f"<2{code}", value.real, value.imag)
+    except (OverflowError, TypeError, ValueError):
         raise Fault(node, f"{node} is not a value of dtype {dtype}.") from None
     return value
 

@@ -44,9 +44,12 @@ def read_bool(node: Node, label: str, report: Report) -> bool:
 
 def read_int(node: Node, label: str, report: Report) -> int:
     try:
-        return int(node.value, 0)
+        value = int(node.value, 0)
     except (TypeError, ValueError):
         raise expected(node, label, "an integer", _leading_zero_hint(node)) from None
+    if value.bit_length() > 128:  # Python refuses to print one that is long enough
+        raise expected(node, label, "an integer that fits in 64 bits")
+    return value
 
 
 def read_float(node: Node, label: str, report: Report) -> float:

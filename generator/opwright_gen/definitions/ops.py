@@ -50,6 +50,9 @@ def build_op(fields: Fields, group: Group, sets: DTypeSets, report: Report) -> O
     _check_unique([*op.inputs, *op.attrs], report)
     _check_unique(op.outputs, report)
     _check_inferable(op, report)
+    if op.operator and (op.outputs[0].optional or op.is_list(op.outputs[0])):
+        problem = f"to back {fields['operator']}, its output can be neither optional nor a list."
+        report.error(fields.at("operator"), problem)
     report.subject = ""
     return op
 

@@ -106,6 +106,7 @@ class ModuleView:
         members.update([end.method for end in ends], map(facade_member, children))
         self.py = Symbols({*members, *own, *(child[-1] for child in children)}, op_set.types)
         self._typing_imports: dict[str, list[str]] = {}
+        self._lenders: dict[str, Group] = {}
 
         self.wrappers = [
             WrapperView(op, names[op.name], self.py, _unhidden(class_name(op), members))
@@ -151,10 +152,12 @@ class ModuleView:
 
         Importing late keeps groups lazy, and lets two of them refer to each other.
         """
-        member = spelling = name
-        if taken is None or name in taken:
-            spelling = f"_{name}From{facade_name(group)}"
-            member = f"{name} as {spelling}"
+        private = f"_{name}From{facade_name(group)}"
+        spelling = private if taken is None or name in taken else name
+        # The groups a_b, aB and a.b all have a facade ABOps.
+        while self._lenders.setdefault(spelling, group) != group:
+            spelling = private if spelling == name else f"{spelling}_"
+        member = name if spelling == name else f"{name} as {spelling}"
         module = self.to_root + module_name(group)
         if member not in self._typing_imports.setdefault(module, []):
             self._typing_imports[module].append(member)

@@ -79,12 +79,13 @@ class WrapperView:
 
     @property
     def outputs(self) -> list[Field]:
+        index = {arg.name: position for position, arg in enumerate(self.op.outputs)}
         return [
             Field(
                 name,
                 self._types.output_field(arg),
                 prose.describe_tensor(arg, "output"),
-                f"self._output({self.op.outputs.index(arg)})",
+                f"self._output({index[arg.name]})",
             )
             for name, arg in self.names.outputs
             if isinstance(arg, Arg)
