@@ -42,7 +42,10 @@ class RegistrationError(OpwrightError):
 def attributed(error: Exception, subject: str, trailer: str = "") -> OpwrightError:
     """Restate `error` as a failure of `subject`, keeping its class if it is one of ours."""
     if isinstance(error, OpwrightError):
-        return type(error)(f"{subject}: {error}{trailer}")
+        # Without `__init__`, as an author's subclass may take other arguments.
+        restated = type(error).__new__(type(error), f"{subject}: {error}{trailer}")
+        vars(restated).update(vars(error))
+        return restated
     return KernelError(f"{subject}: {type(error).__name__}: {error}{trailer}")
 
 

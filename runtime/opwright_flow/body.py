@@ -32,7 +32,7 @@ class Body(FunctionGraph):
     def add(
         self, scope: Scope, signature: Signature, inputs: Sequence[Tensor], name: str | None
     ) -> Operation:
-        if not signature.definition.stateful:
+        if not signature.has_state:
             return super().add(scope, signature, inputs, name)
         # The NumPy runtime keeps this order anyway, but other engines follow only the edges.
         scope = scope.with_control_dependencies(self.effects[-1:])
@@ -83,7 +83,7 @@ def stateful_operations(functions: Iterable[Function]) -> list[Operation]:
         op
         for function in functions
         for op in function_operations(function)
-        if op.signature.definition.stateful
+        if op.signature.has_state
     ]
 
 

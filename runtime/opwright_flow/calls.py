@@ -80,8 +80,8 @@ class TracedFunction(Generic[P, R]):
                 f"{self.name}: an argument that is no operand or array must be hashable ({error})."
             ) from None
         if trace is None:
-            if len(traces) >= _TRACES_KEPT:
-                del traces[next(iter(traces))]
+            for oldest in list(traces)[: 1 - _TRACES_KEPT]:  # other threads may be doing the same
+                traces.pop(oldest, None)
             with _only_once(self.name, key):
                 trace = traces[key] = self._trace(scope, arguments)
         differentiable = scope.env.graph is not None or RECORDINGS.get()

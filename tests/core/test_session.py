@@ -97,3 +97,12 @@ def test_a_closed_session_and_a_foreign_operand_are_refused(graph):
         session.run(Graph().scope.constant(1))
     with pytest.raises(OpwrightError, match="closed"):
         session.run(one)
+
+
+def test_a_tensor_can_be_fed_unless_a_shape_relies_on_its_value(graph, ops):
+    data, sizes = graph.scope.constant([1.0, 2.0]), graph.scope.constant([2, 1])
+    y = ops.array.reshape(ops.array.reshape(data * 2, sizes), ops.array.shape(data))
+    assert y.shape == (2,)
+    assert Session(graph).run(y, {data: [3, 4]}).tolist() == [6, 8]
+    with pytest.raises(ArgumentError, match="static shapes rely on its value"):
+        Session(graph).run(y, {sizes: [1, 2]})

@@ -15,7 +15,7 @@ from opwright.building.operation import Operation
 from opwright.building.scope import Scope, require_scope
 from opwright.building.tensor import SINGLE, Tensor, regroup
 from opwright.building.tracing import FunctionGraph, as_operand, operators_in, unique_function_name
-from opwright.checking.inference import labelled
+from opwright.checking.inference import flat_labels
 from opwright.dtypes import DType, Resource, dtype_kind, dtype_name
 from opwright.errors import DTypeError, GradientError, ShapeError, attributed, did_you_mean
 from opwright.opsets.core_ops import PLACEHOLDER, ZEROS_LIKE, add_n, ones_like, zeros_like
@@ -230,7 +230,7 @@ def _through_composite(
     pairs = [(y, grad) for y, grad in zip(outputs, grads, strict=True) if grad is not None]
     xs = [x for x, is_wanted in zip(inputs, wanted, strict=True) if is_wanted]
     found = gradients(body.scope, [y for y, _ in pairs], xs, seeds=[grad for _, grad in pairs])
-    if any(each.signature.definition.stateful for each in body.operations()):
+    if any(each.signature.has_state for each in body.operations()):
         raise GradientError("its composite has state, so it needs a @gradient of its own.")
     given = dict(zip(inputs, op.inputs, strict=True))
     by_input = dict(zip(xs, body.inline(scope, found, given), strict=True))
@@ -257,12 +257,12 @@ def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
             flat += given
         else:
             raise GradientError(f"{name} needs a list of {length} gradients.")
+    labels: list[str] = []
     for position, (grad, tensor) in enumerate(zip(flat, op.input_tensors, strict=True)):
         if grad is None or (isinstance(grad, Operand) and grad._tensor.type == tensor.type):
             continue
         if _has_zero(tensor):
-            groups = zip(args, regroup(signature.layout, op.input_tensors), strict=True)
-            labels = [label for arg, group in groups for label, _ in labelled(arg, group)]
+            labels = labels or flat_labels(args, signature.layout)
             _require_like(grad, tensor, f"the gradient for {labels[position]}")
     return flat
 

@@ -163,4 +163,4 @@ def operations_for(
 
 
 def _acts(op: Operation) -> bool:
-    return len(op.output_tensors) > 1 or op.signature.definition.stateful
+    return len(op.output_tensors) > 1 or op.signature.has_state

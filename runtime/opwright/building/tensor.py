@@ -48,6 +48,11 @@ class Tensor:
         self.known = UNSET
 
 
+def tensor_count(length: int | None) -> int:
+    """How many tensors one item of a layout stands for."""
+    return 1 if length == SINGLE else length or 0
+
+
 def regroup(layout: Layout, flat: Sequence[Any], collect: Any = tuple) -> list[Any]:
     """One item for each argument: a value, a collection of values, or `None`."""
     groups: list[Any] = []

@@ -110,7 +110,7 @@ class FunctionGraph(Graph):
         self, name: str, inputs: Sequence[Operand[Any]], outputs: Sequence[Operand[Any]]
     ) -> Function:
         """The function, under a unique name. All of its stateful ops run on every call."""
-        effects = [op for op in self.operations() if op.signature.definition.stateful]
+        effects = [op for op in self.operations() if op.signature.has_state]
         return Function(unique_function_name(name), self, inputs, outputs, effects)
 
 

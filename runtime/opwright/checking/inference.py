@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from opwright.building.tensor import SINGLE, Layout, Tensor, regroup
+from opwright.building.tensor import SINGLE, Layout, Tensor, regroup, tensor_count
 from opwright.checking.attr_values import default_value
 from opwright.dtypes import DType, dtype_name, dtype_named, dtype_of_storage
 from opwright.errors import ArgumentError, DTypeError
@@ -21,6 +21,15 @@ def labelled(arg: ArgDef, group: Any) -> Iterator[tuple[str, Any]]:
         yield from ((f"{arg.name}[{index}]", item) for index, item in enumerate(group))
     elif group is not None:
         yield arg.name, group
+
+
+def flat_labels(args: Sequence[ArgDef], layout: Layout) -> list[str]:
+    """The name that messages give each tensor of a call's inputs, or of its outputs."""
+    return [
+        arg.name if length == SINGLE else f"{arg.name}[{index}]"
+        for arg, length in zip(args, layout, strict=True)
+        for index in range(tensor_count(length))
+    ]
 
 
 def infer_attrs(definition: OpDef, layout: Layout, inputs: Sequence[Tensor]) -> dict[str, Any]:

@@ -153,7 +153,7 @@ def natural_dtype(
 
 def from_numpy(value: Any, *, copy: bool = True) -> tuple[Array, DType]:
     """A NumPy array or scalar as a read-only array, with its dtype."""
-    if type(value) is not np.ndarray and hasattr(value, "mask"):
+    if type(value) is not np.ndarray and isinstance(value, np.ndarray) and hasattr(value, "mask"):
         raise DTypeError("a masked array would lose its mask; pass array.filled(value).")
     array = np.asarray(value)
     dtype = dtype_of_storage(array.dtype)

@@ -9,9 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from opwright.building.function import Function
-from opwright.building.tensor import SINGLE, Layout, Tensor, TensorType, regroup
+from opwright.building.tensor import SINGLE, Layout, Tensor, TensorType, regroup, tensor_count
 from opwright.checking.contracts import Bindings, Claim
-from opwright.checking.inference import borrow_dtypes, infer_attrs, infer_outputs, labelled
+from opwright.checking.inference import (
+    borrow_dtypes,
+    flat_labels,
+    infer_attrs,
+    infer_outputs,
+    labelled,
+)
 from opwright.checking.static import Static, is_complete
 from opwright.dtypes import Array, dtype_name
 from opwright.errors import KernelError, MissingKernelError, OpwrightError, ShapeError
@@ -57,7 +63,7 @@ class Signature:
         self.expansion: Function | None = None
         """For a composite op, the ops that it stands for."""
 
-        read: list[Tensor] = []
+        read: dict[Tensor, None] = {}
         shapes = self._contract_shapes(inputs)
         if rule := op_type.find("shape_rule"):
             ruled = self.apply_rule(rule, [Static(tensor, read) for tensor in inputs])
@@ -69,15 +75,18 @@ class Signature:
             shapes = [
                 merge(a, b.shape) for a, b in zip(shapes, self.expansion.outputs, strict=True)
             ]
+        self.has_state = definition.stateful or bool(self.expansion and self.expansion.effects)
+        """Whether the op is stateful, or is a composite of ops that are."""
         _require_few_axes([*(tensor.type[1] for tensor in inputs), *shapes])
         self.output_types: list[TensorType] = list(zip(dtypes, shapes, strict=True))
         self.storages = [np.dtype(dtype) for dtype in dtypes]
         self.sole_storage = self.storages[0] if self.output_layout == (SINGLE,) else None
         """The NumPy dtype of the result, if that is one array."""
 
-        self.reads = [inputs.index(tensor) for tensor in read]
+        positions = {tensor: at for at, tensor in enumerate(inputs)} if read else {}
+        self.reads = [positions[tensor] for tensor in read]
         """The positions of the inputs whose values the shape rule read, in the order read."""
-        self.has_repeated_read = any(inputs.count(tensor) > 1 for tensor in read)
+        self.has_repeated_read = sum(tensor in read for tensor in inputs) > len(read)
         has_checks = rule or any(arg.shape is not None for arg in definition.inputs)
         self.is_settled = not has_checks or (
             all(is_known(tensor.type[1]) for tensor in inputs) and all(map(is_complete, read))
@@ -95,7 +104,7 @@ class Signature:
         return [
             None if arg.shape is None else bindings.shape(arg.shape)
             for arg, length in zip(self.definition.outputs, self.output_layout, strict=True)
-            for _ in range(1 if length == SINGLE else length or 0)
+            for _ in range(tensor_count(length))
         ]
 
     @cached_property
@@ -160,8 +169,8 @@ class Signature:
             return self.kernel
         if self.expansion is not None:
             assert context is not None
-            call, expansion = context.call, self.expansion
-            return lambda *arrays: self._unflatten(call(expansion, *arrays))
+            run = context.prepare_expansion(self.expansion)
+            return lambda *arrays: self._unflatten(run(arrays))
         function = self.op_type.find("kernel")
         if function is None:
             raise MissingKernelError(missing_kernel_advice(self))
@@ -214,9 +223,7 @@ class Signature:
 
     def output_label(self, position: int) -> str:
         """What messages call one of the flat outputs."""
-        groups = regroup(self.output_layout, range(self._output_count))
-        pairs = zip(self.definition.outputs, groups, strict=True)
-        return [label for arg, group in pairs for label, _ in labelled(arg, group)][position]
+        return flat_labels(self.definition.outputs, self.output_layout)[position]
 
 
 def missing_kernel_advice(signature: Signature) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, cast
 
@@ -28,9 +29,9 @@ class Static:
 
     __slots__ = ("_reads", "_tensor")
 
-    def __init__(self, tensor: Tensor, reads: list[Tensor] | None = None) -> None:
+    def __init__(self, tensor: Tensor, reads: dict[Tensor, None] | None = None) -> None:
         self._tensor = tensor
-        self._reads = [] if reads is None else reads
+        self._reads = {} if reads is None else reads
 
     @property
     def dtype(self) -> DType:
@@ -83,8 +84,7 @@ class Static:
         return None if partial is None else tuple(partial.tolist())
 
     def _read(self) -> Array | None:
-        if self._tensor not in self._reads:
-            self._reads.append(self._tensor)
+        self._reads[self._tensor] = None
         return known_value(self._tensor)
 
 
@@ -104,13 +104,19 @@ def known_value(tensor: Tensor) -> Array | None:
         elif current.value is not None or not _can_work_out(current.op):
             current.known = current.value
         elif unread := [t for t in current.op.input_tensors if t.known is UNSET and _is_small(t)]:
-            pending += unread
+            if values := _from_shapes_alone(current.op):
+                _note(current.op, values)
+            else:
+                pending += unread
         else:
-            outputs = current.op.output_tensors
-            for output, known in zip(outputs, _work_out(current.op), strict=True):
-                output.known = known
+            _note(current.op, _work_out(current.op))
     assert tensor.known is not UNSET
     return tensor.known
+
+
+def _note(op: Operation, values: Sequence[Array | None]) -> None:
+    for output, known in zip(op.output_tensors, values, strict=True):
+        output.known = known
 
 
 def value_key(tensor: Tensor) -> Hashable:
@@ -119,7 +125,8 @@ def value_key(tensor: Tensor) -> Hashable:
     if known is None:
         return None
     if tensor.type[0] is Resource:
-        return cast(Hashable, _held(known))  # not the object, which the cache would keep alive
+        # Not the object, which the cache would keep alive.
+        return cast(Hashable, (_held(known),))
     if known.size > SMALL:
         return UNSET
     return comparable(known) if known.dtype.hasobject else known.tobytes()
@@ -167,16 +174,31 @@ def _may_be_partly_known(op: Operation) -> bool:
     return kinds != {"float"} or any(tensor.known is not None for tensor in op.input_tensors)
 
 
+def _from_shapes_alone(op: Operation) -> Sequence[Array | None]:
+    """The outputs of an op that only measures its inputs, which can then still be fed."""
+    inputs, outputs = op.input_tensors, op.output_tensors
+    if len(inputs) != len(outputs) or dtype_kind(outputs[0].type[0]) != "int":
+        return ()
+    values = _by_value_rule(op, [Tensor(tensor.type) for tensor in inputs])
+    return values if all(map(_is_complete, values)) else ()
+
+
 def _work_out(op: Operation) -> Sequence[Array | None]:
     signature, inputs = op.signature, op.input_tensors
-    try:
+    # The op's own run will report a failure, with its name and line.
+    with suppress(OpwrightError):
         if signature.is_pure and all(_is_small(t) and is_complete(t) for t in inputs):
             return signature.compute([known_value(tensor) for tensor in inputs])
-        if _may_be_partly_known(op) and (rule := op.op_type.find("value_rule")):
-            partials = signature.apply_rule(rule, [Static(tensor) for tensor in inputs])
+        if _may_be_partly_known(op):
+            return _by_value_rule(op, inputs)
+    return [None] * len(op.output_tensors)
+
+
+def _by_value_rule(op: Operation, inputs: Sequence[Tensor]) -> Sequence[Array | None]:
+    if rule := op.op_type.find("value_rule"):
+        with suppress(OpwrightError):
+            partials = op.signature.apply_rule(rule, [Static(tensor) for tensor in inputs])
             return list(map(_settled, partials, op.output_tensors))
-    except OpwrightError:
-        pass  # the op's own run will report it, with its name and line
     return [None] * len(op.output_tensors)
 
 

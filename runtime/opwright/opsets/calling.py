@@ -10,9 +10,16 @@ from types import FunctionType
 from typing import Any
 
 
-@lru_cache(maxsize=4096)
 def _parameters(function: Callable[..., Any], skip: int) -> tuple[frozenset[str], bool]:
     """The names that can be passed by keyword after `skip` positions, and whether any other can."""
+    try:
+        return _inspected(function, skip)
+    except TypeError:  # a callable object, such as a dataclass, need not be hashable
+        return _inspected.__wrapped__(function, skip)
+
+
+@lru_cache(maxsize=4096)
+def _inspected(function: Callable[..., Any], skip: int) -> tuple[frozenset[str], bool]:
     if not (inspect.isroutine(function) or hasattr(function, "func")) and hasattr(function, "nin"):
         return frozenset(["out"]), False  # a NumPy ufunc
     try:

@@ -18,7 +18,8 @@ def kernel(*ops: Target) -> Callable[[F], F]:
 
     It gets the inputs by position (a list for a list input, `None` for an absent one) and, by
     keyword, those attrs that it names, and `context` if it names that. It returns one value for
-    each output, and leaves its inputs unchanged.
+    each output. It changes neither its inputs nor, later, its results, and copies an input that
+    it keeps, as that may be the caller's own array.
     """
     return _registrar("kernel", ops)
 

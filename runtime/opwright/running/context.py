@@ -17,6 +17,8 @@ from opwright.errors import NotFoundError
 R = TypeVar("R")
 Callee: TypeAlias = Callable[[Sequence[Array]], list[Array]]
 
+_EXPANSIONS_KEPT = 512
+
 
 class State:
     """What one `Session` or `Eager` remembers.
@@ -34,23 +36,38 @@ class State:
         self.optimises = optimises
         self.resources: dict[Hashable, Any] = {}
         self.lock = threading.RLock()
-        self._plans: dict[Function, Callee] | None = {} if keeps_plans else None
+        self._plans: dict[Function, Callee] = {}
+        self._expansions: dict[tuple[Function, str | None], Callee] = {}
 
     def plan(self, function: Function) -> Callee:
-        if self._plans is not None:
+        if self.keeps_plans:
             return self._plans.get(function) or self._plans.setdefault(
-                function, self._new(function)
+                function, self._new(function, f"{function.name}/")
             )
         last = function.last_plan
         if last is None or last[0] is not self:
-            last = function.last_plan = self, self._new(function)
+            last = function.last_plan = self, self._new(function, f"{function.name}/")
         return last[1]
 
-    def _new(self, function: Function) -> Callee:
+    def expansion_plan(self, expansion: Function, prefix: str | None) -> Callee:
+        """What runs a composite, with `prefix` before the names by which its ops keep state.
+
+        The plan is never left with the expansion, which is cached for longer than this lives.
+        """
+        if len(self._expansions) > _EXPANSIONS_KEPT:
+            self._expansions = {}
+        key = expansion, prefix
+        return self._expansions.get(key) or self._expansions.setdefault(key, self._new(*key))
+
+    def clear(self) -> None:
+        self.resources.clear()
+        self._plans, self._expansions = {}, {}
+
+    def _new(self, function: Function, prefix: str | None) -> Callee:
         from opwright.running.plan import Request
         from opwright.running.runner import PlanRunner
 
-        return PlanRunner(self, Request.of(function), function).run
+        return PlanRunner(self, Request.of(function), function, prefix).run
 
 
 class Context:
@@ -94,6 +111,11 @@ class Context:
     def prepare(self, function: Function | str) -> Callee:
         """The value of a `func` attr as a callable that takes a list of arrays."""
         return self._state.plan(self.function(function))
+
+    def prepare_expansion(self, expansion: Function) -> Callee:
+        """The ops that the running composite stands for, as a callable."""
+        # Equal calls share an expansion and each shape has its own, but state is the operation's.
+        return self._state.expansion_plan(expansion, self.op_name and f"{self.op_name}:")
 
     def call(self, function: Function | str, *arguments: Array) -> list[Array]:
         """Run the value of a `func` attr."""

@@ -74,4 +74,4 @@ class _NumPyExecutor:
         return run
 
     def close(self) -> None:
-        self._state.resources.clear()
+        self._state.clear()

@@ -63,7 +63,7 @@ class Step(NamedTuple):
 class Plan:
     """A plan keeps no values between runs, so any number of threads can share it."""
 
-    def __init__(self, state: State, request: Request, prefix: str = "") -> None:
+    def __init__(self, state: State, request: Request, prefix: str | None = "") -> None:
         feeds, fetches, ops = request.feeds, request.fetches, request.operations()
         slots = {tensor: slot for slot, tensor in enumerate(feeds)}
         self._initial: list[Any] = []
@@ -78,7 +78,7 @@ class Plan:
         self._fetches_reference = not references.isdisjoint(fetches)
 
         live = set(self._fetched)
-        wanted = set(request.wanted)
+        wanted, fed = set(request.wanted), set(feeds)
         self._steps: list[Step] = []
         for op, first in zip(reversed(ops), reversed(first_slots), strict=True):
             outputs = op.output_tensors
@@ -96,10 +96,11 @@ class Plan:
                     for k, t in enumerate(outputs)
                     if first + k in dead and t not in wanted
                 }
-                context = Context(state, prefix + op.name, unused)
-                kernel = (
-                    signature.bind(context) if signature.is_settled else _Rechecked(op, context)
-                )
+                context = Context(state, None if prefix is None else prefix + op.name, unused)
+                if signature.is_settled:
+                    kernel = signature.bind(context)
+                else:
+                    kernel = _Rechecked(op, context, fed)
             arguments = _getter(read)
             if not references.isdisjoint(op.input_tensors):
                 kernel = dereferencing(kernel, op)
@@ -149,11 +150,11 @@ class Plan:
 class _Rechecked:
     """A kernel behind the checks that could not be finished while the graph was built."""
 
-    def __init__(self, op: Operation, context: Context) -> None:
+    def __init__(self, op: Operation, context: Context, fed: set[Tensor]) -> None:
         self._static = op.signature
         self._dtypes = [tensor.type[0] for tensor in op.input_tensors]
         self._context = context
-        self._varying = {k for k, tensor in enumerate(op.input_tensors) if tensor.value is None}
+        self._varying = {k for k, t in enumerate(op.input_tensors) if t.value is None or t in fed}
         self._last: tuple[object, Kernel] | None = None
         """The shapes that passed most recently, if nothing else could make the checks fail."""
 
@@ -203,7 +204,7 @@ def require_runnable(ops: Sequence[Operation]) -> None:
 
 
 def without_kernels(ops: Sequence[Operation]) -> list[Operation]:
-    """Those of `ops`, and of the functions that they call, that cannot run."""
+    """Those of `ops`, and of the functions and composites that they call, that cannot run."""
     missing, pending = [], list(ops)
     seen: set[object] = set()
     while pending:
@@ -212,8 +213,8 @@ def without_kernels(ops: Sequence[Operation]) -> list[Operation]:
         if op.op_type not in seen and not signature.expansion and not op.op_type.find("kernel"):
             missing.append(op)
         seen.add(op.op_type)
-        for function in signature.functions:
-            if function not in seen:
+        for function in (*signature.functions, signature.expansion):
+            if function and function not in seen:
                 seen.add(function)
                 pending += function_operations(function)
     return missing[::-1]

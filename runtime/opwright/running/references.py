@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from opwright.building.tensor import SINGLE, Layout, Tensor
+from opwright.building.tensor import Layout, Tensor, tensor_count
 from opwright.dtypes import Array
 from opwright.errors import ArgumentError
 from opwright.shapes import Shape
@@ -48,7 +48,7 @@ class Reference:
 
 
 def _ref_flags(args: Sequence[ArgDef], layout: Layout) -> list[bool]:
-    lengths = (1 if length == SINGLE else length or 0 for length in layout)
+    lengths = map(tensor_count, layout)
     return [arg.ref for arg, length in zip(args, lengths, strict=True) for _ in range(length)]
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from opwright.building.function import Function
 from opwright.collector import collector_paused
 from opwright.dtypes import Array
-from opwright.errors import ArgumentError, DTypeError, ShapeError
+from opwright.errors import ArgumentError, DTypeError, OpwrightError, ShapeError
 from opwright.running.context import State
 from opwright.running.optimiser import misfit, optimise, specialise
 from opwright.running.plan import Plan, Request, require_runnable
@@ -25,10 +25,16 @@ _MISFITS = (ArgumentError, DTypeError, ShapeError)
 class PlanRunner:
     """Takes arrays for the feeds, and gives arrays for the fetches."""
 
-    def __init__(self, state: State, request: Request, function: Function | None = None) -> None:
+    def __init__(
+        self,
+        state: State,
+        request: Request,
+        function: Function | None = None,
+        prefix: str | None = "",
+    ) -> None:
         require_runnable(request.operations())
         self._state, self._function, self._as_written = state, function, request
-        self._prefix = f"{function.name}/" if function else ""
+        self._prefix = prefix
         self._shapes = tuple([tensor.type[1] for tensor in request.feeds])
         self._plans: dict[Hashable, Plan] = {}
         self._runs: Counter[Hashable] = Counter()
@@ -61,7 +67,8 @@ class PlanRunner:
         self._runs[shapes] += 1
         is_due = self._runs[shapes] == _RUNS_BEFORE_SPECIALISING
         if is_due and self._state.optimises and len(self._plans) <= _SPECIAL_PLANS:
-            with suppress(*_MISFITS), collector_paused():
+            # Whatever stands in the way, this run must go as the ones before it did.
+            with suppress(OpwrightError), collector_paused():
                 special = specialise(self._request, self._state, shapes)
                 self._plans[shapes] = Plan(self._state, special, self._prefix)
         return self._plans.get(shapes, self._general)

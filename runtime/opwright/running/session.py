@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Hashable, Mapping, Sequence
+from sys import getrefcount
 from typing import Any, Self, overload
 
 from numpy import dtype as storage_of
@@ -182,11 +183,13 @@ def _checked_feed(tensor: Tensor, value: Any) -> Array:
 
 
 def _owned(results: Sequence[Array]) -> list[Array]:
-    """Copy each result that may share memory with a constant, a feed, state or another result."""
-    owned, seen = [], set()
+    """Copy each result that a constant, a feed, state, a kernel or another result can still see."""
+    owned = []
     for array in results:
-        flags = array.flags
-        shared = not (flags.owndata and flags.writeable) or id(array) in seen
-        seen.add(id(array))
-        owned.append(array.copy() if shared else array)
+        is_sole = getrefcount(array) == _ONLY_LISTED and array.flags.owndata
+        owned.append(array if is_sole and array.flags.writeable else array.copy())
     return owned
+
+
+_ONLY_LISTED = next(getrefcount(array) for array in [ndarray(0)])
+"""The reference count, in a loop over a list, of an array that only the list holds."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from opwright.errors import ShapeError
+from opwright.errors import OpwrightError, ShapeError
 from opwright.running.context import State
 from opwright.running.optimiser.folding import fold_constants, static_value
 from opwright.running.optimiser.rebuilding import Rebuild
@@ -45,4 +45,6 @@ def misfit(request: Request, shapes: Sequence[Shape]) -> Exception | None:
         rebuild.copy(request, shapes)
     except ShapeError as error:
         return failure_of(rebuild.origin, error)
+    except OpwrightError:
+        pass  # it must not hide the error that the run met
     return None

@@ -123,9 +123,10 @@ class Rebuild(Graph):
                 self.constant.update(made)
             if depth < _MAX_DEPTH:
                 outputs = self._improve(new, depth)
+        passed_on = () if outputs is made else set(inputs)
         for old, tensor in zip(op.output_tensors, outputs, strict=True):
             copies.setdefault(old, tensor)
-            self.uses[tensor] += uses[old] - (tensor in inputs)
+            self.uses[tensor] += uses[old] - (tensor in passed_on)
         return new, outputs
 
     def _improve(self, op: Operation, depth: int) -> Sequence[Tensor]:
@@ -144,9 +145,7 @@ class Rebuild(Graph):
 
 
 def _is_pure(signature: Signature) -> bool:
-    if signature.expansion is None:
-        return signature.is_pure
-    return not (signature.definition.stateful or signature.expansion.effects)
+    return signature.is_pure if signature.expansion is None else not signature.has_state
 
 
 def _count_uses(ops: Sequence[Operation], fetches: Sequence[Tensor]) -> Counter[Tensor]:

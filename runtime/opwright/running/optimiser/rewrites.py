@@ -50,4 +50,4 @@ def rewritten(op: Operation) -> Sequence[Tensor] | None:
 def forwarded(op: Operation) -> Sequence[Tensor] | None:
     """Only the rewrites that hand on an input, and so cannot round differently."""
     tensors = rewritten(op)
-    return tensors if tensors and all(tensor in op.input_tensors for tensor in tensors) else None
+    return tensors if tensors and set(tensors).issubset(op.input_tensors) else None
