@@ -112,7 +112,7 @@ class Encoder:
         message, ops = FunctionDef(), function_operations(function)
         signature, namer = message.signature, Namer(op.name for op in ops)
         signature.name = name
-        signature.is_stateful = any(op.op_type.definition.stateful for op in ops)
+        signature.is_stateful = any(op.signature.has_state for op in ops)
         sources: dict[Operand[Any], str] = {}
         for position, x in enumerate(function.inputs):
             sources[x] = namer(f"input_{position}")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from opwright import Array, DType, DTypeError, Shape, String
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
+from opwright.spec import MAX_RANK
 
 from opwright_tf.errors import LimitError, ModelFileError
 from opwright_tf.protos import DTYPE_NAMES, DTYPE_NUMBERS, REF_OFFSET, Message
@@ -15,7 +16,6 @@ from opwright_tf.protos import DTYPE_NAMES, DTYPE_NUMBERS, REF_OFFSET, Message
 MAX_CONSTANT_BYTES = 2**31
 """The default for how much memory a file's constants may take beyond what the file spells out."""
 _MAX_OUTPUTS = 2_000_000
-_MAX_RANK = 64
 
 # The field that lists a dtype's values, and the type in which it does.
 _LISTS = {
@@ -86,7 +86,7 @@ def read_array_shape(message: Message) -> tuple[int, ...]:
     """A shape that an array can have."""
     sizes = tuple([dim.size for dim in message.dim])
     # NumPy also refuses an empty array whose other sizes overflow.
-    if len(sizes) > _MAX_RANK or min(sizes, default=0) < 0 or math.prod(filter(None, sizes)) >> 58:
+    if len(sizes) > MAX_RANK or min(sizes, default=0) < 0 or math.prod(filter(None, sizes)) >> 58:
         raise LimitError(f"no tensor can have the shape {sizes!s:.200}.")
     return sizes
 

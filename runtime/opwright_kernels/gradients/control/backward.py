@@ -93,7 +93,7 @@ class Backward(Body):
         return self._ours[operand._tensor]
 
     def _repeat(self, op: Operation) -> None:
-        if op.signature.definition.stateful and op.type != "VarHandleOp":
+        if op.signature.has_state and op.type != "VarHandleOp":
             require_repeatable(self._obstacle(op))
         inputs = [self.output_for(self._ours[x]) for x in op.input_tensors]
         copy = copy_operation(self.scope, op, inputs)
