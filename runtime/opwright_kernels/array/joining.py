@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -63,8 +63,13 @@ def concat_offset(concat_dim: Array, shapes: list[Array]) -> list[Array]:
 
 
 def _cut(value: Array, axis: int, sizes: Sequence[int]) -> list[Array]:
-    before = (slice(None),) * (axis % value.ndim)
-    return [value[*before, start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
+    return [*map(value.__getitem__, _piece_keys(axis % value.ndim, *sizes))]
+
+
+@lru_cache(maxsize=64)
+def _piece_keys(axis: int, *sizes: int) -> list[tuple[slice, ...]]:
+    before = (slice(None),) * axis
+    return [(*before, slice(*span)) for span in pairwise(accumulate(sizes, initial=0))]
 
 
 @shape_rule("Split")

@@ -22,6 +22,8 @@ _READ = 64
 """At worst, reading an element from memory takes as long as this many multiplications."""
 _JITTER, _LONGEST_STALL, _PATIENCE = 0.0003, 0.004, 0.01
 """In seconds. One stall counts for so little that a single hiccup changes nothing."""
+_SAVING = 0.7
+"""The most that threads are credited with saving on a product, as a share of its time."""
 _SHORTEST_REST, _LONGEST_REST = 0.25, 4.0
 
 
@@ -35,7 +37,7 @@ def product(a: Array, b: Array, out: Array | None = None) -> Any:
     result = np.matmul(a, b, out)
     seconds = perf_counter() - start
     work = result.size * a.shape[-1] + _READ * (a.size + b.size + result.size)
-    _threads.note(seconds - work * (a.itemsize // 4) ** 2 * _seconds_per_multiplication())
+    _threads.note(seconds, work * (a.itemsize // 4) ** 2 * _seconds_per_multiplication())
     return result
 
 
@@ -53,9 +55,11 @@ class _BlasThreads:
         self._lost = 0.0
         self._lock = threading.Lock()
 
-    def note(self, delay: float) -> None:
-        """Count how much longer a product took than one thread would have needed."""
-        self._lost = max(0.0, self._lost + min(delay - _JITTER, _LONGEST_STALL))
+    def note(self, seconds: float, on_one: float) -> None:
+        """Weigh the time that products lose to stalls against what the others gain."""
+        delay = seconds - on_one
+        lost = min(delay, _LONGEST_STALL) if delay > _JITTER else max(delay, -_SAVING * seconds)
+        self._lost = max(0.0, self._lost + lost)
         if self._lost > _PATIENCE:
             now = perf_counter()
             is_relapse = now < self.rest_ends + self._rest
