@@ -234,3 +234,9 @@ def test_the_pole_of_digamma_at_zero():
 
 def test_lin_space_keeps_its_ends_when_the_step_overflows():
     assert_same(math.lin_space(1.0, np.inf, 2), np.float32([1, np.inf]))
+
+
+def test_the_sigmoid_of_a_far_complex_number_is_finite():
+    x = np.array([-1000 + 1j, 1000 + 1j, -1 + 1j], np.complex64)
+    got = Ops.create(Eager().scope).math.sigmoid(x).numpy()
+    np.testing.assert_allclose(got, [0, 1, 1 / (1 + np.exp(1 - 1j))], atol=1e-6)

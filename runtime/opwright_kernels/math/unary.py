@@ -52,6 +52,10 @@ def rsqrt(x: Array, *, out: Array | None) -> Any:
 @kernel("Sigmoid")
 @blockwise
 def sigmoid(x: Array, *, out: Array | None) -> Any:
+    if x.dtype.kind == "c":  # here an overflow in exp would give NaN, not 0
+        is_low = x.real < 0
+        small = np.exp(np.where(is_low, x, -x))
+        return np.divide(np.where(is_low, small, 1), 1 + small, out=out)
     # Not (1 + tanh(x / 2)) / 2, which is faster but loses all digits of a small result.
     result = np.negative(x, out=out)
     np.exp(result, out=result)
