@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 from opwright.spec import AttrDef
+from opwright_gen.axes import Sizes
 
-from opwright_testing.draws import CannotSample, Draws, Sizes
+from opwright_testing.draws import CannotSample, Draws
 from opwright_testing.variants import LEFT_OUT, dtype_choices
 
 

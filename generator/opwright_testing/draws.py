@@ -10,9 +10,9 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import numpy as np
 from opwright import Array, DType, OpwrightError
 from opwright.dtypes import dtype_kind, dtype_name
+from opwright_gen.axes import Sizes
 
 V = TypeVar("V")
-Sizes: TypeAlias = tuple[int, ...]
 ShapeKind: TypeAlias = Literal["ordinary", "scalar", "empty", "large"]
 
 _WORDS = (b"a", b"", b"12", b"Two words", b"a,b", "\N{GREEK SMALL LETTER PI}".encode())

@@ -12,12 +12,12 @@ from opwright.checking.literals import to_array
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
 from opwright.errors import did_you_mean
 from opwright.spec import ArgDef
+from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Op
 
 from opwright_testing.attrs import draw_attr
-from opwright_testing.axes import Axes
 from opwright_testing.calls import Call, Given, Made, Observer
-from opwright_testing.draws import CannotSample, Draws, Sizes
+from opwright_testing.draws import CannotSample, Draws
 from opwright_testing.variants import LEFT_OUT, SHAPES, Pins
 
 
@@ -35,7 +35,7 @@ class Sampler(Draws):
         self.attr_names = tuple(op.attr_by_name)
         self._op, self._op_type, self._pins = op, op_type, pins
         self._chosen = {name: pins[name] for name in op.attr_by_name if name in pins}
-        self._axes = Axes(self, self._attr_sizes)
+        self._axes = Axes(self._new_sizes, self._shrunk_sizes, self._attr_sizes)
         self._without_gradient: set[str] = set()
         self._observer: Observer | None = None
         self._graph_only = False
@@ -123,6 +123,15 @@ class Sampler(Draws):
 
     def _input(self, name: str) -> ArgDef:
         return self._op.inputs[self.input_names.index(_one_of(name, self.input_names, "input"))]
+
+    def _new_sizes(self, variadic: bool) -> Sizes:
+        return self.shape(max_rank=2) if variadic else (self.size(),)
+
+    def _shrunk_sizes(self, sizes: Sizes, variadic: bool) -> Sizes:
+        if self.integer(0, 2) < 2:
+            return sizes
+        kept = sizes[self.integer(0, len(sizes)) :] if variadic else sizes
+        return tuple(self.choice([size, 1]) for size in kept)
 
     def _attr_sizes(self, name: str) -> Sizes | None:
         attr = self._op.attr_by_name.get(name)

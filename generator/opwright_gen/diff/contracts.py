@@ -14,13 +14,12 @@ from typing import Any, TypeAlias
 from opwright.checking.contracts import Bindings, Claim
 from opwright.errors import ShapeError
 from opwright.shapes import Shape, compatible
-from opwright.spec.contracts import evaluate, parse_contract
 
+from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Arg, Op
 
 _CALLS = 200
 
-Sizes: TypeAlias = tuple[int, ...]
 Inputs: TypeAlias = Mapping[str, list[Sizes]]
 """The shapes of each input: none if it is absent, and several for a list."""
 
@@ -118,21 +117,15 @@ def _call(op: Op, random: Random, turn: int) -> tuple[Inputs, dict[str, Any]]:
             attrs[attr.name] = fresh(True)
     named = {name: (value,) if type(value) is int else value for name, value in attrs.items()}
 
-    def sizes(contract: str) -> Iterator[int]:
-        for axis in parse_contract(contract):
-            found = fresh(axis.variadic)
-            if axis.formula:
-                known = {name: named.setdefault(name, fresh(False))[0] for name in axis.needs}
-                found = (max(0, evaluate(axis.formula, known) or 0),)
-            elif axis.name:
-                found = named.setdefault(axis.name, found)
-            if axis.broadcast and random.randint(0, 1):
-                found = (1,) * (random.randint(0, len(found)) if axis.variadic else 1)
-            yield from found
+    def shrunk(sizes: Sizes, variadic: bool) -> Sizes:
+        if not random.randint(0, 1):
+            return sizes
+        return (1,) * (random.randint(0, len(sizes)) if variadic else 1)
 
+    axes = Axes(fresh, shrunk, named.get)
     inputs = {}
     for arg in op.inputs:
         count = 0 if arg.optional and random.randint(0, 1) else 1 + op.is_list(arg)
         contract = "..." if arg.shape is None else arg.shape
-        inputs[arg.name] = [tuple(sizes(contract)) for _ in range(count)]
+        inputs[arg.name] = [axes.shape(contract) for _ in range(count)]
     return inputs, attrs

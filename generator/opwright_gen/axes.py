@@ -1,23 +1,31 @@
-"""Makes up shapes that keep an op's contracts."""
+"""Makes up shapes that keep an op's contracts, for `opwright test` and `opwright diff`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 from opwright.spec.contracts import Axis, evaluate, parse_contract
 
-from opwright_testing.draws import Draws, Sizes
+Sizes: TypeAlias = tuple[int, ...]
 
 
 class Axes:
     """The sizes that the names in the contracts stand for, in one call.
 
     Args:
+        new: Fresh sizes, given whether they are for a variadic axis.
+        shrunk: For an axis that broadcasts, sizes that stretch to the given ones.
         from_attr: The sizes that an attr gives to a name, or `None` if none does.
     """
 
-    def __init__(self, draws: Draws, from_attr: Callable[[str], Sizes | None]) -> None:
-        self._draws, self._from_attr = draws, from_attr
+    def __init__(
+        self,
+        new: Callable[[bool], Sizes],
+        shrunk: Callable[[Sizes, bool], Sizes],
+        from_attr: Callable[[str], Sizes | None],
+    ) -> None:
+        self._new, self._shrunk, self._from_attr = new, shrunk, from_attr
         self._bound: dict[str, Sizes] = {}
 
     def shape(self, contract: str) -> Sizes:
@@ -38,16 +46,10 @@ class Axes:
             known = {name: self._named(name, False)[0] for name in axis.needs}
             return (max(0, evaluate(axis.formula, known) or 0),)
         sizes = self._named(axis.name, axis.variadic) if axis.name else self._new(axis.variadic)
-        if axis.broadcast and self._draws.integer(0, 2) == 2:
-            kept = sizes[self._draws.integer(0, len(sizes)) :] if axis.variadic else sizes
-            return tuple(self._draws.choice([size, 1]) for size in kept)
-        return sizes
+        return self._shrunk(sizes, axis.variadic) if axis.broadcast else sizes
 
     def _named(self, name: str, variadic: bool) -> Sizes:
         if name not in self._bound:
             given = self._from_attr(name)
             self._bound[name] = self._new(variadic) if given is None else given
         return self._bound[name]
-
-    def _new(self, variadic: bool) -> Sizes:
-        return self._draws.shape(max_rank=2) if variadic else (self._draws.size(),)
