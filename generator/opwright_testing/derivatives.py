@@ -156,11 +156,11 @@ class Derivatives:
         for x, grad in zip(self.xs, found, strict=True):
             differences = Differences(partial(terms, x), x.array, narrowest)
             everywhere = _uneven(x.array, 0.5)
-            overall = differences.judge(everywhere, _along(grad, everywhere))
-            is_in_doubt = overall is None or not overall.admits(_along(grad, everywhere))
-            for index, unit in _probes(
-                x, _ELEMENTS_IN_DOUBT if is_in_doubt else _ELEMENTS_PER_INPUT
-            ):
+            claimed = _along(grad, everywhere)
+            overall = differences.judge(everywhere, claimed)
+            is_in_doubt = overall is None or not overall.admits(claimed)
+            most = _ELEMENTS_IN_DOUBT if is_in_doubt else _ELEMENTS_PER_INPUT
+            for index, unit in _probes(x, most):
                 direction = np.zeros_like(x.array)
                 direction[index] = unit
                 claimed = 0.0 if grad is None else float((grad[index] * np.conj(unit)).real)

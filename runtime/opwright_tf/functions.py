@@ -95,10 +95,8 @@ class Loader:
         built: list[Function] = []
 
         def build(name: Any) -> Function:
-            is_given = op in _OWN_INPUTS
-            built.append(
-                self._function(self._body(name), types) if is_given else self.as_declared(name)
-            )
+            given = types if op in _OWN_INPUTS else self._declared_types(name)
+            built.append(self._function(self._body(name), given))
             return built[-1]
 
         functions: dict[str, Any] = {}

@@ -56,6 +56,11 @@ class Node(NamedTuple):
         """The op, without the prefix of the control-flow ops that pass references on."""
         return self.op.removeprefix("Ref")
 
+    @property
+    def frame(self) -> bytes:
+        """For an `Enter`, the name of the loop that it leads into."""
+        return self.proto.attr["frame_name"].s if "frame_name" in self.proto.attr else b""
+
     def sources(self) -> Iterator[str]:
         """The names of the nodes that it waits for."""
         yield from (port.node for port in self.inputs)

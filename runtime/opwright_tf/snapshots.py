@@ -45,7 +45,7 @@ def _stale_reads(
     given: dict[bytes, int] = {}
     for node in nodes.values():
         if node.op == "RefEnter" and node.inputs:
-            given[_frame(node)] = given.get(_frame(node), 0) | bits.get(node.inputs[0].node, 0)
+            given[node.frame] = given.get(node.frame, 0) | bits.get(node.inputs[0].node, 0)
     for node in forward_order(nodes) if references else ():
         earlier = 0
         for source in node.sources():
@@ -63,12 +63,8 @@ def _stale_reads(
                 snapshots[node.name] = first
         elif first in snapshots and _leads_inside(node):
             snapshots[node.name] = snapshots[first]
-            earlier |= given.get(_frame(node), 0)
+            earlier |= given.get(node.frame, 0)
         updated[node.name] = earlier
-
-
-def _frame(node: Node) -> bytes:
-    return node.proto.attr["frame_name"].s if "frame_name" in node.proto.attr else b""
 
 
 def _leads_inside(node: Node) -> bool:

@@ -9,6 +9,7 @@ from numpy import ndarray
 
 from opwright.building.operand import OpBacked, Operand
 from opwright.building.tensor import SINGLE, Layout, Tensor, TensorType
+from opwright.checking.inference import item_label
 from opwright.checking.literals import Literal, from_numpy, natural_dtype
 from opwright.dtypes import Array, DType, dtype_name, dtype_named
 from opwright.errors import ArgumentError, DTypeError, OpwrightError, attributed
@@ -109,7 +110,7 @@ def _convert(
         try:
             tensor = _as_tensor(env, value)
         except OpwrightError as error:
-            raise attributed(error, _label(arg, index)) from None
+            raise attributed(error, item_label(arg, index)) from None
         if isinstance(tensor, Literal):
             literals.setdefault(slot, []).append(len(tensors))
             if tensor.dtype:
@@ -128,14 +129,10 @@ def _convert(
         for position in positions:
             array = None if dtype is None else tensors[position].to_array(dtype)
             if dtype is None or array is None:
-                label = _label(*items[position][:2])
+                label = item_label(*items[position][:2])
                 raise _misfit(label, tensors[position], dtype, attr.allowed if attr else None)
             tensors[position] = Tensor((dtype, array.shape), array)
     return tuple(layout), tensors, {at for positions in literals.values() for at in positions}
-
-
-def _label(arg: ArgDef, index: int) -> str:
-    return arg.name if index == SINGLE else f"{arg.name}[{index}]"
 
 
 def _as_tensor(env: Environment, value: Any) -> Tensor | Literal:

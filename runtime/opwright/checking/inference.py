@@ -15,10 +15,15 @@ from opwright.spec.definition import counted
 MAX_LIST_LENGTH = 1_000_000
 
 
+def item_label(arg: ArgDef, index: int) -> str:
+    """What messages call one item of a list argument or, for `SINGLE`, the argument."""
+    return arg.name if index == SINGLE else f"{arg.name}[{index}]"
+
+
 def labelled(arg: ArgDef, group: Any) -> Iterator[tuple[str, Any]]:
     """Each value of one argument, with the name that messages give it."""
     if isinstance(group, (list, tuple)):
-        yield from ((f"{arg.name}[{index}]", item) for index, item in enumerate(group))
+        yield from ((item_label(arg, index), item) for index, item in enumerate(group))
     elif group is not None:
         yield arg.name, group
 
@@ -26,7 +31,7 @@ def labelled(arg: ArgDef, group: Any) -> Iterator[tuple[str, Any]]:
 def flat_labels(args: Sequence[ArgDef], layout: Layout) -> list[str]:
     """The name that messages give each tensor of a call's inputs, or of its outputs."""
     return [
-        arg.name if length == SINGLE else f"{arg.name}[{index}]"
+        item_label(arg, SINGLE if length == SINGLE else index)
         for arg, length in zip(args, layout, strict=True)
         for index in range(tensor_count(length))
     ]

@@ -27,7 +27,7 @@ def _element(x: Array) -> str:
     if x.dtype == np.float16:
         x = x.astype(np.float32)
     if x.dtype.kind != "f":
-        return _word(int(x) if x.dtype == bool else x.item())
+        return str(int(x) if x.dtype == bool else x.item())
     few, enough = (15, 17) if x.dtype.itemsize == 8 else (6, 9)
     short = f"{x.item():.{few}g}"
     return short if x.dtype.type(short) == x else f"{x.item():.{enough}g}"

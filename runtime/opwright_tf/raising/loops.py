@@ -55,8 +55,8 @@ def _outermost_frames(nodes: Mapping[str, Node]) -> list[_Frame]:
     for node in forward_order(nodes):
         depth, name = max((places[s] for s in node.sources() if s in places), default=(0, b""))
         if node.role == "Enter":
-            if not depth and "frame_name" in node.proto.attr:
-                name = node.proto.attr["frame_name"].s
+            if not depth:
+                name = node.frame
             depth += 1
         if not depth:
             continue

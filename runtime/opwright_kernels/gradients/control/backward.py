@@ -111,7 +111,7 @@ class Backward(Body):
 
     @cached_property
     def _acting_operations(self) -> list[Operation]:
-        return [op for op in _all_stateful([self.forward]) if op.type not in _OBSERVERS]
+        return list(acting_operations([self.forward]))
 
     def differentiate(self, seeds: Mapping[int, Operand[Any]], wanted: Sequence[int]) -> list[Any]:
         """The gradients for some inputs of `forward`, given those of some outputs, by position."""
@@ -128,9 +128,9 @@ def _all_stateful(functions: Sequence[Function]) -> Iterator[Operation]:
         yield from _all_stateful(op.signature.functions) if op.signature.functions else [op]
 
 
-def acting_operation(functions: Sequence[Function]) -> Operation | None:
-    """An op that writes or draws random numbers, in `functions` or in those that they call."""
-    return next((op for op in _all_stateful(functions) if op.type not in _OBSERVERS), None)
+def acting_operations(functions: Sequence[Function]) -> Iterator[Operation]:
+    """The ops that write or draw random numbers, in `functions` or in those that they call."""
+    return (op for op in _all_stateful(functions) if op.type not in _OBSERVERS)
 
 
 def require_repeatable(acting: Operation | None) -> None:

@@ -21,7 +21,7 @@ from opwright_ops.math import Greater, Sub
 
 from opwright_kernels.gradients.control.backward import (
     Backward,
-    acting_operation,
+    acting_operations,
     callee,
     given_gradients,
     require_repeatable,
@@ -41,7 +41,7 @@ def while_gradient(
     if not active:
         return {}
     if not history(loop, body):
-        require_repeatable(acting_operation([cond, body]))
+        require_repeatable(next(acting_operations([cond, body]), None))
         loop = add_while(scope, cond, body, inputs.input, record=True)
         body = loop.attrs["body"]
     records = history(loop, body)
