@@ -110,7 +110,9 @@ def test_a_waiver_of_all_gradients_shows(run_test):
         ("return {}", "return {'T': float}", "the inputs determine that"),
         ("return {}", "return [1]", "must return a dict"),
         ("return {}", "return 1 / 0", "_kernels.py:16\n"),
+        ("return {}", "return 1 / 0", "its @samples fails: ZeroDivisionError"),
         ("return {}", "return {'x': lambda scope: 1 / 0}", "_kernels.py:16\n"),
+        ("return {}", "return {'x': lambda scope: 1 / 0}", "ZeroDivisionError"),
         ('t("x")', 't("z")', 'no input or output "z"'),
     ],
 )

@@ -223,7 +223,7 @@ def test_a_custom_gradient_is_used(tf, export, tmp_path):
         np.testing.assert_allclose(slope(each, X), 3 + share * (1 + X * (1 - share)), rtol=1e-5)
 
 
-def test_a_custom_gradient_may_use_the_forward_pass_and_is_never_passed_over(tf, export, tmp_path):
+def test_a_custom_gradient_may_use_the_forward_pass_and_a_lost_one_is_refused(tf, export, tmp_path):
     @tf.custom_gradient
     def binary(x):
         near = tf.cast(tf.abs(x) < 1, x.dtype)
