@@ -14,7 +14,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 from timing import best_times
 
 COMMANDS = {

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import click
-from opwright_gen.docs.site import FORMATS, write_docs
+from opwright_gen.targets.docs.site import FORMATS, write_docs
 
 from opwright_cli._common import (
     OUT_FOLDER,

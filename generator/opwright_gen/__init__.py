@@ -1,1 +1,5 @@
-"""The generator: definitions -> checked model -> names -> views -> files."""
+"""The generator: definitions -> checked model -> a target's names and views -> files."""
+
+from opwright_gen.targets.loading import load
+
+__all__ = ["load"]

@@ -13,9 +13,9 @@ import opwright.spec
 from opwright.collector import collector_paused
 
 from opwright_gen.definitions.folder import read_folder, read_header
-from opwright_gen.definitions.load import load
 from opwright_gen.files import files_under, plan_changes
 from opwright_gen.problems import Report
+from opwright_gen.targets.loading import load
 
 
 class Outcome(NamedTuple):
@@ -42,7 +42,7 @@ def generate(
         if not check and json.loads(stamp.read_bytes()) == [*inputs, _digest_tree(package)]:
             return Outcome(package, [], [])
 
-    from opwright_gen.render import render_package
+    from opwright_gen.targets.python.render import render_package
 
     with collector_paused():
         op_set = load(folder)

@@ -103,7 +103,7 @@ def _reduced(value: object, base: type[D], **changes: Any) -> D:
 
 @dataclass(frozen=True, kw_only=True)
 class OpSet:
-    """All of a folder's definitions. Ops are sorted by name, and no two Python names collide."""
+    """All of a folder's definitions. Ops are sorted by name."""
 
     folder: Path
     package: str
@@ -117,6 +117,10 @@ class OpSet:
     """Each group's description, in sorted order: the root, and every parent of a group too."""
     ops: tuple[Op, ...] = ()
     warnings: tuple[Problem, ...] = ()
+    key_positions: Mapping[str, Position] = field(default_factory=dict, compare=False)
+    """Where `opset.yaml` has each of its keys."""
+    group_positions: Mapping[Group, Position] = field(default_factory=dict, compare=False)
+    """Where each group is first named."""
 
     @property
     def source_roots(self) -> list[Path]:

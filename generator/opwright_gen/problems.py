@@ -41,6 +41,11 @@ class Position(NamedTuple):
         return f"{self.source.path}:{self.line}:{self.column}"
 
     @property
+    def order(self) -> tuple[Path, int, int]:
+        """Sorts places as they are read."""
+        return self.source.path, self.line, self.column
+
+    @property
     def text(self) -> str:
         """The whole line."""
         return "".join(self.source.lines[self.line - 1 : self.line])
@@ -90,7 +95,7 @@ class Report:
 
     def finish(self) -> list[Problem]:
         """The warnings; or, if there are errors, a `DefinitionError` is raised."""
-        problems = sorted(self._problems, key=lambda p: (p.position.source.path, p.position[1:]))
+        problems = sorted(self._problems, key=lambda problem: problem.position.order)
         if self.error_count:
             raise DefinitionError(problems)
         return problems

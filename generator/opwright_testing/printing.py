@@ -9,8 +9,8 @@ import numpy as np
 from opwright import Array, DType
 from opwright.dtypes import dtype_name
 from opwright.spec.dtypes import DTYPES
-from opwright_gen.names import OpNames, class_name
-from opwright_gen.source import Brackets, lay_out
+from opwright_gen.targets.python.names import OpNames, class_name
+from opwright_gen.targets.python.source import Brackets, lay_out
 
 from opwright_testing.calls import Call, Given, Made
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from opwright import NotFoundError, RegistrationError, op_set_of
 from opwright.errors import did_you_mean
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 from opwright_gen.model import Op
-from opwright_gen.names import method_name
+from opwright_gen.targets.python.names import method_name
 
 from opwright_testing.exercise import Exercise
 from opwright_testing.outcome import Outcome

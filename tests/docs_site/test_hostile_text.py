@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from opwright_gen.definitions.load import load
-from opwright_gen.docs.addresses import Addresses
-from opwright_gen.docs.site import FORMATS
+from opwright_gen import load
+from opwright_gen.targets.docs.addresses import Addresses
+from opwright_gen.targets.docs.site import FORMATS
 
 from tests.docs_site.conftest import SAMPLE
 from tests.docs_site.pages import GITHUB, Page, Reference

@@ -15,7 +15,7 @@ from opwright.dtypes import dtype_name, dtype_named
 from opwright.opsets.opset import LOADED
 from opwright.spec import UNSET
 from opwright_cli import main
-from opwright_gen.names import OpNames
+from opwright_gen.targets.python.names import OpNames
 
 from tests.conftest import ROOT
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from opwright import Graph
 from opwright.spec import UNSET, TensorLiteral
 from opwright.spec.definition import ATTR_KINDS
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 from opwright_gen.importers.yaml_text import ops_text, settings_text
-from opwright_gen.names import endpoints
+from opwright_gen.targets.python.names import endpoints
 
 from tests.importers.helpers import (
     assert_creates_and_reads_back,

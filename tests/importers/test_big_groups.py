@@ -2,7 +2,7 @@
 
 import pytest
 from opwright import Graph
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 from opwright_gen.importers.yaml_text import ops_text
 
 from tests.importers.helpers import assert_lints_and_type_checks, fresh_package, generated

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from opwright import Graph, OpwrightError
 from opwright.dtypes import Sequence, dtype_name
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 
 from tests.importers.helpers import (
     assert_creates_and_reads_back,

@@ -13,7 +13,7 @@ from google.protobuf import text_format
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from opwright import Eager, Graph, OpwrightError, Session
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 from opwright_tf.protos import OpList
 
 from tests.importers.helpers import (

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 from opwright_gen.importers.tensorflow import installed_registry, read_registry
 
 from tests.importers.helpers import (

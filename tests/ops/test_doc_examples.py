@@ -1,7 +1,7 @@
 import opwright_ops
 import pytest
 from opwright import op_set_of
-from opwright_gen.definitions.load import load
+from opwright_gen import load
 from opwright_testing.examples import check_examples
 
 from tests.conftest import ROOT

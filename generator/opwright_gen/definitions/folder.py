@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import keyword
 import os
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +17,6 @@ from opwright_gen.model import OpSet
 from opwright_gen.problems import Position, Report, Source
 
 MAX_FILE_SIZE = 64 * 2**20
-_NEEDED_PACKAGES = {"numpy", "opwright", "typing_extensions", *sys.stdlib_module_names}
 
 
 class Folder(NamedTuple):
@@ -87,11 +84,6 @@ def read_documents(source: Source, kind: Kind, report: Report) -> list[Fields]:
     return documents
 
 
-def is_reserved(package: str) -> bool:
-    parts = package.split(".")
-    return parts[0] in _NEEDED_PACKAGES or any(map(keyword.iskeyword, parts))
-
-
 def read_header(folder: Folder, report: Report) -> OpSet:
     """The op set as `opset.yaml` describes it, with no ops yet."""
     errors_before = report.error_count
@@ -99,10 +91,7 @@ def read_header(folder: Folder, report: Report) -> OpSet:
     if len(documents) != 1 and report.error_count == errors_before:
         report.error(Position(folder.opset, 1, 1), 'this must be one mapping, with a "package".')
     values: dict[str, Any] = {"package": "", **(documents[0] if documents else {})}
-    for key in ("package", "kernels"):
-        if is_reserved(values.get(key, "")):
-            problem = f'{key} cannot be "{values[key]}": Python or the runtime needs that name.'
-            report.error(documents[0].at(key), problem)
+    values["key_positions"] = {key: each.at(key) for each in documents[:1] for key in each}
     values.setdefault("title", values["package"])
     values["out"] = folder.path / values.get("out", "../generated")
     if ".." not in folder.path.parts and not folder.path.is_symlink():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -16,11 +16,13 @@ from opwright_gen.definitions.folder import Folder, read_documents, read_folder,
 from opwright_gen.definitions.language import OPS_FILE
 from opwright_gen.definitions.ops import build_op
 from opwright_gen.model import Group, Op, OpSet
-from opwright_gen.names import check_names
 from opwright_gen.problems import Position, Report
 
+Check = Callable[[OpSet, Report], None]
+"""A target's own objections. The op set that it sees may lack the parts that were faulty."""
 
-def load(folder: Path | str | Folder) -> OpSet:
+
+def load_definitions(folder: Path | str | Folder, checks: Iterable[Check] = ()) -> OpSet:
     """The op set that a folder defines. A `DefinitionError` lists every fault in it."""
     if not isinstance(folder, Folder):
         folder = read_folder(Path(folder))
@@ -44,20 +46,23 @@ def load(folder: Path | str | Folder) -> OpSet:
         for group, position in list(origins.items()):
             for length in range(len(group)):
                 origins.setdefault(group[:length], position)
-        check_names(list(ops.values()), origins, report)
     _check_operators([op for op in ops.values() if op.operator], report)
     _check_replacements(ops, report)
     for op in ops.values():
         for problem in _gradient_problems(op, ops) if op.gradient else ():
             report.error(op.position, f"{op.name}: {problem}")
-    return replace(
+    op_set = replace(
         header,
         groups={
             group: "\n\n".join(descriptions.get(group, ())) for group in sorted({(), *origins})
         },
         ops=tuple(ops[name] for name in sorted(ops)),
-        warnings=tuple(report.finish()),
+        group_positions=origins,
     )
+    with collector_paused():
+        for check in checks:
+            check(op_set, report)
+    return replace(op_set, warnings=tuple(report.finish()))
 
 
 def _add(ops: dict[str, Op], op: Op, report: Report) -> None:

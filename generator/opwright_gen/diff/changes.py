@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opwright_gen.diff.signatures import Finding, signature_changes
 from opwright_gen.model import Op, OpSet
-from opwright_gen.names import class_name, endpoints
+from opwright_gen.targets.python.names import class_name, endpoints
 
 
 class Change(NamedTuple):

@@ -12,8 +12,8 @@ from opwright.spec import UNSET
 
 from opwright_gen.diff.contracts import contract_changes
 from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.names import OpNames
-from opwright_gen.views.prose import shown
+from opwright_gen.targets.python.names import OpNames
+from opwright_gen.targets.python.views.prose import shown
 
 Finding: TypeAlias = tuple[bool, str]
 """Whether a change breaks anything, and why."""

@@ -9,9 +9,9 @@ from pathlib import Path
 from opwright.errors import NotFoundError
 
 from opwright_gen.definitions.folder import folder_of, is_definition
-from opwright_gen.definitions.load import load
 from opwright_gen.model import OpSet
 from opwright_gen.problems import Source
+from opwright_gen.targets.loading import load
 
 
 def load_version(name: str, opdefs: str) -> OpSet:

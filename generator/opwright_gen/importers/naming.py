@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from opwright_gen import names
 from opwright_gen.importers.draft import DraftOp, Entry, Report, without_blanks
+from opwright_gen.targets.python import names
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from opwright_gen.definitions.folder import Folder, definition_paths
-from opwright_gen.definitions.load import load
 from opwright_gen.files import Changes
 from opwright_gen.importers.draft import Draft, ImportFailure
 from opwright_gen.importers.layout import draft_files
 from opwright_gen.importers.yaml_text import settings_text
 from opwright_gen.problems import DefinitionError, Source
+from opwright_gen.targets.loading import load
 
 
 def check_target(package: str, out: Path) -> None:

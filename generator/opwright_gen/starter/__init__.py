@@ -11,12 +11,13 @@ from pathlib import Path
 import jinja2
 from opwright.errors import OpwrightError
 
-from opwright_gen.definitions.folder import folder_of, is_definition, is_reserved
+from opwright_gen.definitions.folder import folder_of, is_definition
 from opwright_gen.definitions.language import OPS_FILE, OPSET_FILE, json_schema
-from opwright_gen.definitions.load import load
 from opwright_gen.files import Changes
 from opwright_gen.problems import Source
-from opwright_gen.render import render_package
+from opwright_gen.targets.loading import load
+from opwright_gen.targets.python.collisions import is_reserved
+from opwright_gen.targets.python.render import render_package
 
 _TEMPLATES = Path(__file__).with_name("files")
 _PATHS = {

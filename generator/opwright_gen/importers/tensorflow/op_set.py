@@ -15,7 +15,7 @@ from opwright_gen.importers.tensorflow.api_defs import VISIBILITY, merged_api_de
 from opwright_gen.importers.tensorflow.attr_values import Malformed
 from opwright_gen.importers.tensorflow.op_def import convert_op
 from opwright_gen.importers.tensorflow.registries import Registry
-from opwright_gen.names import bare_name
+from opwright_gen.targets.python.names import bare_name
 
 _RANKS = {VISIBILITY["HIDDEN"]: 1, VISIBILITY["SKIP"]: 2}
 _OP_NAME = re.compile(r"_*[A-Za-z]\w*(>[A-Za-z]\w*)*", re.ASCII)

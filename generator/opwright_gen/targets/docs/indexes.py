@@ -7,12 +7,12 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 
-from opwright_gen.docs.pages.groups import GroupPage, module_of
-from opwright_gen.docs.pages.op import OpPage
-from opwright_gen.docs.pages.parts import parts_of
 from opwright_gen.files import marker
 from opwright_gen.model import OpSet
-from opwright_gen.names import facade_name
+from opwright_gen.targets.docs.pages.groups import GroupPage, module_of
+from opwright_gen.targets.docs.pages.op import OpPage
+from opwright_gen.targets.docs.pages.parts import parts_of
+from opwright_gen.targets.python.names import facade_name
 
 INVENTORY = "objects.inv"
 _word = re.compile(r"\w{2,}")

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from opwright_gen.model import Arg, Attr, Deprecation, Op
-from opwright_gen.names import Endpoint, OpNames, class_name
-from opwright_gen.source import Brackets, Code, literal, tuple_of
-from opwright_gen.views import prose
-from opwright_gen.views.annotations import Annotations
-from opwright_gen.views.definition import definition_source
-from opwright_gen.views.signatures import Signatures
-from opwright_gen.views.symbols import Symbols
+from opwright_gen.targets.python.names import Endpoint, OpNames, class_name
+from opwright_gen.targets.python.source import Brackets, Code, literal, tuple_of
+from opwright_gen.targets.python.views import prose
+from opwright_gen.targets.python.views.annotations import Annotations
+from opwright_gen.targets.python.views.definition import definition_source
+from opwright_gen.targets.python.views.signatures import Signatures
+from opwright_gen.targets.python.views.symbols import Symbols
 
 
 class Field(NamedTuple):

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from opwright.spec import UNSET
 
 from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.names import Members
-from opwright_gen.source import literal
+from opwright_gen.targets.python.names import Members
+from opwright_gen.targets.python.source import literal
 
 _WIDTH = 82
 """What is left of a line in the most deeply indented docstring."""

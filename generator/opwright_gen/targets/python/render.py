@@ -10,8 +10,8 @@ from opwright.errors import OpwrightError, did_you_mean
 
 from opwright_gen.files import marker
 from opwright_gen.model import OpSet
-from opwright_gen.source import docstring, lay_out
-from opwright_gen.views.package import InitView, ModuleView, PackageView
+from opwright_gen.targets.python.source import docstring, lay_out
+from opwright_gen.targets.python.views.package import InitView, ModuleView, PackageView
 
 TEMPLATES = Path(__file__).with_name("templates")
 

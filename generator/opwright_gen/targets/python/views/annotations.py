@@ -11,9 +11,9 @@ from collections.abc import Collection
 from opwright.spec import AttrDef
 
 from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.names import base_name
-from opwright_gen.source import literal
-from opwright_gen.views.symbols import Symbols
+from opwright_gen.targets.python.names import base_name
+from opwright_gen.targets.python.source import literal
+from opwright_gen.targets.python.views.symbols import Symbols
 
 _SCALARS = {"int": "int", "float": "float", "bool": "bool", "string": "str"}
 

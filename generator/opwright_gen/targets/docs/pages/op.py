@@ -9,18 +9,18 @@ from typing import NamedTuple
 from opwright.spec import UNSET
 from opwright.spec.operators import OPERATORS
 
-from opwright_gen.docs.addresses import Addresses
-from opwright_gen.docs.implementations import Roles
-from opwright_gen.docs.pages.common import members
-from opwright_gen.docs.pages.contract import contract_sections, default_of
-from opwright_gen.docs.pages.groups import group_link, module_of
-from opwright_gen.docs.pages.parts import Entry, Fact, Section
 from opwright_gen.model import Arg, Attr, Deprecation, Op, OpSet
-from opwright_gen.names import Endpoint, OpNames, base_name, endpoints
-from opwright_gen.source import Brackets, lay_out
-from opwright_gen.views import prose
-from opwright_gen.views.symbols import Symbols
-from opwright_gen.views.wrapper import WrapperView
+from opwright_gen.targets.docs.addresses import Addresses
+from opwright_gen.targets.docs.implementations import Roles
+from opwright_gen.targets.docs.pages.common import members
+from opwright_gen.targets.docs.pages.contract import contract_sections, default_of
+from opwright_gen.targets.docs.pages.groups import group_link, module_of
+from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
+from opwright_gen.targets.python.names import Endpoint, OpNames, base_name, endpoints
+from opwright_gen.targets.python.source import Brackets, lay_out
+from opwright_gen.targets.python.views import prose
+from opwright_gen.targets.python.views.symbols import Symbols
+from opwright_gen.targets.python.views.wrapper import WrapperView
 
 _WIDTH = 80
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opwright_gen.model import Arg, Attr, Deprecation, Group, Op
-from opwright_gen.problems import Position, Report
+from opwright_gen.problems import Position
 
 _KEYWORDS = frozenset(keyword.kwlist)
 _CREATE = _KEYWORDS | {"scope", "attrs", "name"}
@@ -27,7 +27,7 @@ _WRAPPER_BY_BASE = {
 }
 _FACADE = _KEYWORDS | {"create", "scope"}
 _FACADE |= {f"with_{what}" for what in ("sub_scope", "name", "device", "control_dependencies")}
-_MODULE = _KEYWORDS | {"annotations", "TYPE_CHECKING", "Ops", "op_class", "op_names"}
+MODULE_NAMES = _KEYWORDS | {"annotations", "TYPE_CHECKING", "Ops", "op_class", "op_names"}
 
 _word_start = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^_])(?=[A-Z][a-z])")
 
@@ -51,7 +51,7 @@ def bare_name(op_name: str) -> str:
 
 
 def class_name(op: Op) -> str:
-    return _escape(op.class_name or bare_name(op.name), _MODULE)
+    return _escape(op.class_name or bare_name(op.name), MODULE_NAMES)
 
 
 def method_name(op: Op) -> str:
@@ -98,7 +98,7 @@ def endpoints(op: Op) -> Iterator[Endpoint]:
     for alias in op.aliases:
         is_class = alias.name[0].isupper()
         method = _escape(snake_case(alias.name) if is_class else alias.name, _FACADE)
-        other = _escape(alias.name, _MODULE) if is_class and alias.group == op.group else None
+        other = _escape(alias.name, MODULE_NAMES) if is_class and alias.group == op.group else None
         deprecated = alias.deprecated or op.deprecated
         yield Endpoint(op, alias.group, method, other, deprecated, alias.position)
 
@@ -137,52 +137,3 @@ def _members(parts: Sequence[Arg | Attr], taken: frozenset[str]) -> Members:
             used.add(own)
             members.append((own, part))
     return members
-
-
-def check_names(ops: Sequence[Op], groups: Mapping[Group, Position], report: Report) -> None:
-    """Report each pair of things that would get one Python name."""
-    owners: dict[tuple[str, Group, str], tuple[str, Position]] = {}
-
-    def claim(space: str, group: Group, name: str, owner: str, at: Position, fix: str) -> None:
-        first, first_at = owners.setdefault((space, group, name), (owner, at))
-        if first != owner or first_at != at:
-            place = f"the {space} of {'.'.join(group) or 'the root'}"
-            clash = f'{owner} and {first} ({first_at}) would both be "{name}" in {place}.'
-            report.error(at, f"{clash} {fix}")
-
-    for group, at in sorted(groups.items()):
-        owner, fix = f"the group {'.'.join(group)}", "Rename the group."
-        claim("module", group, facade_name(group), owner, at, fix)
-        if group and group[-1] in _MODULE:
-            report.error(at, f'a group cannot be called "{group[-1]}": Python needs that name.')
-        elif group:
-            claim("folder", group[:-1], group[-1].lower(), owner, at, fix)
-            claim("module", group[:-1], group[-1], owner, at, fix)
-            claim("facade", group[:-1], facade_member(group), owner, at, fix)
-    for op in ops:
-        claim("module", op.group, class_name(op), op.name, op.position, "Set a `class_name`.")
-        for index, end in enumerate(endpoints(op)):
-            owner = f"an alias of {op.name}" if index else op.name
-            fix = "Drop the alias." if index else "Set a `python_name`."
-            claim("facade", end.group, end.method, owner, end.position, fix)
-            if end.class_alias:
-                claim("module", end.group, end.class_alias, owner, end.position, fix)
-        _check_members(op, report)
-
-
-def _check_members(op: Op, report: Report) -> None:
-    parts: list[Arg | Attr] = [*op.inputs, *op.outputs, *op.attrs]
-    # Distinct names stay distinct unless one is renamed, or looks like another's escape.
-    if not any(part.python_name or part.name[-1] == "_" for part in parts):
-        return
-    names = OpNames(op)
-    for members in (names.parameters, names.fields, names.outputs, names.setters + names.getters):
-        seen: dict[str, Arg | Attr] = {}
-        for name, part in members:
-            first = seen.get(name)
-            seen[name] = part
-            # Two parts of one name have been reported as such.
-            if first is part or (first and first.name != part.name):
-                clash = f'{first.name} and {part.name} would both be "{name}" in Python.'
-                report.error(part.position, f"{op.name}: {clash} Give one a `python_name`.")
-                return

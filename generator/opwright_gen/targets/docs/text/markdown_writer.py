@@ -11,8 +11,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from opwright_gen.docs.text.tree import Node
-from opwright_gen.docs.text.writer import Writer
+from opwright_gen.targets.docs.text.tree import Node
+from opwright_gen.targets.docs.text.writer import Writer
 
 _special = re.compile(r"[\\`*\[\]{}<>&$~|]|(?<![^\W_])_|_(?![^\W_])|!\Z")
 _block_start = re.compile(r"^(?:[#+=:%-]|\d+[.)](?= |$))", re.MULTILINE)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
-from opwright_gen.docs.text.highlight import highlight
-from opwright_gen.docs.text.maths import mathml
-from opwright_gen.docs.text.tree import Node
-from opwright_gen.docs.text.writer import Writer
+from opwright_gen.targets.docs.text.highlight import highlight
+from opwright_gen.targets.docs.text.maths import mathml
+from opwright_gen.targets.docs.text.tree import Node
+from opwright_gen.targets.docs.text.writer import Writer
 
 
 class HtmlWriter(Writer):

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.names import Members
-from opwright_gen.source import Brackets
-from opwright_gen.views.annotations import Annotations
-from opwright_gen.views.symbols import Symbols
+from opwright_gen.targets.python.names import Members
+from opwright_gen.targets.python.source import Brackets
+from opwright_gen.targets.python.views.annotations import Annotations
+from opwright_gen.targets.python.views.symbols import Symbols
 
 
 class Signature(NamedTuple):

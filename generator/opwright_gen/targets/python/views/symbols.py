@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from opwright.spec.dtypes import DTYPES
 
-from opwright_gen.names import camel_case, snake_case
-from opwright_gen.source import (
+from opwright_gen.targets.python.names import camel_case, snake_case
+from opwright_gen.targets.python.source import (
     WIDTH,
     Brackets,
     Code,

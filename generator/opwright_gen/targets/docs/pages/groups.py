@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from opwright_gen.docs.addresses import Addresses
-from opwright_gen.docs.pages.parts import Link
 from opwright_gen.model import Group, OpSet
-from opwright_gen.names import endpoints, facade_name
-from opwright_gen.views import prose
+from opwright_gen.targets.docs.addresses import Addresses
+from opwright_gen.targets.docs.pages.parts import Link
+from opwright_gen.targets.python.names import endpoints, facade_name
+from opwright_gen.targets.python.views import prose
 
 
 class Row(NamedTuple):

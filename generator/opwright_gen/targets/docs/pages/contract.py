@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from opwright.spec import UNSET
 from opwright.spec.definition import counted, switch_name
 
-from opwright_gen.docs.pages.parts import Entry, Fact, Section
 from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.names import Members
-from opwright_gen.views import prose
-from opwright_gen.views.wrapper import WrapperView
+from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
+from opwright_gen.targets.python.names import Members
+from opwright_gen.targets.python.views import prose
+from opwright_gen.targets.python.views.wrapper import WrapperView
 
 _MOST_DTYPES_IN_PLACE = 4
 

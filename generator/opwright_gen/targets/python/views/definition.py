@@ -8,8 +8,8 @@ from typing import Any
 from opwright.spec import UNSET, TensorLiteral
 
 from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.source import Brackets, Code, literal, tuple_of
-from opwright_gen.views.symbols import Symbols
+from opwright_gen.targets.python.source import Brackets, Code, literal, tuple_of
+from opwright_gen.targets.python.views.symbols import Symbols
 
 
 def definition_source(op: Op, py: Symbols) -> Brackets:

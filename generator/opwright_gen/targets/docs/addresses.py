@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from opwright_gen.model import Group, Op, OpSet
-from opwright_gen.names import class_name, endpoints
+from opwright_gen.targets.python.names import class_name, endpoints
 
 _LONGEST_STEM = 100
 # Web servers and site generators give the first two a meaning; Windows keeps the rest for devices.

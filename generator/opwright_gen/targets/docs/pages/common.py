@@ -7,8 +7,8 @@ from functools import cache
 
 from opwright import wrappers
 
-from opwright_gen.docs.pages.parts import Entry, Fact, Section
 from opwright_gen.model import OpSet
+from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
 
 _BASES = ("SingleOutput", "MultiOutput", "ListOutput", "NoOutput", "BaseAttrs", "BaseInputs")
 _PROTOCOLS = {

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from opwright_gen.files import plan_changes
 from opwright_gen.model import OpSet
-from opwright_gen.render import render_package
+from opwright_gen.targets.python.render import render_package
 
 _SECONDS_ALLOWED = 120
 

@@ -7,10 +7,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 
-from opwright_gen.docs.addresses import Addresses
-from opwright_gen.docs.pages.parts import parts_of
-from opwright_gen.docs.text.tree import Node, first_sentence, parse
 from opwright_gen.model import Op
+from opwright_gen.targets.docs.addresses import Addresses
+from opwright_gen.targets.docs.pages.parts import parts_of
+from opwright_gen.targets.docs.text.tree import Node, first_sentence, parse
 
 _web_address = re.compile(r"(?i)https?://|mailto:")
 # In running text, only a word such as "AvgPool" or "Conv2D" is surely a name: "Add" is not.

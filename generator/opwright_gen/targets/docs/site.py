@@ -12,20 +12,20 @@ from markupsafe import Markup
 from opwright.collector import collector_paused
 from opwright.spec.definition import counted
 
-from opwright_gen.definitions.load import load
-from opwright_gen.docs import indexes
-from opwright_gen.docs.addresses import Addresses
-from opwright_gen.docs.implementations import Implementations, Roles, find_implementations
-from opwright_gen.docs.pages.common import common_sections
-from opwright_gen.docs.pages.groups import group_pages
-from opwright_gen.docs.pages.op import OpPage
-from opwright_gen.docs.text import markdown_writer
-from opwright_gen.docs.text.highlight import highlight_signature
-from opwright_gen.docs.text.html_writer import HtmlWriter
-from opwright_gen.docs.text.tree import first_sentence, plain_text
-from opwright_gen.docs.text.writer import Writer
 from opwright_gen.files import marker, plan_changes
 from opwright_gen.model import Op, OpSet
+from opwright_gen.targets.docs import indexes
+from opwright_gen.targets.docs.addresses import Addresses
+from opwright_gen.targets.docs.implementations import Implementations, Roles, find_implementations
+from opwright_gen.targets.docs.pages.common import common_sections
+from opwright_gen.targets.docs.pages.groups import group_pages
+from opwright_gen.targets.docs.pages.op import OpPage
+from opwright_gen.targets.docs.text import markdown_writer
+from opwright_gen.targets.docs.text.highlight import highlight_signature
+from opwright_gen.targets.docs.text.html_writer import HtmlWriter
+from opwright_gen.targets.docs.text.tree import first_sentence, plain_text
+from opwright_gen.targets.docs.text.writer import Writer
+from opwright_gen.targets.loading import load
 
 _HERE = Path(__file__).parent
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from opwright.spec import FORMAT_VERSION
 
 from opwright_gen.model import Group, Op, OpSet
-from opwright_gen.names import (
+from opwright_gen.targets.python.names import (
     Endpoint,
     OpNames,
     class_name,
@@ -16,9 +16,9 @@ from opwright_gen.names import (
     facade_member,
     facade_name,
 )
-from opwright_gen.source import Brackets, Code, in_import_order, literal, natural_key
-from opwright_gen.views.symbols import Symbols, import_from
-from opwright_gen.views.wrapper import Method, WrapperView
+from opwright_gen.targets.python.source import Brackets, Code, in_import_order, literal, natural_key
+from opwright_gen.targets.python.views.symbols import Symbols, import_from
+from opwright_gen.targets.python.views.wrapper import Method, WrapperView
 
 ROOT_MODULE = "_root"
 # Pyright gives up on a module with about 30,000 definitions and calls, class bodies included.

@@ -1,0 +1,1 @@
+"""What is made from the model. Each target has its own names, views and templates."""

@@ -1,0 +1,1 @@
+"""The package of typed Python wrappers."""
