@@ -7,7 +7,8 @@ user made under another name is the user's.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,30 @@ from opwright.errors import OpwrightError
 
 _HEAD_SIZE = 1024
 _PARTIAL = ".opwright-partial"
+_LONGEST_STEM = 100
+_WINDOWS_DEVICES = {"con", "prn", "aux", "nul"}
+_WINDOWS_DEVICES |= {f"{port}{number}" for port in ("com", "lpt") for number in range(10)}
+
+
+def portable_stems(
+    names: Iterable[str], *, reserved: Iterable[str] = (), separator: str = "_"
+) -> list[str]:
+    """A name for a file or folder for each of `names`, such that any system can hold them all.
+
+    A long name is cut. One that is `reserved`, a device on Windows, or an earlier one but for case
+    gets a number: `aux` gives `aux_2`.
+    """
+    taken = _WINDOWS_DEVICES | {name.casefold() for name in reserved}
+    repeats: Counter[str] = Counter()
+    stems = []
+    for name in names:
+        stem = base = name[:_LONGEST_STEM]
+        while stem.casefold() in taken:
+            repeats[base.casefold()] += 1
+            stem = f"{base}{separator}{repeats[base.casefold()] + 1}"
+        taken.add(stem.casefold())
+        stems.append(stem)
+    return stems
 
 
 def marker(command: str, path: str) -> str:

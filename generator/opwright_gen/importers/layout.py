@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from opwright.spec.dtypes import DTYPES
 
+from opwright_gen.files import portable_stems
 from opwright_gen.importers.draft import Draft, DraftOp, Entry, unused, without_blanks
 from opwright_gen.importers.yaml_text import ops_text, settings_text
 
@@ -39,11 +41,14 @@ def draft_files(draft: Draft, package: str) -> dict[str, str]:
     groups = defaultdict(list)
     for op in sorted(draft.ops, key=lambda op: op.entry["name"].lstrip("_").lower()):
         groups[op.group].append(op)
+    stems: dict[PurePosixPath, list[str]] = defaultdict(list, {PurePosixPath(): ["opset"]})
     for group, ops in sorted(groups.items()):
+        # Groups may share a folder, since each file states its own.
+        folder = PurePosixPath(*(portable_stems([part])[0] for part in group.lower().split(".")))
         for topic, entries in _topics(ops).items():
-            stem = f"{group.replace('.', '/')}/{topic}".lstrip("/")
-            path = unused(stem, {name.removesuffix(".yaml") for name in files}) + ".yaml"
-            files[path] = ops_text(group, (_finished(entry, sets) for entry in entries))
+            stems[folder] += portable_stems([topic], reserved=stems[folder])
+            text = ops_text(group, (_finished(entry, sets) for entry in entries))
+            files[f"{folder / stems[folder][-1]}.yaml"] = text
     return files
 
 

@@ -7,13 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from opwright_gen.files import portable_stems
 from opwright_gen.model import Group, Op, OpSet
 from opwright_gen.targets.python.names import class_name, endpoints
-
-_LONGEST_STEM = 100
-# Web servers and site generators give the first two a meaning; Windows keeps the rest for devices.
-_RESERVED = {"index", "readme", "con", "prn", "aux", "nul"}
-_RESERVED |= {f"{port}{number}" for port in ("com", "lpt") for number in range(10)}
 
 
 class Addresses:
@@ -48,10 +44,5 @@ def _spellings(op: Op) -> Iterable[str]:
 
 
 def _unique(names: Iterable[str]) -> list[str]:
-    stems, uses = [], dict.fromkeys(_RESERVED, 1)
-    for name in names:
-        stem = name[:_LONGEST_STEM]
-        count = uses[stem.lower()] = uses.get(stem.lower(), 0) + 1
-        # No word of a name starts with a digit, so a numbered stem is nobody else's.
-        stems.append(stem if count == 1 else f"{stem}-{count}")
-    return stems
+    # Web servers and site generators give these two a meaning.
+    return portable_stems(names, reserved=("index", "readme"), separator="-")
