@@ -73,9 +73,6 @@ ops:
       and output channels are cut into that many runs, and each run of outputs sees only its own
       run of inputs.
 
-      The NumPy kernel computes large float32 3x3 convolutions by Winograd's method, whose rounding
-      error is about 2e-6 of the largest output, so even sums of whole numbers may be inexact.
-
       A filter of ones sums each 2x2 patch:
 
       >>> image = np.arange(9, dtype=np.float32).reshape(1, 3, 3, 1)

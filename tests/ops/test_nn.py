@@ -117,6 +117,16 @@ def test_an_odd_pixel_changes_only_the_outputs_that_read_it(odd_value):
     assert np.count_nonzero(~np.isclose(y[..., 0], 9 * 64)) == 9
 
 
+def test_a_box_filter_counts_one_hot_neighbours_exactly():
+    x = np.eye(64, dtype=np.float32)[np.random.default_rng(0).integers(0, 64, (1, 32, 32))]
+    box = np.broadcast_to(np.eye(64, dtype=np.float32), (3, 3, 64, 64))
+    counts = windows(x, (3, 3), (1, 1), [(1, 1)] * 2, 0).sum((4, 5))
+    np.testing.assert_array_equal(nn.conv2d(x, box, ONES, "SAME"), counts)
+    np.testing.assert_array_equal(nn.conv2d_backprop_input(x.shape, box, x, ONES, "SAME"), counts)
+    pairs = nn.conv2d_backprop_filter(x, box.shape, x, ONES, "SAME").numpy()
+    np.testing.assert_array_equal(pairs[1, 1], np.diag(x.sum((0, 1, 2))))
+
+
 def test_blank_pixels_give_exact_zeros():
     x = np.ones((1, 32, 32, 64), np.float32)
     x[:, 9:14] = 0

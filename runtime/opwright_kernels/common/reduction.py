@@ -12,7 +12,6 @@ from opwright import Array
 
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.precision import widened
-from opwright_kernels.common.products import product
 
 _FEW = 1024
 """Below this many elements, choosing a strategy costs more than it saves."""
@@ -58,9 +57,9 @@ def _reduce_middle(combine: np.ufunc, x: Array) -> Any:
     if combine is np.add and x.dtype.kind == "f" and size <= _LONG:
         ones = np.ones(size, x.dtype)
         if inner == 1:
-            return product(x[:, :, 0], ones[:, None])
+            return np.matmul(x[:, :, 0], ones[:, None])
         if size * inner >= _SHORT:
-            return product(ones[None], x)[:, 0]
+            return np.matmul(ones[None], x)[:, 0]
     if inner > 1 and size > (_LONG if inner >= _SHORT else 4 * _SHORT):
         return _reduce_folded(combine, x, math.isqrt(size))
     if inner == 1 and combine is np.multiply and size >= 8 * _SHORT:

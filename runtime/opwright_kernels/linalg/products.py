@@ -22,7 +22,6 @@ from opwright.shapes import Size, compatible
 from opwright_ops.linalg import BatchMatMulV2, MatMul
 
 from opwright_kernels.common.precision import in_float32, is_narrow, widened
-from opwright_kernels.common.products import UNTHREADED, product
 
 _FEW_PRODUCTS = 1 << 14
 """Below this much work, NumPy's plain loop over integers beats converting them for BLAS."""
@@ -47,8 +46,8 @@ def multiply(x: Array, y: Array) -> Array:
         return np.asarray(x * y)  # an outer product, for which NumPy does not call BLAS
     if y.ndim == 2 < x.ndim and x.flags.c_contiguous:
         rows = x.reshape(math.prod(x.shape[:-1]), x.shape[-1])
-        return np.asarray(product(rows, y)).reshape(*x.shape[:-1], y.shape[1])
-    return np.asarray(product(x, y))
+        return np.asarray(np.matmul(rows, y)).reshape(*x.shape[:-1], y.shape[1])
+    return np.asarray(np.matmul(x, y))
 
 
 def _magnitude(x: Array) -> int:
@@ -78,8 +77,7 @@ def mat_mul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Any:
     if transpose_b:
         b = b.T
     # Small products in float32 and float64 are the common call, and `dot` starts fastest.
-    is_small = a.size < 4096 and len(a) * b.size < UNTHREADED
-    return a.dot(b) if is_small and a.dtype.char in "fd" else multiply(a, b)
+    return a.dot(b) if a.size < 4096 and a.dtype.char in "fd" else multiply(a, b)
 
 
 @shape_rule("BatchMatMul", "BatchMatMulV2", "BatchMatMulV3")

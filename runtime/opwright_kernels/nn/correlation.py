@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 from opwright import Array
 
-from opwright_kernels.common.products import product
 from opwright_kernels.common.windows import (
     ALL,
     Axis,
@@ -27,7 +26,7 @@ from opwright_kernels.common.windows import (
     tap_reaches,
     tiles,
 )
-from opwright_kernels.nn import depthwise, winograd
+from opwright_kernels.nn import depthwise
 
 _TILE = 1 << 19
 """The elements in a tile of patches, unless that would leave fewer than `_LEAST_ROWS` patches."""
@@ -52,8 +51,6 @@ def correlate(x: Array, filter: Array, window: Window, finish: Finish = lambda t
     elif groups > 1:
         pairs = zip(np.split(x, groups, -1), np.split(filter, groups, -1), strict=True)
         result = np.concatenate([correlate(part, own, window) for part, own in pairs], -1)
-    elif winograd.suits(x, window, outputs):
-        return winograd.correlate(x, filter, window, finish)
     else:
         return _by_patches(x, filter.reshape(-1, outputs), window, finish)
     finish(result)
@@ -66,9 +63,9 @@ def _by_patches(x: Array, matrix: Array, window: Window, finish: Finish) -> Arra
     for images, rows, part in tiles(len(x), window, _tile_rows(max(width, outputs))):
         target = result[images, rows]
         if _suits_strips(window, matrix):
-            product(_strip_rows(x[images], part), matrix, target)
+            np.matmul(_strip_rows(x[images], part), matrix, target)
         else:
-            product(_patch_rows(x[images], part), matrix, target.reshape(-1, outputs))
+            np.matmul(_patch_rows(x[images], part), matrix, target.reshape(-1, outputs))
         finish(target)
     return result
 
@@ -85,10 +82,8 @@ def filter_gradient(x: Array, grad: Array, window: Window, depth: int) -> Array:
     if groups > 1:
         pairs = zip(np.split(x, groups, -1), np.split(grad, groups, -1), strict=True)
         return np.concatenate([filter_gradient(*pair, window, depth) for pair in pairs], -1)
-    if winograd.suits(x, window, outputs):
-        return winograd.filter_gradient(x, grad, window)
     terms = (
-        product(_patch_rows(x[images], part).T, grad[images, rows].reshape(-1, outputs))
+        np.matmul(_patch_rows(x[images], part).T, grad[images, rows].reshape(-1, outputs))
         for images, rows, part in tiles(len(x), window, _tile_rows(math.prod(shape[:-1])))
     )
     total: Array = next(terms)
@@ -145,7 +140,7 @@ def _scattered(grad: Array, filter: Array, window: Window, shape: tuple[int, ...
     for images, rows, part in tiles(len(grad), window, _tile_rows(len(matrix))):
         tile, target = grad[images, rows], result[images]
         pixels = tile.reshape(-1, tile.shape[-1])
-        shares: Any = product(matrix, pixels.T).T if by_planes else product(pixels, matrix.T)
+        shares: Any = np.matmul(matrix, pixels.T).T if by_planes else np.matmul(pixels, matrix.T)
         shares = shares.reshape(tile.shape[:-1] + filter.shape[:-1])
         for tap, places, read in tap_reaches(part):
             target[read] += shares[(*places, *tap)]

@@ -1,25 +1,15 @@
-"""Large kernels give the same results in tiles and on a busy machine, and leave BLAS as it was."""
-
-from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
+"""Large kernels, which work in tiles, give the results of small ones."""
 
 import numpy as np
 import pytest
 from opwright import Eager, Graph, Session
-from opwright_kernels.common import products
 from opwright_ops import Ops
-from threadpoolctl import threadpool_info, threadpool_limits
 
 
 def normal(*shape):
     return np.random.default_rng(sum(shape)).standard_normal(shape, np.float32)
 
 
-def blas_threads():
-    return {info["num_threads"] for info in threadpool_info() if info["user_api"] == "blas"}
-
-
-@pytest.mark.parametrize("threads", [1, 2, 5])
 @pytest.mark.parametrize(
     ("left", "right"),
     [
@@ -29,11 +19,9 @@ def blas_threads():
         ((1, 200, 300), (2, 300, 250)),
     ],
 )
-def test_products(threads, left, right):
+def test_products(left, right):
     x, y = normal(*left), normal(*right)
-    with threadpool_limits(threads):
-        got = Ops.create(Eager().scope).linalg.batch_mat_mul_v2(x, y).numpy()
-        assert blas_threads() <= {threads}
+    got = Ops.create(Eager().scope).linalg.batch_mat_mul_v2(x, y).numpy()
     np.testing.assert_allclose(got, x.astype(float) @ y, atol=1e-3)
 
 
@@ -57,39 +45,12 @@ def test_layers(batch, size, filter, stride):
         return nn.relu(y * normal(y.shape[-1]) + normal(1, y.shape[-1]))
 
     images, graph = normal(batch, size, size, filter[2]), Graph()
-    with threadpool_limits(1):
-        want = layer(Eager().scope, images).numpy()
+    want = layer(Eager().scope, images).numpy()
     x = graph.scope.placeholder(np.float32, images.shape)
     y, session = layer(graph.scope, x), Session(graph)
-    with threadpool_limits(1):
-        runs = [session.run(y, {x: images}) for _ in range(4)]
+    runs = [session.run(y, {x: images}) for _ in range(4)]
     np.testing.assert_allclose(runs[0], want, atol=1e-4 * want.max())
     np.testing.assert_equal(runs[1:], runs[:-1])
-
-
-def test_stalled_products_get_one_thread_for_a_while(monkeypatch):
-    ops, x, seen = Ops.create(Eager().scope), normal(101, 101), []
-    clock, matmul = SimpleNamespace(now=0.0, stall=0.005), np.matmul
-
-    def slow_matmul(*arguments):
-        seen.append(blas_threads())
-        clock.now += clock.stall
-        return matmul(*arguments)
-
-    monkeypatch.setattr(products, "_threads", type(products._threads)())
-    monkeypatch.setattr(products, "perf_counter", lambda: clock.now)
-    monkeypatch.setattr(np, "matmul", slow_matmul)
-    with threadpool_limits(2), ThreadPoolExecutor(4) as callers:
-        for _ in range(4):
-            want = ops.linalg.mat_mul(x, x).numpy()
-        assert seen == [{2}, {2}, {2}, {1}]
-        clock.stall = 0
-        for got in callers.map(lambda _: ops.linalg.mat_mul(x, x).numpy(), range(20)):
-            np.testing.assert_allclose(got, want, atol=1e-4)
-        assert blas_threads() == {2}
-        clock.now += 1
-        ops.linalg.mat_mul(x, x)
-        assert seen[-1] == {2}
 
 
 def test_ops_without_products():
