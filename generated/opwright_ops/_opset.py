@@ -514,7 +514,7 @@ OP_SET = OpSet(
         "_FusedMatMul": "fused:FusedMatMul",
         "_TensorToHashBucketFast": "strings:TensorToHashBucketFast",
     },
-    format_version=1,
+    format_version=2,
     kernels="opwright_kernels",
     operators={
         "abs": ("Abs",),

@@ -19,7 +19,7 @@ from typing import (
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, ShapeLike, dtypes
 from opwright import Shape as _Shape
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -2196,7 +2196,7 @@ class IdentityN(ListOutput[Any]):
             "IdentityN",
             inputs=(ArgDef("input", "T"),),
             outputs=(ArgDef("output", "T"),),
-            attrs=(AttrDef("T", "list[type]", min_length=1),),
+            attrs=(AttrDef("T", ListType("type"), min_length=1),),
         ),
     )
 
@@ -4964,7 +4964,7 @@ class Squeeze(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type"),
-                AttrDef("squeeze_dims", "list[int]", default=(), min_length=0),
+                AttrDef("squeeze_dims", ListType("int"), default=(), min_length=0),
             ),
         ),
     )

@@ -18,7 +18,7 @@ from opwright import (
     ShapeLike,
     dtypes,
 )
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -78,7 +78,7 @@ class Assert(NoOutput):
             "Assert",
             inputs=(ArgDef("condition", "bool", shape=""), ArgDef("data", "T")),
             attrs=(
-                AttrDef("T", "list[type]", min_length=1),
+                AttrDef("T", ListType("type"), min_length=1),
                 AttrDef("summarize", "int", default=3),
             ),
             stateful=True,
@@ -177,10 +177,10 @@ class Case(ListOutput[Any]):
             inputs=(ArgDef("branch_index", "int32", shape=""), ArgDef("input", "Tin")),
             outputs=(ArgDef("output", "Tout"),),
             attrs=(
-                AttrDef("Tin", "list[type]", min_length=0),
-                AttrDef("Tout", "list[type]", min_length=0),
-                AttrDef("branches", "list[func]", min_length=1),
-                AttrDef("output_shapes", "list[shape]", default=()),
+                AttrDef("Tin", ListType("type"), min_length=0),
+                AttrDef("Tout", ListType("type"), min_length=0),
+                AttrDef("branches", ListType("func"), min_length=1),
+                AttrDef("output_shapes", ListType("shape"), default=()),
             ),
             stateful=True,
         ),
@@ -313,11 +313,11 @@ class If(ListOutput[Any]):
             outputs=(ArgDef("output", "Tout"),),
             attrs=(
                 AttrDef("Tcond", "type"),
-                AttrDef("Tin", "list[type]", min_length=0),
-                AttrDef("Tout", "list[type]", min_length=0),
+                AttrDef("Tin", ListType("type"), min_length=0),
+                AttrDef("Tout", ListType("type"), min_length=0),
                 AttrDef("then_branch", "func"),
                 AttrDef("else_branch", "func"),
-                AttrDef("output_shapes", "list[shape]", default=()),
+                AttrDef("output_shapes", ListType("shape"), default=()),
             ),
             stateful=True,
         ),
@@ -483,7 +483,7 @@ class OptionalFromValue(SingleOutput[dtypes.Variant]):
             "OptionalFromValue",
             inputs=(ArgDef("components", "Toutput_types"),),
             outputs=(ArgDef("optional", "variant", shape=""),),
-            attrs=(AttrDef("Toutput_types", "list[type]", min_length=1),),
+            attrs=(AttrDef("Toutput_types", ListType("type"), min_length=1),),
         ),
     )
 
@@ -541,8 +541,8 @@ class OptionalGetValue(ListOutput[Any]):
             inputs=(ArgDef("optional", "variant", shape=""),),
             outputs=(ArgDef("components", "output_types"),),
             attrs=(
-                AttrDef("output_types", "list[type]", min_length=1),
-                AttrDef("output_shapes", "list[shape]", min_length=1),
+                AttrDef("output_types", ListType("type"), min_length=1),
+                AttrDef("output_shapes", ListType("shape"), min_length=1),
             ),
         ),
     )
@@ -647,8 +647,8 @@ class PartitionedCall(ListOutput[Any]):
             inputs=(ArgDef("args", "Tin"),),
             outputs=(ArgDef("output", "Tout"),),
             attrs=(
-                AttrDef("Tin", "list[type]", min_length=0),
-                AttrDef("Tout", "list[type]", min_length=0),
+                AttrDef("Tin", ListType("type"), min_length=0),
+                AttrDef("Tout", ListType("type"), min_length=0),
                 AttrDef("f", "func"),
                 AttrDef("config", "string", default=""),
                 AttrDef("config_proto", "string", default=""),
@@ -801,7 +801,7 @@ class Print(SingleOutput[_T]):
             outputs=(ArgDef("output", "T", shape="*shape"),),
             attrs=(
                 AttrDef("T", "type"),
-                AttrDef("U", "list[type]"),
+                AttrDef("U", ListType("type")),
                 AttrDef("message", "string", default=""),
                 AttrDef("first_n", "int", default=-1),
                 AttrDef("summarize", "int", default=3),
@@ -1058,8 +1058,8 @@ class StatefulPartitionedCall(ListOutput[Any]):
             inputs=(ArgDef("args", "Tin"),),
             outputs=(ArgDef("output", "Tout"),),
             attrs=(
-                AttrDef("Tin", "list[type]", min_length=0),
-                AttrDef("Tout", "list[type]", min_length=0),
+                AttrDef("Tin", ListType("type"), min_length=0),
+                AttrDef("Tout", ListType("type"), min_length=0),
                 AttrDef("f", "func"),
                 AttrDef("config", "string", default=""),
                 AttrDef("config_proto", "string", default=""),
@@ -1212,10 +1212,10 @@ class StatelessCase(ListOutput[Any]):
             inputs=(ArgDef("branch_index", "int32", shape=""), ArgDef("input", "Tin")),
             outputs=(ArgDef("output", "Tout"),),
             attrs=(
-                AttrDef("Tin", "list[type]", min_length=0),
-                AttrDef("Tout", "list[type]", min_length=0),
-                AttrDef("branches", "list[func]", min_length=1),
-                AttrDef("output_shapes", "list[shape]", default=()),
+                AttrDef("Tin", ListType("type"), min_length=0),
+                AttrDef("Tout", ListType("type"), min_length=0),
+                AttrDef("branches", ListType("func"), min_length=1),
+                AttrDef("output_shapes", ListType("shape"), default=()),
             ),
         ),
     )
@@ -1339,11 +1339,11 @@ class StatelessIf(ListOutput[Any]):
             outputs=(ArgDef("output", "Tout"),),
             attrs=(
                 AttrDef("Tcond", "type"),
-                AttrDef("Tin", "list[type]", min_length=0),
-                AttrDef("Tout", "list[type]", min_length=0),
+                AttrDef("Tin", ListType("type"), min_length=0),
+                AttrDef("Tout", ListType("type"), min_length=0),
                 AttrDef("then_branch", "func"),
                 AttrDef("else_branch", "func"),
-                AttrDef("output_shapes", "list[shape]", default=()),
+                AttrDef("output_shapes", ListType("shape"), default=()),
             ),
         ),
     )
@@ -1480,10 +1480,10 @@ class StatelessWhile(ListOutput[Any]):
             inputs=(ArgDef("input", "T"),),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("T", "list[type]", min_length=0),
+                AttrDef("T", ListType("type"), min_length=0),
                 AttrDef("cond", "func"),
                 AttrDef("body", "func"),
-                AttrDef("output_shapes", "list[shape]", default=()),
+                AttrDef("output_shapes", ListType("shape"), default=()),
                 AttrDef("parallel_iterations", "int", default=10),
             ),
         ),
@@ -1633,7 +1633,7 @@ class StringFormat(SingleOutput[dtypes.String]):
             inputs=(ArgDef("inputs", "T"),),
             outputs=(ArgDef("output", "string", shape=""),),
             attrs=(
-                AttrDef("T", "list[type]"),
+                AttrDef("T", ListType("type")),
                 AttrDef("template", "string", default="%s"),
                 AttrDef("placeholder", "string", default="%s"),
                 AttrDef("summarize", "int", default=3),
@@ -1785,10 +1785,10 @@ class While(ListOutput[Any]):
             inputs=(ArgDef("input", "T"),),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("T", "list[type]", min_length=0),
+                AttrDef("T", ListType("type"), min_length=0),
                 AttrDef("cond", "func"),
                 AttrDef("body", "func"),
-                AttrDef("output_shapes", "list[shape]", default=()),
+                AttrDef("output_shapes", ListType("shape"), default=()),
                 AttrDef("parallel_iterations", "int", default=10),
             ),
             stateful=True,

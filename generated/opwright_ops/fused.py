@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, Self, final
 
 import numpy as np
 from opwright import DType, Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -341,12 +341,12 @@ class FusedConv2D(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=_SET2_DTYPES),
-                AttrDef("TArgs", "list[type]", min_length=1),
+                AttrDef("TArgs", ListType("type"), min_length=1),
                 AttrDef("num_args", "int", minimum=0),
                 AttrDef("num_host_args", "int", default=0, minimum=0),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef(
                     "data_format",
                     "string",
@@ -359,9 +359,9 @@ class FusedConv2D(SingleOutput[_T]):
                     default="HWIO",
                     allowed=("HWIO", "OIHW", "OIHW_VECT_I"),
                 ),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
                 AttrDef("use_cudnn_on_gpu", "bool", default=True),
-                AttrDef("fused_ops", "list[string]", default=()),
+                AttrDef("fused_ops", ListType("string"), default=()),
                 AttrDef("epsilon", "float", default=0.0001),
                 AttrDef("leakyrelu_alpha", "float", default=0.2),
             ),
@@ -706,11 +706,11 @@ class FusedDepthwiseConv2dNative(SingleOutput[_T]):
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
                 AttrDef("num_args", "int", minimum=0),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
-                AttrDef("fused_ops", "list[string]", default=()),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
+                AttrDef("fused_ops", ListType("string"), default=()),
                 AttrDef("epsilon", "float", default=0.0001),
                 AttrDef("leakyrelu_alpha", "float", default=0.2),
             ),
@@ -945,7 +945,7 @@ class FusedMatMul(SingleOutput[_T]):
                 AttrDef("transpose_b", "bool", default=False),
                 AttrDef("T", "type", allowed=("bfloat16", "float16", "float32")),
                 AttrDef("num_args", "int", minimum=0),
-                AttrDef("fused_ops", "list[string]", default=()),
+                AttrDef("fused_ops", ListType("string"), default=()),
                 AttrDef("epsilon", "float", default=0.0001),
                 AttrDef("leakyrelu_alpha", "float", default=0.2),
             ),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeAlias, final
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -992,9 +992,9 @@ class ExtractImagePatches(SingleOutput[_T]):
             inputs=(ArgDef("images", "T", shape="batch height width channels"),),
             outputs=(ArgDef("patches", "T", shape="batch _ _ _"),),
             attrs=(
-                AttrDef("ksizes", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
-                AttrDef("rates", "list[int]", min_length=4),
+                AttrDef("ksizes", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
+                AttrDef("rates", ListType("int"), min_length=4),
                 AttrDef("T", "type", allowed=_REAL_OR_COMPLEX_OR_BOOL_DTYPES),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
             ),

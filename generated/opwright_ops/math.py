@@ -9,7 +9,7 @@ from typing import Any as _Any
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, Facade, SingleOutput, create_op
 from typing_extensions import TypeVar
 
@@ -2221,7 +2221,7 @@ class Bucketize(SingleOutput[np.int32]):
             outputs=(ArgDef("output", "int32", shape="*shape"),),
             attrs=(
                 AttrDef("T", "type", allowed=_INDEX_OR_FLOAT32_OR_FLOAT64_DTYPES),
-                AttrDef("boundaries", "list[float]"),
+                AttrDef("boundaries", ListType("float")),
             ),
         ),
     )

@@ -17,7 +17,7 @@ from typing import (
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -249,8 +249,8 @@ class AvgPool(SingleOutput[_T]):
             inputs=(ArgDef("value", "T", shape="_ _ _ _"),),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
@@ -382,8 +382,8 @@ class AvgPool3D(SingleOutput[_T]):
             inputs=(ArgDef("input", "T", shape="_ _ _ _ _"),),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=5),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("ksize", ListType("int"), min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
@@ -517,8 +517,8 @@ class AvgPool3DGrad(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=5),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("ksize", ListType("int"), min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
@@ -686,8 +686,8 @@ class AvgPoolGrad(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
@@ -1298,12 +1298,12 @@ class Conv2D(SingleOutput[_T]):
             outputs=(ArgDef("output", "T", shape="_ _ _ _"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_OR_INT32_DTYPES),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("use_cudnn_on_gpu", "bool", default=True),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
             ),
         ),
     )
@@ -1531,12 +1531,12 @@ class Conv2DBackpropFilter(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("use_cudnn_on_gpu", "bool", default=True),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
             ),
         ),
     )
@@ -1777,12 +1777,12 @@ class Conv2DBackpropInput(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_OR_INT32_DTYPES),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("use_cudnn_on_gpu", "bool", default=True),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
             ),
         ),
     )
@@ -2020,10 +2020,10 @@ class Conv3D(SingleOutput[_T]):
             outputs=(ArgDef("output", "T", shape="_ _ _ _ _"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1, 1)),
             ),
         ),
     )
@@ -2188,10 +2188,10 @@ class Conv3DBackpropFilterV2(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1, 1)),
             ),
         ),
     )
@@ -2361,10 +2361,10 @@ class Conv3DBackpropInputV2(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1, 1)),
                 AttrDef("Tshape", "type", default="int32", allowed=("int32", "int64")),
             ),
         ),
@@ -2779,11 +2779,11 @@ class DepthwiseConv2dNative(SingleOutput[_T]):
             outputs=(ArgDef("output", "T", shape="_ _ _ _"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
             ),
         ),
     )
@@ -2980,11 +2980,11 @@ class DepthwiseConv2dNativeBackpropFilter(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
             ),
         ),
     )
@@ -3186,11 +3186,11 @@ class DepthwiseConv2dNativeBackpropInput(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=_FLOAT_DTYPES),
-                AttrDef("strides", "list[int]"),
+                AttrDef("strides", ListType("int")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
-                AttrDef("dilations", "list[int]", default=(1, 1, 1, 1)),
+                AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
             ),
         ),
     )
@@ -3400,8 +3400,8 @@ class Dilation2D(SingleOutput[_T]):
             outputs=(ArgDef("output", "T", shape="batch _ _ channels"),),
             attrs=(
                 AttrDef("T", "type", allowed=_REAL_DTYPES),
-                AttrDef("strides", "list[int]", min_length=4),
-                AttrDef("rates", "list[int]", min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
+                AttrDef("rates", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
             ),
         ),
@@ -3497,8 +3497,8 @@ class Dilation2DBackpropFilter(SingleOutput[_T]):
             outputs=(ArgDef("filter_backprop", "T", shape="rows columns channels"),),
             attrs=(
                 AttrDef("T", "type", allowed=_REAL_DTYPES),
-                AttrDef("strides", "list[int]", min_length=4),
-                AttrDef("rates", "list[int]", min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
+                AttrDef("rates", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
             ),
         ),
@@ -3607,8 +3607,8 @@ class Dilation2DBackpropInput(SingleOutput[_T]):
             outputs=(ArgDef("in_backprop", "T", shape="batch height width channels"),),
             attrs=(
                 AttrDef("T", "type", allowed=_REAL_DTYPES),
-                AttrDef("strides", "list[int]", min_length=4),
-                AttrDef("rates", "list[int]", min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
+                AttrDef("rates", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
             ),
         ),
@@ -6001,10 +6001,10 @@ class MaxPool(SingleOutput[_T]):
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", default="float32", allowed=_SET9_DTYPES),
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef(
                     "data_format",
                     "string",
@@ -6177,8 +6177,8 @@ class MaxPool3D(SingleOutput[_T]):
             inputs=(ArgDef("input", "T", shape="_ _ _ _ _"),),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=5),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("ksize", ListType("int"), min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
                 AttrDef("T", "type", allowed=("float16", "bfloat16", "float32")),
@@ -6313,8 +6313,8 @@ class MaxPool3DGrad(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=5),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("ksize", ListType("int"), min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
                 AttrDef("T", "type", default="float32", allowed=("float16", "bfloat16", "float32")),
@@ -6470,8 +6470,8 @@ class MaxPool3DGradGrad(SingleOutput[_T]):
             inputs=(ArgDef("orig_input", "T"), ArgDef("orig_output", "T"), ArgDef("grad", "T")),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=5),
-                AttrDef("strides", "list[int]", min_length=5),
+                AttrDef("ksize", ListType("int"), min_length=5),
+                AttrDef("strides", ListType("int"), min_length=5),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NDHWC", allowed=("NDHWC", "NCDHW")),
                 AttrDef("T", "type", allowed=_REAL_DTYPES),
@@ -6626,10 +6626,10 @@ class MaxPoolGrad(SingleOutput[_T]):
             inputs=(ArgDef("orig_input", "T"), ArgDef("orig_output", "T"), ArgDef("grad", "T")),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", "list[int]", default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("T", "type", default="float32", allowed=_REAL_DTYPES),
             ),
@@ -6803,8 +6803,8 @@ class MaxPoolGradGrad(SingleOutput[_T]):
             inputs=(ArgDef("orig_input", "T"), ArgDef("orig_output", "T"), ArgDef("grad", "T")),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("T", "type", allowed=_REAL_DTYPES),
@@ -7096,8 +7096,8 @@ class MaxPoolGradGradWithArgmax(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("include_batch_in_index", "bool", default=False),
                 AttrDef("Targmax", "type", allowed=("int32", "int64")),
@@ -7394,8 +7394,8 @@ class MaxPoolGradWithArgmax(SingleOutput[_T]):
             ),
             outputs=(ArgDef("output", "T"),),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("include_batch_in_index", "bool", default=False),
                 AttrDef("Targmax", "type", allowed=("int32", "int64")),
@@ -7691,8 +7691,8 @@ class MaxPoolWithArgmax(MultiOutput[Operand[Any]], Generic[_T, _T2]):
             inputs=(ArgDef("input", "T", shape="batch height width channels"),),
             outputs=(ArgDef("output", "T"), ArgDef("argmax", "Targmax")),
             attrs=(
-                AttrDef("ksize", "list[int]", min_length=4),
-                AttrDef("strides", "list[int]", min_length=4),
+                AttrDef("ksize", ListType("int"), min_length=4),
+                AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("Targmax", "type", default="int64", allowed=("int32", "int64")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
                 AttrDef("include_batch_in_index", "bool", default=False),

@@ -17,7 +17,7 @@ from opwright import (
     ShapeLike,
     dtypes,
 )
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import BaseInputs, Facade, MultiOutput, create_op
 
 from ._opset import OP_SET as _OP_SET
@@ -54,9 +54,9 @@ class ParseExample(MultiOutput[Any]):
             attrs=(
                 AttrDef("Nsparse", "int", minimum=0),
                 AttrDef("Ndense", "int", minimum=0),
-                AttrDef("sparse_types", "list[type]", allowed=("float32", "int64", "string")),
-                AttrDef("Tdense", "list[type]", allowed=("float32", "int64", "string")),
-                AttrDef("dense_shapes", "list[shape]"),
+                AttrDef("sparse_types", ListType("type"), allowed=("float32", "int64", "string")),
+                AttrDef("Tdense", ListType("type"), allowed=("float32", "int64", "string")),
+                AttrDef("dense_shapes", ListType("shape")),
             ),
             differentiable=False,
         ),
@@ -209,12 +209,16 @@ class ParseExampleV2(MultiOutput[Any]):
                 ArgDef("ragged_row_splits", "ragged_split_types", shape="_"),
             ),
             attrs=(
-                AttrDef("Tdense", "list[type]", allowed=("float32", "int64", "string")),
+                AttrDef("Tdense", ListType("type"), allowed=("float32", "int64", "string")),
                 AttrDef("num_sparse", "int", minimum=0),
-                AttrDef("sparse_types", "list[type]", allowed=("float32", "int64", "string")),
-                AttrDef("ragged_value_types", "list[type]", allowed=("float32", "int64", "string")),
-                AttrDef("ragged_split_types", "list[type]", allowed=("int32", "int64")),
-                AttrDef("dense_shapes", "list[shape]"),
+                AttrDef("sparse_types", ListType("type"), allowed=("float32", "int64", "string")),
+                AttrDef(
+                    "ragged_value_types",
+                    ListType("type"),
+                    allowed=("float32", "int64", "string"),
+                ),
+                AttrDef("ragged_split_types", ListType("type"), allowed=("int32", "int64")),
+                AttrDef("dense_shapes", ListType("shape")),
             ),
             differentiable=False,
         ),

@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, final, overload
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -577,7 +577,7 @@ class RaggedTensorToTensor(SingleOutput[_T]):
                 AttrDef("Tindex", "type", allowed=("int32", "int64")),
                 AttrDef("Tshape", "type", allowed=("int32", "int64")),
                 AttrDef("num_row_partition_tensors", "int", minimum=1),
-                AttrDef("row_partition_types", "list[string]"),
+                AttrDef("row_partition_types", ListType("string")),
             ),
         ),
     )

@@ -17,7 +17,7 @@ from opwright import (
     ShapeLike,
     dtypes,
 )
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -3013,7 +3013,7 @@ class VarHandleOp(SingleOutput[dtypes.Resource]):
                 AttrDef("debug_name", "string", default=""),
                 AttrDef("dtype", "type"),
                 AttrDef("shape", "shape"),
-                AttrDef("allowed_devices", "list[string]", default=()),
+                AttrDef("allowed_devices", ListType("string"), default=()),
             ),
             stateful=True,
             differentiable=False,

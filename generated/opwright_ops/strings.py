@@ -17,7 +17,7 @@ from typing import (
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import (
     BaseAttrs,
     BaseInputs,
@@ -750,8 +750,8 @@ class SparseCross(MultiOutput[Operand[Any]], Generic[_T]):
                 AttrDef("hashed_output", "bool"),
                 AttrDef("num_buckets", "int", minimum=0),
                 AttrDef("hash_key", "int"),
-                AttrDef("sparse_types", "list[type]", allowed=("int64", "string")),
-                AttrDef("dense_types", "list[type]", allowed=("int64", "string")),
+                AttrDef("sparse_types", ListType("type"), allowed=("int64", "string")),
+                AttrDef("dense_types", ListType("type"), allowed=("int64", "string")),
                 AttrDef("out_type", "type", allowed=("int64", "string")),
                 AttrDef("internal_type", "type", allowed=("int64", "string")),
             ),
@@ -1337,7 +1337,7 @@ class StringNGrams(MultiOutput[Operand[Any]], Generic[_T]):
             ),
             attrs=(
                 AttrDef("separator", "string"),
-                AttrDef("ngram_widths", "list[int]"),
+                AttrDef("ngram_widths", ListType("int")),
                 AttrDef("left_pad", "string"),
                 AttrDef("right_pad", "string"),
                 AttrDef("pad_width", "int"),
@@ -1789,7 +1789,7 @@ class StringToHashBucketStrong(SingleOutput[np.int64]):
             "StringToHashBucketStrong",
             inputs=(ArgDef("input", "string", shape="*shape"),),
             outputs=(ArgDef("output", "int64", shape="*shape"),),
-            attrs=(AttrDef("num_buckets", "int", minimum=1), AttrDef("key", "list[int]")),
+            attrs=(AttrDef("num_buckets", "int", minimum=1), AttrDef("key", ListType("int"))),
         ),
     )
 

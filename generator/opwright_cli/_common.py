@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
-from opwright.spec.definition import counted
+from opwright.spec import counted
 
 PATH = click.Path(path_type=Path)
 OUT_FOLDER = click.Path(path_type=Path, file_okay=False)

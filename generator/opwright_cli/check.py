@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import click
-from opwright.spec.definition import counted
+from opwright.spec import counted
 from opwright_gen import load
 
 from opwright_cli._common import echo_warnings, opdefs_argument

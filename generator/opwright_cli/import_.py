@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-from opwright.spec.definition import counted
+from opwright.spec import counted
 from opwright_gen.importers.draft import Draft, ImportFailure
 from opwright_gen.importers.saving import check_target, save_draft
 

@@ -12,7 +12,7 @@ from opwright import Graph, Operation, OpwrightError, Output, function_operation
 from opwright.dtypes import dtype_name
 from opwright.files import replacing
 from opwright.shapes import shape_text
-from opwright.spec.definition import counted
+from opwright.spec import counted
 from opwright_tf import ModelSignature
 
 from opwright_cli._common import PATH

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
-from opwright.spec.contracts import Axis, evaluate, parse_contract
+from opwright.spec.contracts import Axis, parse_contract
+from opwright.spec.evaluation import evaluate
 
 Sizes: TypeAlias = tuple[int, ...]
 
@@ -43,8 +44,8 @@ class Axes:
 
     def _sizes(self, axis: Axis) -> Sizes:
         if axis.formula:
-            known = {name: self._named(name, False)[0] for name in axis.needs}
-            return (max(0, evaluate(axis.formula, known) or 0),)
+            known = {name: self._named(name, False)[0] for name in axis.formula.names}
+            return (max(0, evaluate(axis.formula, known, {}) or 0),)
         sizes = self._named(axis.name, axis.variadic) if axis.name else self._new(axis.variadic)
         return self._shrunk(sizes, axis.variadic) if axis.broadcast else sizes
 

@@ -102,7 +102,7 @@ def _reduced(value: object, base: type[D], **changes: Any) -> D:
 
 
 @dataclass(frozen=True, kw_only=True)
-class OpSet:
+class OpSetDef:
     """All of a folder's definitions. Ops are sorted by name."""
 
     folder: Path

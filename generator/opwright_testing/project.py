@@ -11,10 +11,10 @@ from pathlib import Path
 from types import ModuleType
 
 from opwright_gen.generate import generate
-from opwright_gen.model import OpSet
+from opwright_gen.model import OpSetDef
 
 
-def import_package(op_set: OpSet) -> ModuleType:
+def import_package(op_set: OpSetDef) -> ModuleType:
     """The generated package, with the kernel package on the path.
 
     If the package on disk is stale, a fresh one is imported from a temporary folder, so that what

@@ -11,7 +11,7 @@ from opwright import ArgumentError, Array, DType, OpType
 from opwright.checking.literals import to_array
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
 from opwright.errors import did_you_mean
-from opwright.spec import ArgDef
+from opwright.spec import ArgDef, ListType
 from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Op
 
@@ -135,7 +135,7 @@ class Sampler(Draws):
 
     def _attr_sizes(self, name: str) -> Sizes | None:
         attr = self._op.attr_by_name.get(name)
-        value = self.attr(name) if attr and attr.type in ("int", "list[int]", "shape") else None
+        value = self.attr(name) if attr and attr.type in ("int", ListType("int"), "shape") else None
         if value is None:
             return None
         return tuple(max(0, size or 0) for size in ([value] if type(value) is int else value))

@@ -12,8 +12,7 @@ from opwright import (
 )
 from opwright.dtypes import dtype_name
 from opwright.errors import did_you_mean
-from opwright.spec import OpDef
-from opwright.spec.definition import counted
+from opwright.spec import OpDef, counted
 
 from opwright_tf.attrs import read_attr
 from opwright_tf.catalog import absent_inputs, stated_length

@@ -61,7 +61,7 @@ def attr_type(message: Message) -> str | None:
 def read_attr(message: Message, attr: AttrDef, allowance: Allowance) -> Any:
     """The value as the core takes it, with a function given by its name."""
     found = attr_type(message)
-    if found != attr.type:
+    if found != str(attr.type):
         is_empty = message.WhichOneof("value") in (None, "list") and not message.list.ListFields()
         if attr.is_list and is_empty:
             return ()

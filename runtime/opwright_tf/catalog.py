@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from opwright import CORE, UNSET, DType, OpSet, OpType, OpwrightError, op_set_of
 from opwright.dtypes import as_dtype
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, AttrType, ListType, OpDef
 
 from opwright_tf.attrs import ABSENT_ATTR, OP_SET_ATTR, read_attr
 from opwright_tf.nodes import Node
@@ -65,17 +65,18 @@ def _outline(message: Message) -> OpDef:
 
     def attr(each: Message) -> AttrDef:
         with suppress(OpwrightError):
-            bare = AttrDef(each.name, each.type.replace("(", "[").replace(")", "]"))
+            bare = AttrDef(each.name, _SIZING_TYPES[each.type])
             if each.HasField("default_value"):
                 return AttrDef(each.name, bare.type, read_attr(each.default_value, bare, _NO_ROOM))
         return bare
 
-    sizing = [each for each in message.attr if each.type in ("int", "type", "list(type)")]
+    sizing = [each for each in message.attr if each.type in _SIZING_TYPES]
     inputs, outputs = (tuple(map(arg, args)) for args in (message.input_arg, message.output_arg))
     return OpDef(message.name, inputs, outputs, tuple(map(attr, sizing)))
 
 
 _NO_ROOM = Allowance(0)
+_SIZING_TYPES: dict[str, AttrType] = {"int": "int", "type": "type", "list(type)": ListType("type")}
 
 
 def _stated(node: Node, definition: OpDef, name: str) -> Any:

@@ -18,7 +18,7 @@ from opwright import (
     function_operations,
 )
 from opwright.errors import attributed
-from opwright.spec import AttrDef
+from opwright.spec import AttrDef, ListType
 
 from opwright_tf.attrs import ABSENT_ATTR, OP_SET_ATTR, write_attr
 from opwright_tf.catalog import BUNDLED
@@ -27,7 +27,7 @@ from opwright_tf.opaque import OPAQUE, UNNAMED, opaque_proto
 from opwright_tf.protos import FunctionDef, Message
 from opwright_tf.tensors import dtype_number, write_shape, write_tensor
 
-_DTYPES = AttrDef("dtypes", "list[type]")
+_DTYPES = AttrDef("dtypes", ListType("type"))
 
 
 class Encoder:

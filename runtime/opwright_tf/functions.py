@@ -15,8 +15,7 @@ from opwright import (
 )
 from opwright.checking.static import held_type
 from opwright.shapes import common
-from opwright.spec import OpDef
-from opwright.spec.definition import counted
+from opwright.spec import OpDef, counted
 
 from opwright_tf.building import Builder
 from opwright_tf.catalog import Catalog

@@ -21,7 +21,7 @@ from opwright import (
     Scope,
     create_operation,
 )
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 
 from opwright_tf.catalog import Catalog, stated_dtypes
 from opwright_tf.nodes import Body, Node, Port
@@ -63,8 +63,8 @@ def _opaque_type(name: str, outputs: tuple[str, ...], reason: str) -> OpType:
         (ArgDef("inputs", "input_types"),),
         tuple(ArgDef(output, f"{output}:types") for output in outputs),
         (
-            AttrDef("input_types", "list[type]", ()),
-            *(AttrDef(f"{output}:types", "list[type]") for output in outputs),
+            AttrDef("input_types", ListType("type"), ()),
+            *(AttrDef(f"{output}:types", ListType("type")) for output in outputs),
             AttrDef("node_def", "string"),
         ),
         stateful=True,

@@ -43,7 +43,7 @@ def our_attr(attr):
     if attr.kind == "float" and default is not UNSET:
         default = np.float32(default).tolist()
     return {
-        "type": attr.type,
+        "type": str(attr.type),
         "default": list(default) if isinstance(default, tuple) else default,
         "allowed": set(attr.allowed or ()),
         # A list is never shorter than 0, whether or not its definition says so.

@@ -22,7 +22,9 @@ def to_op_def(op):
             else:
                 setattr(added, "type_list_attr" if op.is_mixed(arg) else "type_attr", arg.type)
     for attr in op.attrs:
-        added = proto.attr.add(name=attr.name, type=attr.type.replace("[", "(").replace("]", ")"))
+        added = proto.attr.add(
+            name=attr.name, type=str(attr.type).replace("[", "(").replace("]", ")")
+        )
         minimum = attr.min_length if attr.is_list else attr.minimum
         added.has_minimum, added.minimum = minimum is not None, minimum or 0
         if attr.default is not UNSET:

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, event, given, settings
 from hypothesis import strategies as st
 from opwright import Graph
 from opwright.spec import UNSET, TensorLiteral
-from opwright.spec.definition import ATTR_KINDS
+from opwright.spec.attrs import SCALAR_TYPES
 from opwright_gen import load
 from opwright_gen.importers.yaml_text import ops_text, settings_text
 from opwright_gen.targets.python.names import endpoints
@@ -64,7 +64,7 @@ def sometimes(draw, **choices):
 
 @st.composite
 def attr(draw, name):
-    kind, is_list = draw(st.sampled_from(ATTR_KINDS)), draw(st.booleans())
+    kind, is_list = draw(st.sampled_from(SCALAR_TYPES)), draw(st.booleans())
     fields = {"name": name, "type": f"list[{kind}]" if is_list else kind}
     item = ITEMS[kind]
     if kind in ("type", "string", "int") and draw(st.booleans()):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from opwright.errors import did_you_mean
-from opwright.spec import MAX_RANK, UNSET, TensorLiteral
+from opwright.spec import MAX_RANK, UNSET, ListType, TensorLiteral
 from opwright.spec.dtypes import DTYPES
 
 from opwright_gen.definitions.kinds import (
@@ -168,7 +168,7 @@ def build_attr(fields: Fields, sets: DTypeSets, report: Report) -> Attr:
             )
         return read(node, label, report)
 
-    values = dict(fields)
+    values: dict[str, Any] = dict(fields, type=ListType(kind) if is_list else kind)
     for key, reader in (("allowed", allowed), ("minimum", minimum), ("default", default)):
         node = values.pop(key, None)
         if node is not None and (key == "default" or not node.is_null):

@@ -13,7 +13,7 @@ from opwright_gen.definitions.attrs import read_dtypes
 from opwright_gen.definitions.kinds import Fields, Kind, expected
 from opwright_gen.definitions.language import NAME, OPSET_FILE
 from opwright_gen.definitions.nodes import Fault, Node, parse
-from opwright_gen.model import OpSet
+from opwright_gen.model import OpSetDef
 from opwright_gen.problems import Position, Report, Source
 
 MAX_FILE_SIZE = 64 * 2**20
@@ -84,7 +84,7 @@ def read_documents(source: Source, kind: Kind, report: Report) -> list[Fields]:
     return documents
 
 
-def read_header(folder: Folder, report: Report) -> OpSet:
+def read_header(folder: Folder, report: Report) -> OpSetDef:
     """The op set as `opset.yaml` describes it, with no ops yet."""
     errors_before = report.error_count
     documents = read_documents(folder.opset, OPSET_FILE, report)
@@ -97,7 +97,7 @@ def read_header(folder: Folder, report: Report) -> OpSet:
     if ".." not in folder.path.parts and not folder.path.is_symlink():
         values["out"] = Path(os.path.normpath(values["out"]))
     values["types"] = _read_sets(values["types"], report) if "types" in values else {}
-    return OpSet(folder=folder.path, **values)
+    return OpSetDef(folder=folder.path, **values)
 
 
 def _read_sets(node: Node, report: Report) -> dict[str, tuple[str, ...]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from opwright.spec.definition import ATTR_KINDS
+from opwright.spec.attrs import SCALAR_TYPES
 from opwright.spec.operators import OPERATORS
 
 from opwright_gen.definitions.kinds import (
@@ -46,7 +46,7 @@ _ATTR = record(
     "an attr",
     _NAMING
     | {
-        "type": (one_of([*ATTR_KINDS, *(f"list[{kind}]" for kind in ATTR_KINDS)]), "Its type."),
+        "type": (one_of([*SCALAR_TYPES, *(f"list[{kind}]" for kind in SCALAR_TYPES)]), "Its type."),
         "default": (LATER, "Its value when it is left out."),
         "default_from": (NAME, "A `type` or `tensor` attr whose dtype it takes when left out."),
         "allowed": (LATER, "The values that it or its items may have. Dtype sets can be named."),

@@ -15,14 +15,14 @@ from opwright.spec.operators import OPERATORS
 from opwright_gen.definitions.folder import Folder, read_documents, read_folder, read_header
 from opwright_gen.definitions.language import OPS_FILE
 from opwright_gen.definitions.ops import build_op
-from opwright_gen.model import Group, Op, OpSet
+from opwright_gen.model import Group, Op, OpSetDef
 from opwright_gen.problems import Position, Report
 
-Check = Callable[[OpSet, Report], None]
+Check = Callable[[OpSetDef, Report], None]
 """A target's own objections. The op set that it sees may lack the parts that were faulty."""
 
 
-def load_definitions(folder: Path | str | Folder, checks: Iterable[Check] = ()) -> OpSet:
+def load_definitions(folder: Path | str | Folder, checks: Iterable[Check] = ()) -> OpSetDef:
     """The op set that a folder defines. A `DefinitionError` lists every fault in it."""
     if not isinstance(folder, Folder):
         folder = read_folder(Path(folder))

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from opwright.errors import did_you_mean
-from opwright.spec import switch_name
+from opwright.spec import counted, switch_name
 from opwright.spec.contracts import Axis, parse_contract
-from opwright.spec.definition import counted
 from opwright.spec.dtypes import DTYPES
 from opwright.spec.operators import OPERATORS
 
@@ -109,7 +108,7 @@ def _check_contracts(
             report.error(arg.at("shape"), f"{subject} is one axis here and several elsewhere.")
         elif axis.variadic and attr and attr.is_list and attr.kind != "int":
             report.error(arg.at("shape"), f"{subject} names an attr that holds no sizes.")
-        for name in axis.needs:
+        for name in axis.formula.names if axis.formula else ():
             if name not in sizes:
                 hint = did_you_mean(name, filter(None, sizes))
                 problem = f"{subject} needs {name}, which is no input's axis and no int attr."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from opwright_gen.diff.signatures import Finding, signature_changes
-from opwright_gen.model import Op, OpSet
+from opwright_gen.model import Op, OpSetDef
 from opwright_gen.targets.python.names import class_name, endpoints
 
 
@@ -16,7 +16,7 @@ class Change(NamedTuple):
     reason: str
 
 
-def compare(old: OpSet, new: OpSet) -> list[Change]:
+def compare(old: OpSetDef, new: OpSetDef) -> list[Change]:
     """All changes, the breaking ones first."""
     changes = []
     if old.package != new.package:

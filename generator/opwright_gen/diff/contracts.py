@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 from opwright.checking.contracts import Bindings, Claim
 from opwright.errors import ShapeError
 from opwright.shapes import Shape, compatible
+from opwright.spec import ListType
 
 from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Arg, Op
@@ -98,7 +99,7 @@ def _output_shapes(op: Op, inputs: Inputs, attrs: Mapping[str, Any]) -> dict[str
         if arg.shape is not None
         for shape in inputs.get(arg.name, ())
     ]
-    bindings = Bindings(claims, {a.name: attrs.get(a.name, a.default) for a in op.attrs})
+    bindings = Bindings(claims, {a.name: attrs.get(a.name, a.default) for a in op.attrs}, {})
     return {arg.name: bindings.shape(arg.shape) for arg in op.outputs if arg.shape is not None}
 
 
@@ -113,7 +114,7 @@ def _call(op: Op, random: Random, turn: int) -> tuple[Inputs, dict[str, Any]]:
     for attr in op.attrs:
         if attr.type == "int":
             attrs[attr.name] = random.choice(attr.allowed or fresh(False))
-        elif attr.type in ("list[int]", "shape"):
+        elif attr.type in (ListType("int"), "shape"):
             attrs[attr.name] = fresh(True)
     named = {name: (value,) if type(value) is int else value for name, value in attrs.items()}
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from opwright.errors import NotFoundError
 
 from opwright_gen.definitions.folder import folder_of, is_definition
-from opwright_gen.model import OpSet
+from opwright_gen.model import OpSetDef
 from opwright_gen.problems import Source
 from opwright_gen.targets.loading import load
 
 
-def load_version(name: str, opdefs: str) -> OpSet:
+def load_version(name: str, opdefs: str) -> OpSetDef:
     """`name` is a folder, `REVISION:FOLDER`, or a revision in which the folder is `opdefs`."""
     if Path(name).is_dir():
         return load(name)

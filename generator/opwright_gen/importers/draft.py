@@ -19,7 +19,7 @@ class ImportFailure(OpwrightError):
 
 
 @dataclass
-class Report:
+class ImportReport:
     """Everything that differs from the source, as details under one heading for each reason."""
 
     sections: dict[str, list[str]] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Draft:
     description: str
     version: str | None
     ops: list[DraftOp]
-    report: Report
+    report: ImportReport
 
 
 def without_blanks(**fields: object) -> Entry:

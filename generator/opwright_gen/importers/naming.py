@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from opwright_gen.importers.draft import DraftOp, Entry, Report, without_blanks
+from opwright_gen.importers.draft import DraftOp, Entry, ImportReport, without_blanks
 from opwright_gen.targets.python import names
 
 
@@ -65,7 +65,7 @@ class _Namespaces:
         return holder
 
 
-def assign_names(claims: Sequence[Claim], report: Report) -> None:
+def assign_names(claims: Sequence[Claim], report: ImportReport) -> None:
     """Set each op's group, and its `class_name`, `python_name` and `aliases` where it needs any."""
     namespaces = _Namespaces({endpoint.group for claim in claims for endpoint in claim.endpoints})
     granted: dict[int, list[Endpoint]] = defaultdict(list)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from opwright.errors import ShapeError
 from opwright.shapes import Shape, Size, broadcast, compatible, merge
-from opwright.spec.contracts import Axis, evaluate, parse_contract
+from opwright.spec.contracts import Axis, parse_contract
+from opwright.spec.evaluation import InputShapes, evaluate
 
 
 class Claim(NamedTuple):
@@ -32,35 +33,38 @@ class _Sighting(NamedTuple):
 class Bindings:
     """What the names in an op's contracts stand for, given its inputs and attrs."""
 
-    def __init__(self, claims: Sequence[Claim], attrs: Mapping[str, Any]) -> None:
-        self._attrs = attrs
+    def __init__(
+        self, claims: Sequence[Claim], attrs: Mapping[str, Any], inputs: InputShapes
+    ) -> None:
+        self._attrs, self._inputs = attrs, inputs
         sightings = [sighting for claim in claims for sighting in _match(claim)]
         by_name: dict[str, list[_Sighting]] = {}
         for sighting in sightings:
             if sighting.axis.name:
                 by_name.setdefault(sighting.axis.name, []).append(sighting)
         self._bound = {name: self._agree(name, seen) for name, seen in by_name.items()}
-        self._sizes: dict[str, Size] = {k: v for k, v in attrs.items() if type(v) is int}
-        self._sizes |= {name: sizes[0] for name, sizes in self._bound.items() if sizes}
+        self.values = dict(attrs)
+        """The attrs and axes, as expressions read them."""
+        for name, sizes in self._bound.items():
+            self.values[name] = sizes if by_name[name][0].axis.variadic else sizes and sizes[0]
         for axis, sizes, source in sightings:
-            if axis.formula and not (axis.broadcast and sizes == (1,)):
-                wanted = evaluate(axis.formula, self._sizes)
-                if not compatible(sizes, (wanted,)):
+            if axis.formula:
+                wanted = evaluate(axis.formula, self.values, inputs)
+                if not _fits(sizes, wanted if axis.variadic else (wanted,), axis.broadcast):
                     raise ShapeError(f'{source}, but the axis "{axis.text}" must be {wanted}.')
 
     def shape(self, contract: str) -> Shape:
         """The static shape of an output with this contract."""
         shape: list[Size] = []
         for axis in parse_contract(contract):
-            if axis.variadic:
-                sizes = self._bound.get(axis.name, self._from_attr(axis)) if axis.name else None
-                if sizes is None:
-                    return None
-                shape += sizes
-            elif axis.formula:
-                shape.append(evaluate(axis.formula, self._sizes))
+            if axis.formula:
+                value = evaluate(axis.formula, self.values, self._inputs)
+                sizes = value if axis.variadic else (value,)
             else:
-                shape.append(self._sizes.get(axis.name or ""))
+                sizes = self._bound.get(axis.name or "", self._from_attr(axis))
+            if sizes is None and axis.variadic:
+                return None
+            shape += (None,) if sizes is None else sizes
         if any(size is not None and size < 0 for size in shape):
             raise ShapeError(f'the output shape "{contract}" would be {tuple(shape)}.')
         return tuple(shape)
@@ -91,6 +95,13 @@ class Bindings:
         if all(sighting.axis.broadcast for sighting in seen):
             return None if any(sighting.sizes is None for sighting in seen) else stretched
         return merge(exact, broadcast(exact, stretched))
+
+
+def _fits(sizes: Shape, wanted: Shape, may_broadcast: bool) -> bool:
+    if not may_broadcast or sizes is None or wanted is None:
+        return compatible(sizes, wanted)
+    stretchable = tuple(None if size == 1 else size for size in sizes)
+    return compatible((None,) * (len(wanted) - len(sizes)) + stretchable, wanted)
 
 
 def _match(claim: Claim) -> list[_Sighting]:

@@ -9,8 +9,7 @@ from opwright.building.tensor import SINGLE, Layout, Tensor, regroup, tensor_cou
 from opwright.checking.attr_values import default_value
 from opwright.dtypes import DType, dtype_name, dtype_named, dtype_of_storage
 from opwright.errors import ArgumentError, DTypeError
-from opwright.spec import ArgDef, AttrDef, OpDef, switch_name
-from opwright.spec.definition import counted
+from opwright.spec import ArgDef, AttrDef, OpDef, counted, switch_name
 
 MAX_LIST_LENGTH = 1_000_000
 

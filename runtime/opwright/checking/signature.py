@@ -25,7 +25,7 @@ from opwright.opsets.calling import attr_keywords, names_keyword, with_keywords
 from opwright.running.quiet import quietly
 from opwright.running.references import Reference
 from opwright.shapes import Shape, compatible, is_known, merge
-from opwright.spec.definition import MAX_RANK, counted
+from opwright.spec import MAX_RANK, UNSET, counted
 
 if TYPE_CHECKING:
     from opwright.checking.settings import Settings
@@ -94,13 +94,19 @@ class Signature:
         """Whether the checks saw all that they would see at run time."""
 
     def _contract_shapes(self, inputs: Sequence[Tensor]) -> list[Shape]:
+        groups = list(zip(self.definition.inputs, regroup(self.layout, inputs), strict=True))
         claims = [
             Claim(label, arg.shape, tensor.type[1])
-            for arg, group in zip(self.definition.inputs, regroup(self.layout, inputs), strict=True)
+            for arg, group in groups
             if arg.shape is not None
             for label, tensor in labelled(arg, group)
         ]
-        bindings = Bindings(claims, self.attrs)
+        shapes = regroup(self.layout, [tensor.type[1] for tensor in inputs])
+        by_name = {
+            arg.name: UNSET if group is None else shape
+            for (arg, group), shape in zip(groups, shapes, strict=True)
+        }
+        bindings = Bindings(claims, self.attrs, by_name)
         return [
             None if arg.shape is None else bindings.shape(arg.shape)
             for arg, length in zip(self.definition.outputs, self.output_layout, strict=True)

@@ -12,7 +12,7 @@ from opwright.dtypes import dtype_name
 from opwright.opsets.core_ops import CONST, PLACEHOLDER
 from opwright.running.plan import without_kernels
 from opwright.shapes import shape_text
-from opwright.spec.definition import counted
+from opwright.spec import counted
 
 Kind = Literal["op", "input", "scope", "missing"]
 

@@ -2,38 +2,29 @@
 
 from __future__ import annotations
 
-import enum
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from opwright.spec.attrs import AttrDef
+from opwright.spec.evaluation import Constraint
 
 V = TypeVar("V")
 
-ATTR_KINDS = ("int", "float", "bool", "string", "type", "shape", "tensor", "func")
-INT64_RANGE = range(-(2**63), 2**63)
 MAX_RANK = 32
 """NumPy can hold arrays of more axes, but cannot broadcast or iterate over them."""
 
 
-class Unset(enum.Enum):
-    """No value at all, where `None` is one: to a `shape` attr it means an unknown rank."""
+@dataclass(frozen=True)
+class DTypeMap:
+    """A function from dtype to dtype, by name. One that is not listed maps to itself."""
 
-    UNSET = "UNSET"
+    name: str
+    pairs: tuple[tuple[str, str], ...]
 
-    def __repr__(self) -> str:
-        return "UNSET"
-
-
-UNSET: Final = Unset.UNSET
-
-
-class TensorLiteral(NamedTuple):
-    """A tensor written in a definition, with its values in row-major order."""
-
-    dtype: str
-    shape: tuple[int, ...]
-    values: tuple[bool | int | float | complex | str, ...]
+    def __call__(self, dtype: str) -> str:
+        return dict(self.pairs).get(dtype, dtype)
 
 
 @dataclass(frozen=True)
@@ -46,57 +37,14 @@ class ArgDef:
     shape: str | None = None
     optional: bool = False
     ref: bool = False
-
-
-@dataclass(frozen=True)
-class AttrDef:
-    """An attr. In `default` and `allowed`, dtypes and functions are names and lists are tuples."""
-
-    name: str
-    type: str
-    default: Any = UNSET
-    allowed: tuple[Any, ...] | None = None
-    minimum: float | None = None
-    min_length: int | None = None
-    optional: bool = False
-    default_from: str | None = None
-    """For an optional `type` attr, the `type` or `tensor` attr whose dtype it takes if left out."""
+    dtype_map: DTypeMap | None = None
+    """Gives its dtype from that of the attr. An input that has one does not determine the attr."""
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @property
-    def is_list(self) -> bool:
-        return self.type[-1] == "]"
-
-    @property
-    def kind(self) -> str:
-        """The type of the value or, for a list, of its items."""
-        return self.type[5:-1] if self.type[-1] == "]" else self.type
-
-    @property
-    def required(self) -> bool:
-        return self.default is UNSET and not self.optional
-
-    def violation(self, value: Any) -> str | None:
-        """The limit that a value of the right type breaks, as the end of a sentence."""
-        items = value if self.is_list else (value,)
-        if self.min_length is not None and len(items) < self.min_length:
-            return f"it needs at least {counted(self.min_length, 'item')}"
-        if self.allowed is not None and not all(item in self.allowed for item in items):
-            return "allowed are " + ", ".join(map(self._show_item, self.allowed))
-        # Written with `not`, so that NaN is refused.
-        if self.minimum is not None and not all(item >= self.minimum for item in items):
-            return f"the minimum is {self.minimum}"
-        if self.kind == "int" and not all(item in INT64_RANGE for item in items):
-            return "it must fit in 64 bits"
-        return None
-
-    def show(self, value: Any) -> str:
-        """A value of this attr, as messages write it."""
-        if self.is_list:
-            return f"[{', '.join(map(self._show_item, value))}]"
-        return self._show_item(value)
-
-    def _show_item(self, item: object) -> str:
-        return f'"{item}"' if self.kind == "string" else str(item)
+    def written_type(self) -> str:
+        """As the definition spells it: `T`, or `real(T)`."""
+        return f"{self.dtype_map.name}({self.type})" if self.dtype_map else self.type
 
 
 @dataclass(frozen=True)
@@ -111,6 +59,9 @@ class OpDef:
     differentiable: bool = True
     gradient: str | None = None
     """The op that computes this one's gradients. See `gradient_sources`."""
+    constraints: tuple[Constraint, ...] = ()
+    version: int = 1
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @cached_property
     def attr_by_name(self) -> dict[str, AttrDef]:
@@ -123,7 +74,8 @@ class OpDef:
     @cached_property
     def inferred(self) -> frozenset[str]:
         """The names of the attrs that the inputs determine."""
-        mentioned = (name for arg in self.inputs for name in (arg.type, arg.count))
+        mentioned = [arg.count for arg in self.inputs]
+        mentioned += [arg.type for arg in self.inputs if not arg.dtype_map]
         return frozenset(name for name in mentioned if name and name in self.attr_by_name)
 
     @cached_property
@@ -146,6 +98,8 @@ class OpDef:
     def dtypes(self, arg: ArgDef) -> tuple[str, ...] | None:
         """The dtypes that `arg` may have, or `None` for any."""
         attr = self.attr_by_name.get(arg.type)
+        if attr and attr.allowed and arg.dtype_map:
+            return tuple(dict.fromkeys(map(arg.dtype_map, attr.allowed)))
         return attr.allowed if attr else (arg.type,)
 
     def gradient_sources(
@@ -165,7 +119,3 @@ class OpDef:
 def switch_name(output: ArgDef) -> str:
     """The name of the bool attr with which a caller asks for an optional output."""
     return f"with_{output.name}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

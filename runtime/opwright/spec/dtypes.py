@@ -1,6 +1,6 @@
 """The dtypes that a definition can name."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Kind = Literal["bool", "int", "float", "complex", "string", "opaque"]
 
@@ -43,3 +43,10 @@ DTYPES: dict[str, DTypeInfo] = {
     "map": DTypeInfo("opaque", "opwright", "Map"),
     "optional": DTypeInfo("opaque", "opwright", "Optional"),
 }
+
+_NAMES = {info.python_name: name for name, info in DTYPES.items()}
+
+
+def as_written(value: Any) -> Any:
+    """A dtype's scalar type as its name in definitions, and any other value as it is."""
+    return _NAMES.get(value.__name__, value.__name__) if isinstance(value, type) else value

@@ -8,7 +8,7 @@ from functools import reduce
 from opwright import ArgumentError, DType, DTypeError, Function, Shape, Static, shape_rule
 from opwright.dtypes import dtype_name
 from opwright.shapes import common
-from opwright.spec.definition import counted
+from opwright.spec import counted
 
 Callee = Function | str
 

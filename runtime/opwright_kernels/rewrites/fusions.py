@@ -21,7 +21,7 @@ from opwright import (
 from opwright.building.dispatch import create_operation
 from opwright.opsets.opset import OpSet
 from opwright.shapes import element_count
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 from opwright.wrappers import BaseInputs
 
 from opwright_kernels.common.blocks import blockwise, row_blocks
@@ -34,11 +34,11 @@ from opwright_kernels.rewrites.matching import is_wide_float, producer
 _FUSIONS = OpSet("opwright_kernels", {})
 _T = AttrDef("T", "type")
 _WINDOW = (
-    AttrDef("strides", "list[int]"),
+    AttrDef("strides", ListType("int")),
     AttrDef("padding", "string"),
-    AttrDef("explicit_paddings", "list[int]"),
+    AttrDef("explicit_paddings", ListType("int")),
     AttrDef("data_format", "string"),
-    AttrDef("dilations", "list[int]"),
+    AttrDef("dilations", ListType("int")),
 )
 
 _X, _Y = ArgDef("x", "T", shape="*s"), ArgDef("y", "T", shape="*s")

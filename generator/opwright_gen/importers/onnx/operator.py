@@ -11,7 +11,7 @@ import inspect
 import re
 from typing import Any, TypeAlias
 
-from opwright_gen.importers.draft import Entry, Report, identifier, unused, without_blanks
+from opwright_gen.importers.draft import Entry, ImportReport, identifier, unused, without_blanks
 from opwright_gen.importers.onnx import types
 from opwright_gen.importers.prose import split_summary, tidy
 
@@ -40,7 +40,7 @@ _DOCUMENTED: dict[tuple[str, str], Entry] = {
 }
 
 
-def convert_schema(schema: Schema, report: Report) -> Entry:
+def convert_schema(schema: Schema, report: ImportReport) -> Entry:
     return _Conversion(schema, report).entry()
 
 
@@ -49,7 +49,7 @@ def _doc(text: str | None) -> str:
 
 
 class _Conversion:
-    def __init__(self, schema: Schema, report: Report) -> None:
+    def __init__(self, schema: Schema, report: ImportReport) -> None:
         self.schema = schema
         self.report = report
         self.constraints = {c.type_param_str: c for c in schema.type_constraints}

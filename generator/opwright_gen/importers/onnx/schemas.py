@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import onnx
 from opwright.errors import did_you_mean
 
-from opwright_gen.importers.draft import Draft, DraftOp, ImportFailure, Report, identifier
+from opwright_gen.importers.draft import Draft, DraftOp, ImportFailure, ImportReport, identifier
 from opwright_gen.importers.naming import Claim, Endpoint, assign_names
 from opwright_gen.importers.onnx.operator import DEFAULT_DOMAIN, Schema, convert_schema
 
@@ -24,7 +24,7 @@ def import_onnx(opset: int | None = None, domains: Mapping[str, int | None] | No
     }
     wanted = {DEFAULT_DOMAIN: opset, **(domains or {})}
     versions = {name: _checked_version(name, version, known) for name, version in wanted.items()}
-    report = Report()
+    report = ImportReport()
     ops, claims = [], []
     for (domain, name), schema in sorted(_newest(versions, report).items()):
         group = ".".join(map(identifier, domain.removeprefix(DEFAULT_DOMAIN).split(".")[1:]))
@@ -52,7 +52,7 @@ def _checked_version(domain: str, version: int | None, known: Mapping[str, tuple
     return last if version is None else version
 
 
-def _newest(versions: Mapping[str, int], report: Report) -> dict[tuple[str, str], Schema]:
+def _newest(versions: Mapping[str, int], report: ImportReport) -> dict[tuple[str, str], Schema]:
     """For each op, the last schema that its domain's version includes."""
     chosen = {}
     skipped = set()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opwright_tf.protos import Message, declare
 
-from opwright_gen.importers.draft import ImportFailure, Report
+from opwright_gen.importers.draft import ImportFailure, ImportReport
 from opwright_gen.importers.tensorflow.proto_files import read_ops
 
 VISIBILITY = {"DEFAULT_VISIBILITY": 0, "VISIBLE": 1, "SKIP": 2, "HIDDEN": 3}
@@ -34,7 +34,7 @@ _MEMBERS = {"in_arg": "input_arg", "out_arg": "output_arg", "attr": "attr"}
 
 
 def merged_api_defs(
-    ops: Sequence[Message], folders: Sequence[Path], report: Report
+    ops: Sequence[Message], folders: Sequence[Path], report: ImportReport
 ) -> dict[str, Message]:
     """For each op, what its `OpDef` says, overridden by each folder in turn.
 
@@ -51,7 +51,7 @@ def merged_api_defs(
     return merged
 
 
-def _read_folder(folder: Path, report: Report) -> Iterator[tuple[Path, Message]]:
+def _read_folder(folder: Path, report: ImportReport) -> Iterator[tuple[Path, Message]]:
     paths = sorted(folder.glob("*.pbtxt"))
     if not paths:
         raise ImportFailure(f"{folder}: there are no api_def files (*.pbtxt) here.")
@@ -73,7 +73,7 @@ def _initial(op: Message) -> Message:
     return api
 
 
-def _override(api: Message, layer: Message, report: Report) -> None:
+def _override(api: Message, layer: Message, report: ImportReport) -> None:
     """Apply the fields that `layer` sets. Members are matched by name; other lists are replaced."""
     for field, value in layer.ListFields():
         if field.name in _MEMBERS:

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from google.protobuf import text_format
-from opwright.spec.definition import ATTR_KINDS, AttrDef
+from opwright.spec import AttrDef, AttrType, ListType
+from opwright.spec.attrs import SCALAR_TYPES
 from opwright_tf.protos import Message, enums
 
-from opwright_gen.importers.draft import Entry, Report, identifier, unused, without_blanks
+from opwright_gen.importers.draft import Entry, ImportReport, identifier, unused, without_blanks
 from opwright_gen.importers.prose import one_line, tidy
 from opwright_gen.importers.tensorflow.attr_values import (
     Inexpressible,
@@ -21,6 +22,9 @@ from opwright_gen.importers.tensorflow.attr_values import (
     plain_item,
     plain_value,
 )
+
+_ATTR_TYPES: dict[str, AttrType] = {kind: kind for kind in SCALAR_TYPES}
+_ATTR_TYPES |= {f"list({kind})": ListType(kind) for kind in SCALAR_TYPES}
 
 FLAG_TRAITS = {
     "is_aggregate": "aggregate",
@@ -34,13 +38,13 @@ _FIGURE = re.compile(
 _FULL_TYPE_NAMES = {number: name[4:].lower() for name, number in enums.FULL_TYPE_ID.items()}
 
 
-def convert_op(op: Message, api: Message, report: Report) -> Entry:
+def convert_op(op: Message, api: Message, report: ImportReport) -> Entry:
     """Everything but the op's Python names. `Malformed` says what is wrong with `op`."""
     return _Conversion(op, api, report).entry()
 
 
 class _Conversion:
-    def __init__(self, op: Message, api: Message, report: Report) -> None:
+    def __init__(self, op: Message, api: Message, report: ImportReport) -> None:
         self.op = op
         self.api = api
         self.report = report
@@ -171,14 +175,11 @@ class _Conversion:
         return self.attr_names[name]
 
     def _attr(self, attr: Message, api_attr: Message) -> Entry:
-        declared = AttrDef(attr.name, attr.type.replace("(", "[").replace(")", "]"))
-        if declared.kind not in ATTR_KINDS or attr.type not in (
-            declared.kind,
-            f"list({declared.kind})",
-        ):
+        if attr.type not in _ATTR_TYPES:
             raise Malformed(f'{attr.name} has the unknown type "{attr.type}"')
+        declared = AttrDef(attr.name, _ATTR_TYPES[attr.type])
         limits = self._limits(attr, declared)
-        entry: Entry = {"name": self.attr_names[attr.name], "type": declared.type}
+        entry: Entry = {"name": self.attr_names[attr.name], "type": str(declared.type)}
         overridden = api_attr.HasField("default_value")
         if overridden or attr.HasField("default_value"):
             value = (api_attr if overridden else attr).default_value

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from opwright_tf.protos import Message
 
-from opwright_gen.importers.draft import Draft, DraftOp, ImportFailure, Report, identifier
+from opwright_gen.importers.draft import Draft, DraftOp, ImportFailure, ImportReport, identifier
 from opwright_gen.importers.naming import Claim, Endpoint, assign_names
 from opwright_gen.importers.tensorflow.api_defs import VISIBILITY, merged_api_defs
 from opwright_gen.importers.tensorflow.attr_values import Malformed
@@ -23,7 +23,7 @@ _OP_NAME = re.compile(r"_*[A-Za-z]\w*(>[A-Za-z]\w*)*", re.ASCII)
 
 def import_tensorflow(registry: Registry, api_def_folders: Sequence[Path] = ()) -> Draft:
     """Every op of `registry`. A later api_def folder overrides an earlier one."""
-    report = Report()
+    report = ImportReport()
     ops = registry.op_list.op
     _check_names(registry)
     api_defs = merged_api_defs(ops, api_def_folders, report)
@@ -60,7 +60,7 @@ def _check_names(registry: Registry) -> None:
         taken.add(op.name)
 
 
-def _endpoint(op_name: str, endpoint: Message, report: Report) -> Endpoint:
+def _endpoint(op_name: str, endpoint: Message, report: ImportReport) -> Endpoint:
     *groups, name = map(identifier, bare_name(endpoint.name).split("."))
     group = ".".join(f"{part}_" if iskeyword(part) else part for part in map(str.lower, groups))
     if (written := f"{group}.{name}".lstrip(".")) != bare_name(endpoint.name):
@@ -70,7 +70,7 @@ def _endpoint(op_name: str, endpoint: Message, report: Report) -> Endpoint:
     )
 
 
-def _report_unknown_fields(op: Message, report: Report) -> None:
+def _report_unknown_fields(op: Message, report: ImportReport) -> None:
     """A binary file from a newer TensorFlow can hold fields that are not declared here."""
     size = op.ByteSize()
     op.DiscardUnknownFields()

@@ -8,14 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from opwright_gen.files import portable_stems
-from opwright_gen.model import Group, Op, OpSet
+from opwright_gen.model import Group, Op, OpSetDef
 from opwright_gen.targets.python.names import class_name, endpoints
 
 
 class Addresses:
     """Paths from the site's root. None are equal, even where case is ignored."""
 
-    def __init__(self, op_set: OpSet, suffix: str) -> None:
+    def __init__(self, op_set: OpSetDef, suffix: str) -> None:
         self.index = f"index{suffix}"
         self.common = f"common{suffix}"
         self.visible = [op for op in op_set.ops if not op.hidden]

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opwright_gen.files import plan_changes
-from opwright_gen.model import OpSet
+from opwright_gen.model import OpSetDef
 from opwright_gen.targets.python.render import render_package
 
 _SECONDS_ALLOWED = 120
@@ -31,7 +31,7 @@ class Implementations(NamedTuple):
     warnings: list[str]
 
 
-def find_implementations(op_set: OpSet) -> Implementations:
+def find_implementations(op_set: OpSetDef) -> Implementations:
     if op_set.kernels is None:
         return Implementations({}, [])
     with tempfile.TemporaryDirectory() as scratch:

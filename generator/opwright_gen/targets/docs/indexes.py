@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from opwright_gen.files import marker
-from opwright_gen.model import OpSet
+from opwright_gen.model import OpSetDef
 from opwright_gen.targets.docs.pages.groups import GroupPage, module_of
 from opwright_gen.targets.docs.pages.op import OpPage
 from opwright_gen.targets.docs.pages.parts import parts_of
@@ -18,7 +18,7 @@ INVENTORY = "objects.inv"
 _word = re.compile(r"\w{2,}")
 
 
-def inventory_lines(page: OpPage, op_set: OpSet) -> Iterator[str]:
+def inventory_lines(page: OpPage, op_set: OpSetDef) -> Iterator[str]:
     for name, role, anchor in page.targets():
         yield f"{name} py:{role} 1 {page.path}{'#' * bool(anchor)}{anchor} -\n"
     for end in page.endpoints:
@@ -26,7 +26,7 @@ def inventory_lines(page: OpPage, op_set: OpSet) -> Iterator[str]:
         yield f"{method} py:method 1 {page.path}#call -\n"
 
 
-def inventory(op_set: OpSet, index: str, groups: Iterable[GroupPage], lines: list[str]) -> bytes:
+def inventory(op_set: OpSetDef, index: str, groups: Iterable[GroupPage], lines: list[str]) -> bytes:
     """Version 2 of the format, whose last plain line may say anything that mentions zlib."""
     modules = {op_set.package: index}
     facades = {f"{op_set.package}.{facade_name(())}": index}

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 from opwright.collector import collector_paused
-from opwright.spec.definition import counted
+from opwright.spec import counted
 
 from opwright_gen.files import marker, plan_changes
-from opwright_gen.model import Op, OpSet
+from opwright_gen.model import Op, OpSetDef
 from opwright_gen.targets.docs import indexes
 from opwright_gen.targets.docs.addresses import Addresses
 from opwright_gen.targets.docs.implementations import Implementations, Roles, find_implementations
@@ -67,7 +67,7 @@ def write_docs(
 
 
 class Site:
-    def __init__(self, op_set: OpSet, format_name: str) -> None:
+    def __init__(self, op_set: OpSetDef, format_name: str) -> None:
         suffix, writer, filters = FORMATS[format_name]
         self._op_set = op_set
         self._is_html = format_name == "html"

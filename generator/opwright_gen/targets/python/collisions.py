@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import sys
 
-from opwright_gen.model import Arg, Attr, Group, Op, OpSet
+from opwright_gen.model import Arg, Attr, Group, Op, OpSetDef
 from opwright_gen.problems import Position, Report
 from opwright_gen.targets.python.names import (
     MODULE_NAMES,
@@ -24,7 +24,7 @@ def is_reserved(package: str) -> bool:
     return parts[0] in _NEEDED_PACKAGES or any(map(keyword.iskeyword, parts))
 
 
-def check_names(op_set: OpSet, report: Report) -> None:
+def check_names(op_set: OpSetDef, report: Report) -> None:
     """Report each pair of things that would get one Python name."""
     for key, package in (("package", op_set.package), ("kernels", op_set.kernels)):
         if package and is_reserved(package):

@@ -9,14 +9,14 @@ import jinja2
 from opwright.errors import OpwrightError, did_you_mean
 
 from opwright_gen.files import marker
-from opwright_gen.model import OpSet
+from opwright_gen.model import OpSetDef
 from opwright_gen.targets.python.source import docstring, lay_out
 from opwright_gen.targets.python.views.package import InitView, ModuleView, PackageView
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def render_package(op_set: OpSet, templates: Path | None = None) -> dict[str, bytes]:
+def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str, bytes]:
     """Each file's contents, by its path in the package. `templates` come before the built-in."""
     if templates:
         _require_known(templates)

@@ -7,7 +7,7 @@ from functools import cache
 
 from opwright import wrappers
 
-from opwright_gen.model import OpSet
+from opwright_gen.model import OpSetDef
 from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
 
 _BASES = ("SingleOutput", "MultiOutput", "ListOutput", "NoOutput", "BaseAttrs", "BaseInputs")
@@ -59,7 +59,7 @@ def _entry(anchor: str, name: str, member: object) -> Entry:
     return Entry(anchor, name, signature, _PROTOCOLS.get(name) or inspect.getdoc(function) or "")
 
 
-def common_sections(op_set: OpSet) -> list[Section]:
+def common_sections(op_set: OpSetDef) -> list[Section]:
     types = [Entry(name, name, "", doc) for name, doc in _TYPES]
     notation = [Entry(f"shape-{anchor}", word, "", doc) for anchor, word, doc in _NOTATION]
     sets = [

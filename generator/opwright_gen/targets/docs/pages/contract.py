@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from opwright.spec import UNSET
-from opwright.spec.definition import counted, switch_name
+from opwright.spec import UNSET, counted, switch_name
 
 from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
@@ -76,7 +75,7 @@ def _attr(op: Op, attr: Attr, spellings: dict[str, str]) -> Entry:
 
 
 def _attr_facts(op: Op, attr: Attr) -> Iterator[Fact]:
-    yield Fact("", (attr.type,))
+    yield Fact("", (str(attr.type),))
     if attr.name in op.inferred:
         sources = tuple(arg.name for arg in op.inputs if attr.name in (arg.type, arg.count))
         yield Fact("inferred from", sources)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from opwright_gen.model import Group, OpSet
+from opwright_gen.model import Group, OpSetDef
 from opwright_gen.targets.docs.addresses import Addresses
 from opwright_gen.targets.docs.pages.parts import Link
 from opwright_gen.targets.python.names import endpoints, facade_name
@@ -36,7 +36,7 @@ class GroupPage(NamedTuple):
         return f"group-{self.title.replace(' ', '-')}"
 
 
-def module_of(op_set: OpSet, group: Group) -> str:
+def module_of(op_set: OpSetDef, group: Group) -> str:
     return ".".join([op_set.package, *group])
 
 
@@ -44,7 +44,7 @@ def group_link(group: Group, addresses: Addresses) -> Link:
     return Link(".".join(group) or "top level", addresses.groups[group])
 
 
-def group_pages(op_set: OpSet, addresses: Addresses) -> dict[Group, GroupPage]:
+def group_pages(op_set: OpSetDef, addresses: Addresses) -> dict[Group, GroupPage]:
     """The groups that have something to show, themselves or further down."""
     pages = {
         group: GroupPage(

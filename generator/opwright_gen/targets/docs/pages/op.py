@@ -9,7 +9,7 @@ from typing import NamedTuple
 from opwright.spec import UNSET
 from opwright.spec.operators import OPERATORS
 
-from opwright_gen.model import Arg, Attr, Deprecation, Op, OpSet
+from opwright_gen.model import Arg, Attr, Deprecation, Op, OpSetDef
 from opwright_gen.targets.docs.addresses import Addresses
 from opwright_gen.targets.docs.implementations import Roles
 from opwright_gen.targets.docs.pages.common import members
@@ -57,7 +57,7 @@ class Inherited(NamedTuple):
 
 
 class OpPage:
-    def __init__(self, op: Op, op_set: OpSet, addresses: Addresses, roles: Roles) -> None:
+    def __init__(self, op: Op, op_set: OpSetDef, addresses: Addresses, roles: Roles) -> None:
         self._py = ReaderSymbols()
         self._view = view = WrapperView(op, OpNames(op), self._py)
         self.op = op

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from opwright.spec import UNSET, TensorLiteral
+from opwright.spec import UNSET, AttrType, ListType, TensorLiteral
 
 from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.targets.python.source import Brackets, Code, literal, tuple_of
@@ -33,7 +33,7 @@ def _arg(arg: Arg, py: Symbols) -> str:
 
 
 def _attr(attr: Attr, py: Symbols) -> Brackets:
-    items = [f'"{attr.name}"', f'"{attr.type}"']
+    items = [f'"{attr.name}"', _type(attr.type, py)]
     if attr.default is not UNSET:
         items.append(f"default={_value(attr.default, py)}")
     if attr.allowed:
@@ -48,6 +48,12 @@ def _attr(attr: Attr, py: Symbols) -> Brackets:
     if attr.default_from:
         items.append(f'default_from="{attr.default_from}"')
     return Brackets(f"{py['AttrDef']}(", items + ["optional=True"] * attr.optional)
+
+
+def _type(attr_type: AttrType, py: Symbols) -> str:
+    if isinstance(attr_type, ListType):
+        return f"{py['ListType']}({_type(attr_type.item, py)})"
+    return f'"{attr_type}"'
 
 
 def _value(value: Any, py: Symbols) -> str:

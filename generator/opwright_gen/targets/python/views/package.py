@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opwright.spec import FORMAT_VERSION
 
-from opwright_gen.model import Group, Op, OpSet
+from opwright_gen.model import Group, Op, OpSetDef
 from opwright_gen.targets.python.names import (
     Endpoint,
     OpNames,
@@ -68,7 +68,7 @@ class PartView:
     facade = None
     class_aliases = typing_imports = part_imports = ()
 
-    def __init__(self, op_set: OpSet, group: Group, name: str, ops: list[Op]) -> None:
+    def __init__(self, op_set: OpSetDef, group: Group, name: str, ops: list[Op]) -> None:
         self.path = "/".join([*group, f"{name}.py"])
         self.to_root = "." * (len(group) + 1)
         self.doc = f"The classes from {class_name(ops[0])} to {class_name(ops[-1])}."
@@ -186,7 +186,7 @@ def _statements(imports: dict[str, list[str]], indent: int = 4) -> list[str]:
 
 
 class PackageView:
-    def __init__(self, op_set: OpSet) -> None:
+    def __init__(self, op_set: OpSetDef) -> None:
         self.op_set = op_set
         self.ops: dict[Group, list[Op]] = {group: [] for group in op_set.groups}
         self.endpoints: dict[Group, list[Endpoint]] = {group: [] for group in op_set.groups}

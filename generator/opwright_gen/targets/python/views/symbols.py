@@ -32,7 +32,7 @@ _EXPORTS = {
     "opwright": "UNSET Array DType DTypeLike Function Operand OperandLike Scope Shape ShapeLike"
     " Unset dtypes",
     "opwright.lazy": "lazy_exports",
-    "opwright.spec": "ArgDef AttrDef OpDef TensorLiteral",
+    "opwright.spec": "ArgDef AttrDef ListType OpDef TensorLiteral",
     "opwright.wrappers": "BaseAttrs BaseInputs Facade ListOutput MultiOutput NoOutput SingleOutput"
     " also_named create_op deprecated",
     "typing_extensions": "TypeVar",
