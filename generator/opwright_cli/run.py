@@ -132,6 +132,11 @@ def _storable(operand: Output[Any], array: Array) -> Array:
             f"{operand.name!r} is a {dtype_name(operand.dtype)}; it cannot be saved."
         )
     if kind == "string":
+        if any(item.endswith(b"\0") for item in array.flat):
+            raise ArgumentError(
+                f"{operand.name!r} has a string that ends in a zero byte, which a .npz file "
+                "would drop. Leave out --out to print it."
+            )
         return array.astype(bytes)
     if array.dtype.kind == "V":
         return array.astype(np.float32 if kind == "float" else np.int8)

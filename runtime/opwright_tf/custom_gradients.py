@@ -87,9 +87,6 @@ def with_custom_gradients(body: Body, gradients: Mapping[str, CustomGradient]) -
     nodes, namer = dict(body.nodes), Namer(body.nodes)
     for node in filter(marker, body.nodes.values()):
         custom = gradients.get(marker(node))
-        if _is_swish(node, body.nodes):
-            # Its gradient is the plain one, and a call in the way would keep it from being fused.
-            continue
         if custom and custom.fits(node, body):
             inputs = [*node.inputs, *(port for _, port in custom.bound)]
             nodes[node.name] = node._replace(inputs=inputs, attrs={ATTACHED: custom})
@@ -102,10 +99,3 @@ def with_custom_gradients(body: Body, gradients: Mapping[str, CustomGradient]) -
             nodes.update((guard.name, guard) for guard in guards)
             nodes[node.name] = node._replace(inputs=[Port(guard.name) for guard in guards])
     return body.with_nodes(nodes)
-
-
-def _is_swish(node: Node, nodes: Mapping[str, Node]) -> bool:
-    product = nodes.get(node.inputs[0].node) if len(node.inputs) > 1 else None
-    if product is None or product.op != "Mul" or node.inputs[1] not in product.inputs:
-        return False
-    return any(port.node in nodes and nodes[port.node].op == "Sigmoid" for port in product.inputs)

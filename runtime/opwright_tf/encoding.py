@@ -45,6 +45,7 @@ class Encoder:
         self._names: dict[Function, str] = {}
         self.functions: list[Message] = []
         """The functions that have been encoded, for the caller to take."""
+        self.has_opaque = False
 
     def write_node(self, node: Message, op: Operation) -> None:
         """Fill in the node for an operation of the graph itself."""
@@ -59,6 +60,7 @@ class Encoder:
             if op.op_type.op_set is OPAQUE:
                 node.CopyFrom(opaque_proto(op))
                 del node.input[:]
+                self.has_opaque = True
             elif self.expands(op):
                 self._write_call(node, op)
             else:

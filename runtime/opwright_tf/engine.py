@@ -102,7 +102,8 @@ class _TensorFlowExecutor:
     def _catch_up(self) -> None:
         # What TensorFlow has refused once is offered again, so that each run reports the refusal.
         if self._unsent is None:
-            self._unsent = self._screen.screened(self._writer.write())
+            message = self._writer.write()
+            self._unsent = self._screen.screened(message, self._writer.has_file_nodes)
         names = [node.name for node in self._unsent.node]
         if names:
             earlier = dict(self._earlier_inputs(self._unsent, set(names)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from os import PathLike
@@ -11,7 +10,7 @@ from typing import Self
 
 from opwright import (
     Engine,
-    MissingKernelError,
+    NumPyEngine,
     Operation,
     Session,
 )
@@ -24,6 +23,7 @@ from opwright_tf.custom_gradients import custom_gradients
 from opwright_tf.errors import ModelFileError, about_file
 from opwright_tf.files import inside, open_file, parse_text, split_graph
 from opwright_tf.functions import Loader
+from opwright_tf.initializing import InitGuard
 from opwright_tf.loading import LoadedGraph
 from opwright_tf.lookalikes import folder_hint
 from opwright_tf.nodes import Body, parse_port, reachable
@@ -84,7 +84,8 @@ def load_saved_model(
         meta = _chosen_graph(_read_model(folder), tags)
         catalog = Catalog(op_sets, meta.meta_info_def.stripped_op_list.op)
         graph, restores = _build(folder, meta, catalog, allowance)
-    session = Session(graph, engine=engine)
+    guard = InitGuard(engine or NumPyEngine())
+    session = Session(graph, engine=guard)
     with about_file(folder):
         paths = asset_paths(folder, meta)
         assets = {name: bytes(path) for name, path in paths.items()}
@@ -94,9 +95,11 @@ def load_saved_model(
             restore = graph.operation(parse_port(saver.restore_op_name).node)
             session.run(restore, {saver.filename_tensor_name: b"", **assets})
         for op in _init_ops(graph, meta):
-            _initialize(session, op, assets)
+            guard.initialize(session, op, assets)
         keys = sorted(key for key in meta.signature_def if not key.startswith("__saved_model_"))
-        signatures = [ModelSignature(k, meta.signature_def[k], session, allowance) for k in keys]
+        signatures = [
+            ModelSignature(key, meta.signature_def[key], session, guard, allowance) for key in keys
+        ]
     return SavedModel(session, signatures, meta.meta_info_def.tags)
 
 
@@ -154,18 +157,3 @@ def _init_ops(graph: LoadedGraph, meta: Message) -> list[Operation]:
         if not names and collection in meta.collection_def:
             names = meta.collection_def[collection].node_list.value
     return [graph.operation(parse_port(name).node) for name in names]
-
-
-def _initialize(session: Session, init: Operation, assets: Mapping[str, bytes]) -> None:
-    """Run `init`, but for those parts that need unsupported ops, which few signatures miss."""
-    pending, seen = [init], {init}
-    while pending:
-        op = pending.pop()
-        try:
-            session.run(op, assets)
-        except MissingKernelError as error:
-            if op.type != "NoOp":
-                warnings.warn(f"a part of the model's init op was skipped: {error}", stacklevel=3)
-            else:
-                pending += [part for part in reversed(op.control_inputs) if part not in seen]
-                seen.update(op.control_inputs)

@@ -59,6 +59,11 @@ class GraphWriter:
         self._encoder = Encoder(graph, (each.signature.name for each in library), expand)
         self._written: set[str] = set()
 
+    @property
+    def has_file_nodes(self) -> bool:
+        """Whether anything that was written came from a file."""
+        return self._loaded is not None or self._encoder.has_opaque
+
     def write(self) -> Message:
         message = GraphDef()
         ops = [op for op in self._graph.operations() if op.name not in self._written]

@@ -1,7 +1,8 @@
-"""Keeps from TensorFlow the nodes that it does not know, or must not run.
+"""Decides what TensorFlow is handed: only nodes and functions that it knows and may run.
 
-One unknown op would make it refuse a whole graph, so placeholders take the place of such nodes,
-and only a run that needs one fails.
+TensorFlow finds functions in ways that no node shows, such as gradient maps and `api_implements`,
+so a function that fails is left out of the library. One unknown op would make it refuse a whole
+graph, so placeholders take the place of the nodes that fail, and only a run that needs one does.
 """
 
 from __future__ import annotations
@@ -21,7 +22,12 @@ from opwright_tf.nodes import Body, Namer, parse_port
 from opwright_tf.opaque import OutputGuesser
 from opwright_tf.protos import Message
 from opwright_tf.tensors import dtype_number
-from opwright_tf.trust import is_confined
+from opwright_tf.trust import drop_directives, is_confined
+
+# Why something cannot run: a line for each op that is at fault.
+_Refusals = dict[str, str]
+_GRADIENTS = "SymbolicGradient"
+"""This op may run any function that the library names as a gradient."""
 
 
 class Screen:
@@ -29,50 +35,74 @@ class Screen:
 
     def __init__(self, graph: Graph, trusted: bool) -> None:
         self._graph = graph
-        self._restricted = isinstance(graph, LoadedGraph) and not trusted
+        self._trusted = trusted
+        self._restricted = False
         self._inputs: dict[str, list[str]] = {}
-        self._refusals: dict[str, list[str]] = {}
-        """For each node that cannot run, a line about it or about each such node that it calls."""
-        self._functions: dict[str, Message] = {}
+        self._of_node: dict[str, _Refusals] = {}
+        self._of_function: dict[str, _Refusals] = {}
 
-    def screened(self, message: Message) -> Message:
-        """`message`, changed in place so that TensorFlow can import it."""
-        for function in message.library.function:
-            self._functions[function.signature.name] = detached_copy(function)
+    def screened(self, message: Message, has_file_nodes: bool) -> Message:
+        """`message`, changed in place so that TensorFlow can import it and run any part of it."""
+        self._restricted |= has_file_nodes and not self._trusted
+        self._screen_library(message.library)
         names = {node.name for node in message.node}
         namer = Namer([*names, *self._inputs])
         for node in list(message.node):
             self._inputs[node.name] = list(node.input)
             _drop_stale_hints(node, names)
-            if refusals := self._refusals_in(node):
-                self._refusals[node.name] = refusals
+            refusals = self._own_refusals(node)
+            for name in _callees(node):
+                refusals |= self._of_function.get(name, {})
+            if refusals:
+                self._of_node[node.name] = refusals
                 self._replace(message, node, namer)
+        if self._restricted:
+            drop_directives(message)
         return message
 
-    def _refusals_in(self, node: Message) -> list[str]:
-        refusals, pending = [], [node]
-        seen: set[str] = set()
+    def _screen_library(self, library: Message) -> None:
+        functions = {each.signature.name: detached_copy(each) for each in library.function}
+        gradients = {each.function_name: each.gradient_func for each in library.gradient}
+        self._of_function.update((name, {}) for name in functions)
+        self._of_function.setdefault(_GRADIENTS, {})
+        callers: dict[str, set[str]] = {name: {_GRADIENTS} for name in gradients.values()}
+        for name, function in functions.items():
+            for node in function.node_def:
+                self._of_function[name] |= self._own_refusals(node)
+                for callee in _callees(node):
+                    callers.setdefault(callee, set()).add(name)
+        pending = [name for name, refusals in self._of_function.items() if refusals]
         while pending:
-            current = pending.pop()
-            if reason := self._reason_to_refuse(current):
-                refusals.append(f"{current.op} {current.name!r}: {reason}")
-            for name in {current.op, *_function_names(current)} - seen:
-                seen.add(name)
-                pending += self._functions[name].node_def if name in self._functions else ()
-        return refusals
+            callee = pending.pop()
+            refusals = self._of_function[callee]
+            for caller in callers.get(callee, ()):
+                if not refusals.keys() <= self._of_function[caller].keys():
+                    self._of_function[caller] |= refusals
+                    pending.append(caller)
 
-    def _reason_to_refuse(self, node: Message) -> str | None:
+        passed = {name: each for name, each in functions.items() if not self._of_function[name]}
+        library.Clear()
+        library.function.extend(passed.values())
+        for name, gradient in gradients.items():
+            if name in passed and gradient in passed:
+                library.gradient.add(function_name=name, gradient_func=gradient)
+
+    def _own_refusals(self, node: Message) -> _Refusals:
+        """Those of the node's op, and of each op that an attr names in place of a function."""
         op_def = op_def_registry.get(node.op)
-        if op_def is None:
-            return None if node.op in self._functions else "TensorFlow has no such op."
-        if OP_SET_ATTR in node.attr and not _is_tensorflows_own(node, op_def):
-            return "TensorFlow's op of that name is not known to be the same op."
-        if self._restricted and not is_confined(op_def):
-            return (
+        named = [op_def, *map(op_def_registry.get, _function_names(node))]
+        if op_def is None and node.op not in self._of_function:
+            reason = "TensorFlow has no such op."
+        elif op_def and OP_SET_ATTR in node.attr and not _is_tensorflows_own(node, op_def):
+            reason = "TensorFlow's op of that name is not known to be the same op."
+        elif self._restricted and not all(map(is_confined, filter(None, named))):
+            reason = (
                 "this op may reach files, code or machines outside the model. If you trust the "
                 "file, use TensorFlowEngine(trusted=True)."
             )
-        return None
+        else:
+            return {}
+        return {node.op: f"{node.op} {node.name!r}: {reason}"}
 
     def _replace(self, message: Message, node: Message, namer: Namer) -> None:
         dtypes = list(map(dtype_number, self._output_dtypes(node.name)))
@@ -100,7 +130,7 @@ class Screen:
         fetches: Sequence[Output[Any]],
         targets: Sequence[Operation],
     ) -> None:
-        if not self._refusals:
+        if not self._of_node:
             return
         fed = {parse_port(x.name) for x in feeds}
         pending = [*(y.name for y in fetches), *(f"^{op.name}" for op in targets)]
@@ -111,10 +141,9 @@ class Screen:
             if name not in needed and parse_port(text) not in fed:
                 needed.add(name)
                 pending += self._inputs[name]
-        lines = [line for name, found in self._refusals.items() if name in needed for line in found]
-        if lines:
-            # One line for each op is enough.
-            raise MissingKernelError("\n".join({x.partition(" ")[0]: x for x in lines}.values()))
+        found = (refusals for name, refusals in self._of_node.items() if name in needed)
+        if lines := {op: line for refusals in found for op, line in refusals.items()}:
+            raise MissingKernelError("\n".join(lines.values()))
 
 
 def _is_tensorflows_own(node: Message, op_def: Message) -> bool:
@@ -126,6 +155,10 @@ def _is_tensorflows_own(node: Message, op_def: Message) -> bool:
     arguments = [arg.name for arg in (*op_def.input_arg, *op_def.output_arg)]
     same_arguments = [arg.name for arg in (*ours.inputs, *ours.outputs)] == arguments
     return same_arguments and ours.attr_by_name.keys() <= {attr.name for attr in op_def.attr}
+
+
+def _callees(node: Message) -> set[str]:
+    return {node.op, *_function_names(node)}
 
 
 def _function_names(holder: Message) -> Iterator[str]:

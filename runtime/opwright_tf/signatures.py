@@ -19,6 +19,7 @@ from opwright import (
 from opwright.errors import did_you_mean
 
 from opwright_tf.errors import ModelFileError
+from opwright_tf.initializing import InitGuard
 from opwright_tf.protos import Message
 from opwright_tf.tensors import Allowance, read_tensor
 
@@ -26,9 +27,12 @@ from opwright_tf.tensors import Allowance, read_tensor
 class ModelSignature:
     """One of a model's entry points. Call it with an array for each input, by name."""
 
-    def __init__(self, key: str, message: Message, session: Session, allowance: Allowance) -> None:
+    def __init__(
+        self, key: str, message: Message, session: Session, guard: InitGuard, allowance: Allowance
+    ) -> None:
         self.key = key
         self._session = session
+        self._guard = guard
         self._input_names = dict(_tensor_names(message.inputs))
         self._output_names = dict(_tensor_names(message.outputs))
         self._defaults = {k: read_tensor(v, allowance) for k, v in message.defaults.items()}
@@ -51,9 +55,9 @@ class ModelSignature:
         return {key: self._session.graph.output(name) for key, name in names.items()}
 
     def unsupported_ops(self) -> list[str]:
-        """The ops that it needs and that the NumPy engine cannot run."""
+        """The ops without a NumPy kernel that it needs, itself or through the init op."""
         needed = operations_for(self.outputs.values(), self.inputs.values())
-        return sorted({op.type for op in without_kernels(needed)})
+        return sorted({op.type for op in (*without_kernels(needed), *self._guard.lacking(needed))})
 
     def __call__(self, /, **arrays: Any) -> dict[str, Array]:
         results: dict[str, Array] = self._session.run(self.outputs, self.feeds(arrays))

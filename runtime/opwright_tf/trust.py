@@ -20,7 +20,9 @@ _REACHES_OUTSIDE = re.compile(
     r"|ImmutableConst|Iterator|Mlir|Nccl|Print|Proto|PyFunc|Reader|Remap|Remote|Restore|Rpc|Save"
     r"|TPU|^Write|Writer|^Xla"
 )
-_NAMES_A_PLACE = re.compile(r"file|path(?!s)|prefix|url|address|directory|logdir")
+_NAMES_A_PLACE = re.compile(r"file|path(?!s)|prefix|url|address|directory|logdir|graph|module")
+_CALLS = ("PartitionedCall", "StatefulPartitionedCall")
+_CALL_SETTINGS = ("config", "config_proto", "executor_type")
 
 
 def is_confined(op_def: Message) -> bool:
@@ -29,3 +31,25 @@ def is_confined(op_def: Message) -> bool:
     if _REACHES_OUTSIDE.search(op_def.name) or any(map(_NAMES_A_PLACE.search, names)):
         return False
     return not op_def.is_stateful or bool(_IN_MEMORY.search(op_def.name))
+
+
+def drop_directives(graph: Message) -> None:
+    """Take from a GraphDef all that steers TensorFlow and that `is_confined` cannot judge.
+
+    That is the fields which are not known here, a call's settings, and the private attrs that hold
+    text or functions. Any of them may carry a path, a serialized graph or the name of a plug-in.
+    """
+    graph.DiscardUnknownFields()
+    graph.ClearField("debug_info")
+    holders = list(graph.node)
+    for function in graph.library.function:
+        holders += [function, *function.node_def, *function.arg_attr.values()]
+    for holder in holders:
+        settings = _CALL_SETTINGS if getattr(holder, "op", "") in _CALLS else ()
+        for name, value in list(holder.attr.items()):
+            references = (value.func, *value.list.func)
+            is_open = value.s or value.list.s or any(each.ByteSize() for each in references)
+            if name in settings or (name.startswith("_") and name != "_class" and is_open):
+                del holder.attr[name]
+            else:
+                holders += [each for each in references if each.attr]

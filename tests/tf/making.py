@@ -79,8 +79,9 @@ def function(name, inputs, outputs, *nodes, effects=()):
     return message
 
 
-def graph_def(*nodes, functions=(), producer=27):
-    library = {"function": functions}
+def graph_def(*nodes, functions=(), gradients=(), producer=27):
+    pairs = [{"function_name": name, "gradient_func": other} for name, other in gradients]
+    library = {"function": functions, "gradient": pairs}
     return protos.GraphDef(node=nodes, library=library, versions={"producer": producer})
 
 

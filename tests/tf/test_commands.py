@@ -91,6 +91,8 @@ def test_run_saves_results_that_load_without_pickle(write, feed, tmp_path):
     rows(run_cli("run", write(const("file", ["a"])), "--fetch", "file", "--out", out))
     with np.load(out) as results:
         assert results["file"].tolist() == [b"a"]
+    padded = const("c", np.array(["a\0"], object))
+    assert "zero byte" in run_cli("run", write(padded), "--fetch", "c", "--out", out).stderr
 
 
 @pytest.mark.parametrize(

@@ -223,6 +223,12 @@ def test_a_custom_gradient_is_used(tf, export, tmp_path):
         np.testing.assert_allclose(slope(each, X), 3 + share * (1 + X * (1 - share)), rtol=1e-5)
 
 
+def test_a_custom_gradient_is_used_even_if_its_function_looks_like_silu(tf, export):
+    straight_through = tf.custom_gradient(lambda x: (x * tf.sigmoid(1.702 * x), lambda dy: dy))
+    _, model = export(straight_through, X)
+    np.testing.assert_array_equal(slope(model, X), np.ones_like(X))
+
+
 def test_a_custom_gradient_may_use_the_forward_pass_and_a_lost_one_is_refused(tf, export, tmp_path):
     @tf.custom_gradient
     def binary(x):

@@ -7,8 +7,6 @@ from opwright_tf import Checkpoint, ModelFileError, load_saved_model, protos
 from tests.tf import making
 from tests.tf.making import WEIGHTS, const, graph_def, meta_graph, node, placeholder, shape
 
-pytestmark = pytest.mark.filterwarnings("ignore:a part of the model")
-
 
 def version_1_model(folder, *, slices="", asset="words.txt", collection="legacy_init_op"):
     floats, strings = {"dtype": np.float32}, {"dtype": object}
@@ -64,12 +62,46 @@ def test_gradients_reach_inputs_and_variables(tmp_path):
 
 @pytest.mark.parametrize("collection", ["legacy_init_op", "saved_model_main_op"])
 def test_version_1_with_an_init_op_that_is_partly_unsupported(tmp_path, collection):
-    with pytest.warns(match="init op was skipped: LoadIndexFromFile"):
-        model = load_saved_model(version_1_model(tmp_path, collection=collection))
+    model = load_saved_model(version_1_model(tmp_path, collection=collection))
     assert model.signatures["predict"](x=[[0, 1]])["y"].tolist() == [[3, 4]]
     assert model.signatures["where"]()["path"] == bytes(tmp_path / "assets" / "words.txt")
     with pytest.raises(MissingKernelError, match="SaveV2"):
         model.session.run(model.graph.operation("save"))
+
+
+def test_no_answer_rests_on_a_part_of_the_init_op_that_could_not_run(tmp_path):
+    floats = {"dtype": np.float32}
+    nodes = [const("one", 1.0), node("ten", "PyFunc", "read_kept", Tout=[np.float32])]
+    for name in ("scale", "copy", "kept", "count"):
+        nodes += [
+            node(name, "VarHandleOp", shape=shape(), shared_name=name, **floats),
+            node(f"restore_{name}", "AssignVariableOp", name, "one"),
+            node(f"read_{name}", "ReadVariableOp", name, **floats),
+        ]
+    graph = graph_def(
+        *nodes,
+        placeholder("prefix", object),
+        node("restore", "NoOp", *(f"^{x.name}" for x in nodes if x.op == "AssignVariableOp")),
+        node("alias", "VarHandleOp", shape=shape(), shared_name="scale", **floats),
+        node("read_alias", "ReadVariableOp", "alias", **floats),
+        node("set_scale", "AssignVariableOp", "scale", "ten"),
+        node("set_copy", "AssignVariableOp", "copy", "read_alias"),
+        node("step", "AssignAddVariableOp", "count", "one"),
+        node("after_step", "Identity", "one", "^step"),
+        node("init", "NoOp", "^set_copy", "^set_scale", "^step", "^after_step"),
+    )
+    names = ("scale", "alias", "copy", "kept", "count")
+    meta = meta_graph(graph, {x: ({}, {"y": f"read_{x}:0"}) for x in names}, restore="restore")
+    meta.collection_def["saved_model_main_op"].node_list.value.append("init")
+    making.write_checkpoint(tmp_path / "variables", WEIGHTS)
+    model = load_saved_model(making.write_saved_model(tmp_path, meta))
+    assert [model.signatures[name]()["y"] for name in ("kept", "count")] == [1, 2]
+    assert model.signatures["scale"].unsupported_ops() == ["PyFunc"]
+    for name in ("scale", "alias", "copy"):
+        with pytest.raises(MissingKernelError, match=r"(?s)init op.*PyFunc 'ten'"):
+            model.signatures[name]()
+        with pytest.raises(MissingKernelError, match="PyFunc"):
+            model.session.run(f"read_{name}")
 
 
 def model_with_a_vocabulary(folder, text, *, is_asset=True, **columns):
@@ -116,9 +148,8 @@ def test_a_table_is_filled_from_an_asset(tmp_path, text, columns, expected):
 
 def test_a_file_that_is_not_an_asset_is_not_read(tmp_path):
     model_with_a_vocabulary(tmp_path, b"b", is_asset=False, key_index=-2, value_index=-1)
-    with pytest.warns(match="not one of a SavedModel's assets"):
-        model = load_saved_model(tmp_path)
-    with pytest.raises(OpwrightError, match="before it is filled"):
+    model = load_saved_model(tmp_path)
+    with pytest.raises(OpwrightError, match="not one of a SavedModel's assets"):
         model.signatures["find"]()
 
 

@@ -14,7 +14,7 @@ from opwright_ops import Ops, op_class
 from opwright_tf import TensorFlowEngine, save_graph
 
 from tests.conformance.cases import RTOL, all_cases, assert_same, attrs_of, decode, flat, tensors
-from tests.tf.making import const, func, function, node
+from tests.tf.making import const, node
 from tests.tf.test_saving import OUTSIDE_OPS
 
 pytestmark = pytest.mark.slow
@@ -159,26 +159,6 @@ def test_the_engine_takes_an_outside_op_only_if_its_signature_is_tensorflows(tf,
     with pytest.raises(OpwrightError, match="not known to be the same op"):
         session.run(package.Add.create(graph.scope, 1.0, 2.0, amount=5))
     assert session.run(package.Neg.create(graph.scope, 2)) == -2
-
-
-def test_a_loaded_graph_writes_files_only_if_it_is_trusted(tf, load, tmp_path):
-    target = tmp_path / "written"
-    writer = function(
-        "w", {"a": object}, {}, node("write", "WriteFile", "a", "a"), effects=["write"]
-    )
-    writer.signature.control_output.append("write")
-    graph = load(
-        const("path", str(target)),
-        node("direct", "WriteFile", "path", "path"),
-        node("call", "StatefulPartitionedCall", "path", f=func("w"), Tin=[object], Tout=[]),
-        functions=[writer],
-    )
-    for name in ("direct", "call"):
-        with pytest.raises(OpwrightError, match=r"WriteFile .*trusted=True"):
-            Session(graph, engine=TensorFlowEngine()).run(graph.operation(name))
-    assert not target.exists()
-    Session(graph, engine=TensorFlowEngine(trusted=True)).run(graph.operation("direct"))
-    assert target.exists()
 
 
 WORKER = """
