@@ -1,6 +1,6 @@
 """Trains a conv net on scikit-learn's 1,797 handwritten digits, with Adam.
 
-pip install "opwright[examples]"
+pip install ".[examples]"
 python examples/train_digits.py [--epochs N] [--checkpoint FILE]
 """
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import io
 import pkgutil
 import re
+import sys
 from typing import Any
 
 import click
@@ -24,6 +26,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A pipe on Windows has a legacy encoding, which lacks most of what an author may write.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

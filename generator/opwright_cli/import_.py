@@ -92,7 +92,8 @@ def onnx(opset: int | None, domains: dict[str, int | None], package: str, out: P
         from opwright_gen.importers.onnx import import_onnx
     except ImportError as error:
         raise ImportFailure(
-            f"onnx cannot be imported ({error}).\n  Install it: pip install 'opwright[onnx]'"
+            f"onnx cannot be imported ({error}).\n"
+            "  Install it from Opwright's checkout: pip install '.[onnx]'"
         ) from None
     _save(import_onnx(opset, domains), package, out)
 

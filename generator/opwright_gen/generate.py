@@ -13,7 +13,7 @@ import opwright.spec
 from opwright.collector import collector_paused
 
 from opwright_gen.definitions.folder import read_folder, read_header
-from opwright_gen.files import files_under, plan_changes
+from opwright_gen.files import files_under, fingerprint, is_unchanged, plan_changes
 from opwright_gen.problems import Report
 from opwright_gen.targets.loading import load
 
@@ -38,8 +38,9 @@ def generate(
     tools = [Path(__file__).parent, Path(opwright.spec.__file__).parent, *filter(None, [templates])]
     sources = _digest(source.data for source in (folder.opset, *folder.files))
     inputs = [sources, *map(_digest_tree, tools)]
-    with suppress(OSError, ValueError):
-        if not check and json.loads(stamp.read_bytes()) == [*inputs, _digest_tree(package)]:
+    with suppress(OSError, TypeError, ValueError):
+        last_inputs, names, digest = json.loads(stamp.read_bytes())
+        if not check and last_inputs == inputs and is_unchanged(package, names, digest, "generate"):
             return Outcome(package, [], [])
 
     from opwright_gen.targets.python.render import render_package
@@ -55,7 +56,7 @@ def generate(
         if not warnings:
             with suppress(OSError):
                 stamp.parent.mkdir(exist_ok=True)
-                stamp.write_text(json.dumps([*inputs, _digest_tree(package)]))
+                stamp.write_text(json.dumps([inputs, [*changes.files], fingerprint(changes.files)]))
     return Outcome(package, changes.paths, warnings)
 
 

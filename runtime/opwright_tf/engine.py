@@ -39,7 +39,8 @@ class TensorFlowEngine:
             import tensorflow
         except ImportError as error:
             raise NotFoundError(
-                f"TensorFlowEngine needs TensorFlow ({error}). Install opwright[tensorflow]."
+                f"TensorFlowEngine needs TensorFlow ({error}).\n"
+                "  Install it from Opwright's checkout: pip install '.[tensorflow]'"
             ) from None
         self._tf = tensorflow
         self.target = target

@@ -381,7 +381,7 @@ def test_reading_a_file_does_not_import_tensorflow(tmp_path):
     refused = subprocess.run(
         [*command, tmp_path / "b"], capture_output=True, text=True, check=False
     )
-    assert (refused.returncode, "opwright[tensorflow]" in refused.stderr) == (1, True)
+    assert (refused.returncode, ".[tensorflow]" in refused.stderr) == (1, True)
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from opwright_gen.definitions.folder import Folder, definition_paths
-from opwright_gen.files import Changes
+from opwright_gen.files import create_files
 from opwright_gen.importers.draft import Draft, ImportFailure
 from opwright_gen.importers.layout import draft_files
 from opwright_gen.importers.yaml_text import settings_text
@@ -39,9 +39,10 @@ def save_draft(draft: Draft, package: str, out: Path) -> list[Path]:
         ) from None
     for warning in warnings:
         draft.report.add("Warnings", f"{warning.position}: {warning.message}")
-    changes = Changes(out, {file.path: file.data for file in (folder.opset, *folder.files)}, [])
-    changes.apply()
-    return changes.paths
+    # opset.yaml comes last, so that what a killed import leaves cannot pass for an op set.
+    files = {file.path: file.data for file in (*folder.files, folder.opset)}
+    create_files(out, files)
+    return sorted(files)
 
 
 def _folder(out: Path, files: Mapping[str, str]) -> Folder:

@@ -13,7 +13,7 @@ from opwright.errors import OpwrightError
 
 from opwright_gen.definitions.folder import folder_of, is_definition
 from opwright_gen.definitions.language import OPS_FILE, OPSET_FILE, json_schema
-from opwright_gen.files import Changes
+from opwright_gen.files import create_files
 from opwright_gen.problems import Source
 from opwright_gen.targets.loading import load
 from opwright_gen.targets.python.collisions import is_reserved
@@ -34,10 +34,14 @@ _COMFORTS = ("README.md", ".gitignore", ".pre-commit-config.yaml")
 """A fresh repository often has these already, and the project works with any."""
 
 
-def create_project(root: Path, package: str | None = None) -> str:
-    """Write the project, with its generated package, and give that package's name."""
+def create_project(root: Path, package: str | None, requirement: str | None) -> str:
+    """Write the project, with its generated package, and give that package's name.
+
+    `requirement` is how the project asks for Opwright, if it does.
+    """
     if package is None:
-        package = "_".join(re.findall(r"[a-z0-9]+", _unaccented(root.resolve().name).lower()))
+        folder = os.path.basename(os.path.realpath(root))
+        package = "_".join(re.findall(r"[a-z0-9]+", _unaccented(folder).lower()))
         if not _is_usable(package):
             package = f"{package}_ops" if package[:1].isalpha() else f"ops_{package}".rstrip("_")
     if not _is_usable(package):
@@ -47,7 +51,7 @@ def create_project(root: Path, package: str | None = None) -> str:
     environment = jinja2.Environment(loader=loader, keep_trailing_newline=True)
     texts = {
         path.format(package=package): environment.get_template(f"{name}.jinja").render(
-            package=package
+            package=package, requirement=requirement
         )
         for name, path in _PATHS.items()
     }
@@ -58,10 +62,8 @@ def create_project(root: Path, package: str | None = None) -> str:
     generated = render_package(load(folder_of(root / "opdefs", sources)))
     files |= {root / "src" / package / path: content for path, content in generated.items()}
 
-    existing = [path for path in files if os.path.lexists(path)]
-    if in_the_way := [f"{path} exists already." for path in existing if path.name not in _COMFORTS]:
-        raise OpwrightError("\n".join([*in_the_way, "Nothing was written."]))
-    Changes(root, {path: files[path] for path in files if path not in existing}, []).apply()
+    kept = {root / name for name in _COMFORTS if os.path.lexists(root / name)}
+    create_files(root, {path: content for path, content in files.items() if path not in kept})
     return package
 
 

@@ -56,6 +56,7 @@ def _tensorflow() -> tuple[Any, Any]:
     except ImportError as error:
         raise ImportFailure(
             f"TensorFlow cannot be imported ({error}).\n"
-            "  Name an OpList file, or install it: pip install 'opwright[tensorflow]'"
+            "  Name an OpList file, or install it from Opwright's checkout: "
+            "pip install '.[tensorflow]'"
         ) from None
     return tensorflow, pywrap_tf_session
