@@ -51,7 +51,8 @@ ITEMS = {
     "string": texts,
     "type": st.sampled_from(DTYPES),
     "shape": st.none() | st.lists(st.none() | st.integers(0, 9), max_size=2),
-    "tensor": st.lists(st.floats(width=32), max_size=2).map(
+    # YAML has one NaN, with no sign or payload.
+    "tensor": st.lists(st.floats(width=32, allow_nan=False) | st.just(np.nan), max_size=2).map(
         lambda values: {"dtype": "float32", "shape": [len(values)], "values": values}
     ),
     "func": members,

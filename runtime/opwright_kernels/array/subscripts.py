@@ -53,7 +53,7 @@ def subscript(scope: Scope, x: Operand[Any], key: object) -> Operand[Any]:
 
 
 def _index(item: object) -> Number:
-    if isinstance(item, bool):  # to NumPy it is a mask, not 0 or 1
+    if isinstance(item, bool | np.bool_):  # to NumPy it is a mask, not 0 or 1
         raise DTypeError(f"StridedSlice: {item} cannot be an index; {_ADVICE}")
     return _number(item)
 
