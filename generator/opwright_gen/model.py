@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, AttrType, DTypeMap, EnumType, ListType, OpDef, StructType
 
 from opwright_gen.problems import Position, Problem
 
@@ -18,12 +18,36 @@ Group = tuple[str, ...]
 """The parts of a group's dotted name. The root has none."""
 
 
+def _refuse(self: object, *args: Any, **keywords: Any) -> NoReturn:
+    raise TypeError("The model cannot be changed.")
+
+
+class FrozenDict(dict[str, Any]):
+    """A dict that cannot be changed. Unlike a mapping proxy, `json` and `pickle` take it."""
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenDict, (dict(self),)
+
+
+class FrozenList(list[Any]):
+    """A list that cannot be changed. Unlike a tuple, it equals and prints as the YAML's list."""
+
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenList, (list(self),)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Arg(ArgDef):
     """An input or output whose type, count and shape contract all make sense in its op."""
 
     doc: str = ""
     python_name: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=FrozenDict, hash=False)
     position: Position = field(compare=False)
 
 
@@ -33,7 +57,25 @@ class Attr(AttrDef):
 
     doc: str = ""
     python_name: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=FrozenDict, hash=False)
     position: Position = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Enum(EnumType):
+    """An enum of `opset.yaml`. It has at least one value, and none twice."""
+
+    doc: str = field(default="", kw_only=True)
+    position: Position = field(compare=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Struct(StructType):
+    """A struct of `opset.yaml`. No field holds a tensor, a function or the struct itself."""
+
+    fields: tuple[Attr, ...]
+    doc: str = field(default="", kw_only=True)
+    position: Position = field(compare=False, kw_only=True)
 
 
 class Deprecation(NamedTuple):
@@ -58,7 +100,7 @@ class Alias:
 
 @dataclass(frozen=True, kw_only=True)
 class Op(OpDef):
-    """An op. Each optional output has its bool attr, and `operator` is a key of `OPERATORS`."""
+    """An op, with its bases merged. Each optional output has its bool attr."""
 
     inputs: tuple[Arg, ...] = ()
     outputs: tuple[Arg, ...] = ()
@@ -73,7 +115,9 @@ class Op(OpDef):
     class_name: str | None = None
     aliases: tuple[Alias, ...] = ()
     operator: str | None = None
+    """A key of `OPERATORS`."""
     traits: tuple[str, ...] = ()
+    metadata: Mapping[str, Any] = field(default_factory=FrozenDict, hash=False)
     position: Position = field(compare=False)
 
     @property
@@ -84,7 +128,7 @@ class Op(OpDef):
             OpDef,
             inputs=tuple(_reduced(arg, ArgDef) for arg in self.inputs),
             outputs=tuple(_reduced(arg, ArgDef) for arg in self.outputs),
-            attrs=tuple(_reduced(attr, AttrDef) for attr in self.attrs),
+            attrs=tuple(map(_reduced_attr, self.attrs)),
         )
 
     @cached_property
@@ -101,6 +145,21 @@ def _reduced(value: object, base: type[D], **changes: Any) -> D:
     return base(**values | changes)
 
 
+def _reduced_attr(attr: AttrDef) -> AttrDef:
+    return _reduced(attr, AttrDef, type=_reduced_type(attr.type))
+
+
+def _reduced_type(attr_type: AttrType) -> AttrType:
+    match attr_type:
+        case ListType(item):
+            return ListType(_reduced_type(item))
+        case EnumType(name, values):
+            return EnumType(name, values)
+        case StructType(name, members):
+            return StructType(name, tuple(map(_reduced_attr, members)))
+    return attr_type
+
+
 @dataclass(frozen=True, kw_only=True)
 class OpSetDef:
     """All of a folder's definitions. Ops are sorted by name."""
@@ -113,6 +172,11 @@ class OpSetDef:
     version: str | None = None
     kernels: str | None = None
     types: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    dtype_maps: Mapping[str, DTypeMap] = field(default_factory=dict)
+    enums: Mapping[str, Enum] = field(default_factory=dict)
+    structs: Mapping[str, Struct] = field(default_factory=dict)
+    """Each follows the structs that it uses."""
+    metadata: Mapping[str, Any] = field(default_factory=FrozenDict)
     groups: Mapping[Group, str] = field(default_factory=dict)
     """Each group's description, in sorted order: the root, and every parent of a group too."""
     ops: tuple[Op, ...] = ()

@@ -75,27 +75,40 @@ class DefinitionError(OpwrightError):
 
 
 class Report:
-    """Collects problems. Messages begin with `subject`, the op that is being read."""
+    """Collects problems. Messages begin with `subject`, the op that is being read.
+
+    A fault in something that ops share is one problem, which names those ops.
+    """
 
     def __init__(self) -> None:
         self.subject = ""
         self.error_count = 0
-        self._problems: dict[Problem, None] = {}
+        self._problems: dict[tuple[Position, str], tuple[Problem, dict[str, None]]] = {}
 
     def error(self, position: Position, message: str) -> None:
         self.error_count += 1
-        self._add(position, message, is_error=True)
+        self._add(Problem(position, message))
 
     def warning(self, position: Position, message: str) -> None:
-        self._add(position, message, is_error=False)
+        self._add(Problem(position, message, is_error=False))
 
-    def _add(self, position: Position, message: str, *, is_error: bool) -> None:
-        prefix = f"{self.subject}: " if self.subject else ""
-        self._problems[Problem(position, prefix + message, is_error)] = None
+    def _add(self, problem: Problem) -> None:
+        # Only the first sentence counts, as the advice that follows can differ from op to op.
+        key = problem.position, problem.message.partition(". ")[0].rstrip(".")
+        self._problems.setdefault(key, (problem, {}))[1][self.subject] = None
 
     def finish(self) -> list[Problem]:
         """The warnings; or, if there are errors, a `DefinitionError` is raised."""
-        problems = sorted(self._problems, key=lambda problem: problem.position.order)
+        problems = [
+            problem._replace(message=_heading([*filter(None, subjects)]) + problem.message)
+            for problem, subjects in self._problems.values()
+        ]
+        problems.sort(key=lambda p: (p.position.source.path, p.position[1:]))
         if self.error_count:
             raise DefinitionError(problems)
         return problems
+
+
+def _heading(subjects: list[str]) -> str:
+    more = f" and {len(subjects) - 3} more" if len(subjects) > 3 else ""
+    return f"{', '.join(subjects[:3])}{more}: " if subjects else ""

@@ -1,191 +1,176 @@
-"""Builds attrs. Their values are read by the type that they declare, never by YAML's guess."""
+"""Builds attrs, and the fields of structs."""
 
 from __future__ import annotations
 
-import math
 import re
-import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from opwright.errors import did_you_mean
-from opwright.spec import MAX_RANK, UNSET, ListType, TensorLiteral
-from opwright.spec.dtypes import DTYPES
+from opwright.spec import UNSET, AttrDef, AttrType, DTypeMap, ListType, StructLiteral, StructType
+from opwright.spec.attrs import SCALAR_TYPES
 
-from opwright_gen.definitions.kinds import (
-    LATER,
-    Fields,
-    Kind,
-    expected,
-    read_bool,
-    read_float,
-    read_int,
-    read_items,
-    read_text,
-    record,
-)
+from opwright_gen.definitions.kinds import Fields, read_items
+from opwright_gen.definitions.language import MISTAKEN_TYPES
 from opwright_gen.definitions.nodes import Fault, Node
+from opwright_gen.definitions.ordering import MAX_NESTING
+from opwright_gen.definitions.values import DTypeSets, is_no_value, read_dtypes, read_value
 from opwright_gen.model import Attr
 from opwright_gen.problems import Report
 
-DTypeSets = Mapping[str, tuple[str, ...]]
-
-_USUAL_NAMES = {"float": "float32", "double": "float64", "half": "float16", "int": "int32"}
-_PACKED_AS = {"float16": "e", "bfloat16": "f", "float32": "f", "complex64": "f"}
-"""For a dtype that a Python float can overflow, the `struct` code of the same range."""
+MAX_STRUCT_SIZE = 2000
+"""The fields of a struct and the items of their defaults, with nested structs written out."""
 
 
-def dtype_hint(word: str, others: list[str]) -> str:
-    return did_you_mean(_USUAL_NAMES.get(word, word), [*DTYPES, *others])
+@dataclass
+class Declarations:
+    """The names that `opset.yaml` gives to all files. A faulty one, once reported, is `None`."""
+
+    sets: DTypeSets = field(default_factory=dict)
+    types: dict[str, AttrType | None] = field(default_factory=lambda: {t: t for t in SCALAR_TYPES})
+    dtype_maps: Mapping[str, DTypeMap | None] = field(default_factory=dict)
 
 
-def read_dtypes(node: Node, label: str, sets: DTypeSets, report: Report) -> tuple[str, ...]:
-    """The dtypes that a name or a list of names stands for. A name is a dtype or a set."""
-    dtypes: list[str] = []
-    for item in node.value if type(node.value) is list else [node]:
-        word = read_text(item, label, report)
-        if word not in sets and word not in DTYPES:
-            hint = dtype_hint(word, list(sets))
-            raise Fault(item, f"{item} in {label} is neither a dtype nor a named set.{hint}")
-        dtypes += sets.get(word, [word])
-    return tuple(dict.fromkeys(dtypes))
+def split_type(written: str) -> tuple[str, int]:
+    """The name inside all lists, and the number of lists."""
+    written, depth = written.replace(" ", ""), 0
+    while written.startswith("list[") and written.endswith("]") and depth <= MAX_NESTING:
+        written, depth = written[5:-1], depth + 1
+    return written, depth
 
 
-def _read_dtype(node: Node, label: str, report: Report) -> str:
-    word = read_text(node, label, report)
-    if word not in DTYPES:
-        raise expected(node, label, "a dtype", dtype_hint(word, []))
-    return word
+def _read_type(fields: Fields, declared: Declarations, report: Report) -> AttrType | None:
+    name, depth = split_type(fields["type"])
+    subject = f"the type of {fields['name']}"
+    if depth > MAX_NESTING:
+        problem = f"{subject} is nested deeper than the limit of {MAX_NESTING} levels."
+    elif name not in declared.types:
+        problem = f"{subject}, {fields.node.value['type']}, is unknown."
+        problem += _type_hint(fields["type"][:200], declared)
+    elif name == "func" and depth > 1:
+        problem = f"{subject} can be func or list[func], but no deeper list of them."
+    else:
+        attr_type = declared.types[name]
+        for _ in range(depth):
+            attr_type = attr_type and ListType(attr_type)
+        return attr_type
+    report.error(fields.at("type"), problem)
+    return None
 
 
-def _read_shape(node: Node, label: str, report: Report) -> tuple[int | None, ...] | None:
-    if node.is_null:
+def _type_hint(written: str, declared: Declarations) -> str:
+    *lists, name = re.findall(r"\w+", written) or [""]
+    name = MISTAKEN_TYPES.get(name, name)
+    if hint := did_you_mean(name, declared.types):
+        return re.sub(r'"(.*)"', rf'"{"list[" * len(lists)}\1{"]" * len(lists)}"', hint)
+    return f" There are {', '.join(SCALAR_TYPES)}, list[...], and opset.yaml's enums and structs."
+
+
+def build_attr(fields: Fields, declared: Declarations, report: Report) -> Attr | None:
+    """The attr, without any limit or default that is faulty; `None` if its type is."""
+    attr_type = declared.types.get(fields["type"]) or _read_type(fields, declared, report)
+    if attr_type is None:
         return None
-    if type(node.value) is not list or len(node.value) > MAX_RANK:
-        raise expected(node, label, "a shape such as [null, 3], or null for an unknown rank")
-    sizes = [-1 if size.is_null else read_int(size, "a size", report) for size in node.value]
-    if not all(-1 <= size < 2**63 for size in sizes):
-        raise Fault(node, f"{label} has a size that is negative or does not fit in 64 bits.")
-    return tuple(None if size == -1 else size for size in sizes)
-
-
-_TENSOR = record(
-    "a tensor",
-    {
-        "dtype": (Kind(_read_dtype, {}), "Its dtype."),
-        "shape": (Kind(_read_shape, {}), "Its shape, if not that of the nesting of `values`."),
-        "values": (LATER, "Its elements."),
-    },
-    required=("dtype", "values"),
-)
-
-
-def _read_tensor(node: Node, label: str, report: Report) -> TensorLiteral:
-    fields = _TENSOR.read(node, label, report)
-    if "dtype" not in fields or "values" not in fields:
-        raise Fault(node, f"{label} must be a tensor such as {{dtype: int32, values: [1, 2]}}.")
-    if DTYPES[fields["dtype"]].kind == "opaque":
-        raise Fault(node, f"{label} is of dtype {fields['dtype']}, whose values cannot be written.")
-    nesting: list[int] = []
-    leaves = [fields["values"]]
-    while leaves and type(leaves[0].value) is list and len(nesting) < MAX_RANK:
-        rows = [read_items(leaf, "a row") for leaf in leaves]
-        if len(set(map(len, rows))) > 1:
-            raise Fault(fields["values"], f"the rows of {label} differ in length.")
-        nesting.append(len(rows[0]))
-        leaves = [item for row in rows for item in row]
-    shape = fields.get("shape", tuple(nesting))
-    if None in shape or math.prod(shape) != len(leaves):
-        raise Fault(node, f"{label} has {len(leaves)} values, which do not fill its shape.")
-    values = tuple(_read_element(leaf, fields["dtype"], report) for leaf in leaves)
-    return TensorLiteral(fields["dtype"], shape, values)
-
-
-def _read_element(node: Node, dtype: str, report: Report) -> Any:
-    kind = DTYPES[dtype].kind
-    try:
-        value: Any = (
-            complex(node.value) if kind == "complex" else _READERS[kind](node, "it", report)
-        )
-        if kind == "int":
-            bits = int(re.sub(r"\D", "", dtype))
-            lowest = 0 if "uint" in dtype else -(2 ** (bits - 1))
-            if not lowest <= value < lowest + 2**bits:
-                raise OverflowError
-        elif code := _PACKED_AS.get(dtype):
-            struct.pack(f"<2{code}", value.real, value.imag)
-    except (OverflowError, TypeError, ValueError):
-        raise Fault(node, f"{node} is not a value of dtype {dtype}.") from None
-    return value
-
-
-_READERS: dict[str, Callable[[Node, str, Report], Any]] = {
-    "int": read_int,
-    "float": read_float,
-    "bool": read_bool,
-    "string": read_text,
-    "type": _read_dtype,
-    "shape": _read_shape,
-    "tensor": _read_tensor,
-    "func": read_text,
-}
-
-
-def build_attr(fields: Fields, sets: DTypeSets, report: Report) -> Attr:
-    """The attr, without any limit or default that is faulty."""
-    name, kind = fields["name"], fields["type"].removeprefix("list[").removesuffix("]")
-    is_list = kind != fields["type"]
-    read = _READERS[kind]
-
-    def allowed(node: Node) -> tuple[Any, ...]:
-        label = f"the allowed values of {name}"
-        if kind == "type":
-            values = read_dtypes(node, label, sets, report)
-        elif kind in ("int", "float", "string"):
-            items = node.value if type(node.value) is list else read_items(node, "allowed")
-            values = tuple(dict.fromkeys(read(item, f"one of {label}", report) for item in items))
-        else:
-            raise Fault(node, f"{name} is of type {fields['type']}, which cannot have `allowed`.")
-        if not node.value:
-            raise Fault(node, f"{name} allows no value at all. To allow any, drop `allowed`.")
-        return values
-
-    def minimum(node: Node) -> Any:
-        if kind not in ("int", "float"):
-            advice = " For a list's length, use `min_length`." if is_list else ""
-            raise Fault(node, f"{name} holds no numbers, so it cannot have a minimum.{advice}")
-        return read(node, f"the minimum of {name}", report)
-
-    def default(node: Node) -> Any:
-        label = f"the default of {name}"
-        is_allowed_text = node.value in (values.get("allowed") or ())
-        if node.is_null and fields["type"] != "shape" and not is_allowed_text:
-            quoting = "For text, add quotes. " if kind == "string" else ""
-            raise Fault(node, f"{label} is null. {quoting}For no value, use `optional: true`.")
-        if is_list:
-            return tuple(
-                read(item, f"an item of {label}", report) for item in read_items(node, label)
-            )
-        return read(node, label, report)
-
-    values: dict[str, Any] = dict(fields, type=ListType(kind) if is_list else kind)
-    for key, reader in (("allowed", allowed), ("minimum", minimum), ("default", default)):
-        node = values.pop(key, None)
-        if node is not None and (key == "default" or not node.is_null):
-            try:
-                values[key] = reader(node)
-            except Fault as fault:
-                report.error(fault.node.position, str(fault))
-    if "min_length" in values and (not is_list or values["min_length"] < 0):
-        problem = "is negative" if is_list else "is only for lists"
-        report.error(fields.at("min_length"), f"the min_length of {name} {problem}.")
-        del values["min_length"]
-    if "default" in values:
+    values: dict[str, Any] = dict(fields, type=attr_type, position=fields.at("name"))
+    later = {key: values.pop(key) for key in _LIMITS if key in values}
+    default = values.pop("default", None)
+    if default is not None:
         values.pop("optional", None)
     elif "default_from" in values:
         values["optional"] = True
-    attr = Attr(**values, position=fields.at("name"))
-    if attr.default is not UNSET and (violation := attr.violation(attr.default)):
-        shown = attr.show(attr.default)
-        report.error(fields.at("default"), f"{name} defaults to {shown}; {violation}.")
-    return attr
+    if not later and default is None:
+        return Attr(**values)
+    bare = AttrDef(fields["name"], attr_type)
+    for key, node in later.items():
+        try:
+            if not node.is_null:
+                values[key] = _LIMITS[key](node, key, bare, declared, report)
+        except Fault as fault:
+            report.error(fault.node.position, str(fault))
+    for low, high in (("minimum", "maximum"), ("min_length", "max_length")):
+        if low in values and high in values and not values[low] <= values[high]:
+            problem = f"the {high} of {bare.name} is below its {low}, {values[low]}."
+            report.error(fields.at(high), problem)
+            del values[high]
+    attr = Attr(**values)
+    return attr if default is None else _with_default(attr, default, report)
+
+
+def _with_default(attr: Attr, node: Node, report: Report) -> Attr:
+    label = f"the default of {attr.name}"
+    try:
+        if is_no_value(node, attr):
+            quoting = "For text, add quotes. " if attr.kind == "string" else ""
+            raise Fault(node, f"{label} is null. {quoting}For no value, use `optional: true`.")
+        default = read_value(node, attr.type, label, report)
+        if attr.kind == "struct" and is_too_large(default):
+            raise Fault(node, f"{label} has more than the limit of {MAX_STRUCT_SIZE:,} parts.")
+        if violation := attr.violation(default):
+            raise Fault(node, f"{attr.name} defaults to {attr.show(default)}; {violation}.")
+    except Fault as fault:
+        report.error(fault.node.position, str(fault))
+        return replace(attr, optional=True)
+    return replace(attr, default=default)
+
+
+def is_too_large(value: object) -> bool:
+    """Whether a struct, or a value with structs, is past the limit. It stops counting there."""
+
+    def parts(value: object) -> Iterator[bool]:
+        yield True
+        inner: Any = value if isinstance(value, tuple) else ()
+        if isinstance(value, StructType):
+            inner = value.fields
+        elif isinstance(value, StructLiteral):
+            inner = vars(value).values()
+        elif isinstance(value, AttrDef):
+            inner = [value.element] * (value.kind == "struct")
+            inner += [value.default] * (value.default is not UNSET)
+        for each in inner:
+            yield from parts(each)
+
+    return any(islice(parts(value), MAX_STRUCT_SIZE + 1, None))
+
+
+def _allowed(node: Node, key: str, attr: AttrDef, declared: Declarations, report: Report) -> Any:
+    label = f"the allowed values of {attr.name}"
+    if attr.kind == "type":
+        values = read_dtypes(node, label, declared.sets, report)
+    elif attr.kind in ("int", "float", "string"):
+        items = read_items(node, key)
+        values = tuple(read_value(item, attr.element, f"one of {label}", report) for item in items)
+        for item in items if attr.choices else ():
+            if item.value not in (choices := attr.choices or ()):
+                hint = did_you_mean(item.value, choices)
+                raise Fault(item, f"{item} is not a value of {attr.element}.{hint}")
+    else:
+        raise Fault(node, f"{attr.name} is of type {attr.type}, which cannot have `allowed`.")
+    if not node.value:
+        raise Fault(node, f"{attr.name} allows no value at all. To allow any, drop `allowed`.")
+    return tuple(dict.fromkeys(values))
+
+
+def _bound(node: Node, key: str, attr: AttrDef, declared: Declarations, report: Report) -> Any:
+    if attr.kind not in ("int", "float"):
+        advice = f" For a list's length, use `{key[:3]}_length`." if attr.is_list else ""
+        raise Fault(node, f"{attr.name} holds no numbers, so it cannot have a {key}.{advice}")
+    return read_value(node, attr.element, f"the {key} of {attr.name}", report)
+
+
+def _length(node: Node, key: str, attr: AttrDef, declared: Declarations, report: Report) -> Any:
+    length = read_value(node, "int", key, report)
+    if not attr.is_list or length < 0:
+        problem = "is negative" if attr.is_list else "is only for lists"
+        raise Fault(node, f"the {key} of {attr.name} {problem}.")
+    return length
+
+
+_LIMITS = {
+    "allowed": _allowed,
+    "minimum": _bound,
+    "maximum": _bound,
+    "min_length": _length,
+    "max_length": _length,
+}

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from opwright.errors import NotFoundError, OpwrightError
-from opwright.spec.dtypes import DTYPES
 
-from opwright_gen.definitions.attrs import read_dtypes
-from opwright_gen.definitions.kinds import Fields, Kind, expected
-from opwright_gen.definitions.language import NAME, OPSET_FILE
-from opwright_gen.definitions.nodes import Fault, Node, parse
-from opwright_gen.model import OpSetDef
+from opwright_gen.definitions.attrs import Declarations
+from opwright_gen.definitions.declarations import build_declarations
+from opwright_gen.definitions.kinds import Fields, Kind
+from opwright_gen.definitions.language import OPSET_FILE
+from opwright_gen.definitions.nodes import Fault, parse
+from opwright_gen.model import Enum, FrozenDict, OpSetDef, Struct
 from opwright_gen.problems import Position, Report, Source
 
 MAX_FILE_SIZE = 64 * 2**20
@@ -74,9 +74,12 @@ def _read(path: Path) -> Source:
     return Source(path, data)
 
 
-def read_documents(source: Source, kind: Kind, report: Report) -> list[Fields]:
+def read_documents(source: Source, kind: Kind, report: Report) -> list[Fields] | None:
+    """`None` if the file is not well-formed."""
+    if (roots := parse(source, report)) is None:
+        return None
     documents = []
-    for root in parse(source, report) or ():
+    for root in roots:
         try:
             documents.append(kind.read(root, "the file", report))
         except Fault as fault:
@@ -86,8 +89,13 @@ def read_documents(source: Source, kind: Kind, report: Report) -> list[Fields]:
 
 def read_header(folder: Folder, report: Report) -> OpSetDef:
     """The op set as `opset.yaml` describes it, with no ops yet."""
+    return read_declarations(folder, report)[0]
+
+
+def read_declarations(folder: Folder, report: Report) -> tuple[OpSetDef, Declarations]:
+    """The header, and its names as the files of ops need them."""
     errors_before = report.error_count
-    documents = read_documents(folder.opset, OPSET_FILE, report)
+    documents = read_documents(folder.opset, OPSET_FILE, report) or []
     if len(documents) != 1 and report.error_count == errors_before:
         report.error(Position(folder.opset, 1, 1), 'this must be one mapping, with a "package".')
     values: dict[str, Any] = {"package": "", **(documents[0] if documents else {})}
@@ -96,25 +104,9 @@ def read_header(folder: Folder, report: Report) -> OpSetDef:
     values["out"] = folder.path / values.get("out", "../generated")
     if ".." not in folder.path.parts and not folder.path.is_symlink():
         values["out"] = Path(os.path.normpath(values["out"]))
-    values["types"] = _read_sets(values["types"], report) if "types" in values else {}
-    return OpSetDef(folder=folder.path, **values)
-
-
-def _read_sets(node: Node, report: Report) -> dict[str, tuple[str, ...]]:
-    sets: dict[str, tuple[str, ...]] = {}
-    if type(node.value) is not dict:
-        if not node.is_null:
-            report.error(node.position, str(expected(node, "types", "a mapping of named lists")))
-        return sets
-    for name, members in node.value.items():
-        try:
-            if NAME.read(members.key, "a set's name", report) in DTYPES:
-                raise Fault(members.key, f"{name} is a dtype, so no set can have that name.")
-            sets[name] = tuple(DTYPES)  # if the set is faulty, its users need not be reported
-            earlier = {other: dtypes for other, dtypes in sets.items() if other != name}
-            if not members.value:
-                raise Fault(members, f"the set {name} is empty.")
-            sets[name] = read_dtypes(members, f"the set {name}", earlier, report)
-        except Fault as fault:
-            report.error(fault.node.position, str(fault))
-    return sets
+    declared = build_declarations(values, report)
+    values["types"] = FrozenDict(declared.sets)
+    values["dtype_maps"] = FrozenDict({name: m for name, m in declared.dtype_maps.items() if m})
+    for key, kind in (("enums", Enum), ("structs", Struct)):
+        values[key] = FrozenDict({n: t for n, t in declared.types.items() if isinstance(t, kind)})
+    return OpSetDef(folder=folder.path, **values), declared

@@ -98,6 +98,10 @@ LATER = Kind(lambda node, label, report: node, {})
 """Kept as a node, null too, as its type depends on another field."""
 
 
+def later(schema: dict[str, Any]) -> Kind:
+    return Kind(LATER.read, schema)
+
+
 def matching(pattern: str, wanted: str) -> Kind:
     """A name."""
     matches = re.compile(pattern, re.ASCII).fullmatch
@@ -137,12 +141,83 @@ def list_of(item: Kind) -> Kind:
     return Kind(read, {"type": "array", "items": item.schema})
 
 
+def mapping_of(name: Kind, item: Kind, noun: str, *, is_subject: bool = False) -> Kind:
+    """Named items. One that is faulty is reported, and kept as empty `Fields` for its name."""
+
+    def read(node: Node, label: str, report: Report) -> dict[str, Any]:
+        if type(node.value) is not dict:
+            raise expected(node, label, "a mapping with a name for each")
+        values = {}
+        for key, child in node.value.items():
+            report.subject = key[:MAX_NAME_LENGTH] if is_subject else ""
+            try:
+                name.read(child.key, f"the {noun}'s name", report)
+                values[key] = Fields.at_node(child)
+                values[key] = item.read(child, f"the {noun} {key}", report)
+            except Fault as fault:
+                report.error(fault.node.position, str(fault))
+        report.subject = ""
+        return values
+
+    schema = {"type": "object", "propertyNames": name.schema, "additionalProperties": item.schema}
+    return Kind(read, schema)
+
+
+def with_position(kind: Kind) -> Kind:
+    """Checked as `kind`, but kept as a node."""
+
+    def read(node: Node, label: str, report: Report) -> Node:
+        kind.read(node, label, report)
+        return node
+
+    return Kind(read, kind.schema)
+
+
+def one_or_more(item: Kind) -> Kind:
+    """A list, or its only item. One faulty item spoils it."""
+
+    def read(node: Node, label: str, report: Report) -> list[Any]:
+        children = node.value if type(node.value) is list else [node]
+        return [item.read(child, label, report) for child in children]
+
+    return Kind(read, {"anyOf": [item.schema, list_of(item).schema]})
+
+
+def parsed(parse: Callable[[str], Any], noun: str, schema: dict[str, Any]) -> Kind:
+    """Text in a notation of its own. `parse` gives its value, or raises a `ValueError`."""
+
+    def read(node: Node, label: str, report: Report) -> Any:
+        try:
+            return parse(read_text(node, label, report))
+        except ValueError as error:
+            end = "" if str(error).endswith("?") else "."
+            raise Fault(node, f"the {noun} {node} is wrong: {error}{end}") from None
+
+    return Kind(read, schema)
+
+
 class Fields(dict[str, Any]):
     """The values of a mapping, without those that are null or faulty."""
 
     __slots__ = ("node",)
 
     node: Node
+
+    @staticmethod
+    def at_node(node: Node) -> Fields:
+        fields = Fields()
+        fields.node = node
+        return fields
+
+    @property
+    def key_position(self) -> Position:
+        """Where the name is that this mapping is the value of."""
+        return self.node.key.position
+
+    def is_faulty(self, key: str) -> bool:
+        """Whether the key has a value that could not be read."""
+        found = self.node.value.get(key) if type(self.node.value) is dict else None
+        return key not in self and found is not None and not found.is_null
 
     def at(self, key: str) -> Position:
         found = self.node.value.get(key) if type(self.node.value) is dict else None
@@ -157,22 +232,22 @@ def record(
 ) -> Kind:
     """A mapping with known keys, each with its kind and its help.
 
-    With `shorthand`, a scalar stands for a mapping with just that key.
+    With `shorthand`, the value of that key can stand for a mapping with just that key.
     """
+    short_form = shorthand and (list if fields[shorthand][0].schema["type"] == "array" else str)
     kinds = {key: kind for key, (kind, _) in fields.items()}
 
     def read(node: Node, label: str, report: Report) -> Fields:
-        pairs = {shorthand: node} if shorthand and type(node.value) is str else node.value
+        pairs = {shorthand: node} if type(node.value) is short_form else node.value
         if type(pairs) is not dict:
             keys = " and ".join(f'"{key}"' for key in required or list(fields)[:2])
             raise expected(node, label, f"a mapping with {keys}")
-        values = Fields()
-        values.node = node
+        values = Fields.at_node(node)
         for key, child in pairs.items():
             kind = kinds.get(key)
             if kind is None:
                 report.error(child.key.position, _unknown_key(noun, node, child, list(fields)))
-            elif kind is LATER:
+            elif kind.read is LATER.read:
                 values[key] = child
             elif child.style or type(child.value) is not str or child.value not in NULLS:
                 try:

@@ -12,9 +12,10 @@ from opwright.errors import did_you_mean
 from opwright.spec.dtypes import DTYPES
 from opwright.spec.operators import OPERATORS
 
-from opwright_gen.definitions.folder import Folder, read_documents, read_folder, read_header
+from opwright_gen.definitions.bases import Bases
+from opwright_gen.definitions.folder import Folder, read_declarations, read_documents, read_folder
 from opwright_gen.definitions.language import OPS_FILE
-from opwright_gen.definitions.ops import build_op
+from opwright_gen.definitions.ops import build_attrs, build_op
 from opwright_gen.model import Group, Op, OpSetDef
 from opwright_gen.problems import Position, Report
 
@@ -27,19 +28,34 @@ def load_definitions(folder: Path | str | Folder, checks: Iterable[Check] = ()) 
     if not isinstance(folder, Folder):
         folder = read_folder(Path(folder))
     report = Report()
-    header = read_header(folder, report)
+    header, declared = read_declarations(folder, report)
     ops: dict[str, Op] = {}
     descriptions: dict[Group, list[str]] = {}
     origins: dict[Group, Position] = {}
     with collector_paused():
-        for source in folder.files:
-            for document in read_documents(source, OPS_FILE, report):
-                group = tuple(document["group"].split(".")) if "group" in document else ()
-                origins.setdefault(group, document.at("group"))
-                if "description" in document:
-                    descriptions.setdefault(group, []).append(document["description"])
-                for fields in document.get("ops", ()):
-                    _add(ops, build_op(fields, group, header.types, report), report)
+        files = [read_documents(source, OPS_FILE, report) for source in folder.files]
+        documents = [document for file in files for document in file or ()]
+        bases = Bases(documents, report, is_complete=None not in files)
+        written = []
+        for document in documents:
+            group = tuple(document["group"].split(".")) if "group" in document else ()
+            origins.setdefault(group, document.at("group"))
+            if "description" in document:
+                descriptions.setdefault(group, []).append(document["description"])
+            for own in document.get("ops", ()):
+                written.append((own, bases.merged(own, own.get("name", "an op")), group))
+        if bases.is_too_large:
+            report.finish()
+        for own, merged, group in written:
+            if merged is None:  # with a base missing, all else would be reported in vain
+                op = Op(own.get("name", ""), group=group, position=own.at("name"))
+            else:
+                op = build_op(merged, group, declared, report)
+            _add(ops, op, report)
+        for name, base in bases.unused.items():
+            report.subject = name
+            build_attrs(base, declared, report)
+        report.subject = ""
         for op in ops.values():
             for alias in op.aliases:
                 origins.setdefault(alias.group, alias.position)

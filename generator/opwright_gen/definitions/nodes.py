@@ -49,6 +49,19 @@ class Node:
         return "a list" if type(self.value) is list else "a mapping"
 
 
+_Anchored = tuple[Node, int, int]
+"""An anchor's node, its weight, and how many levels it has."""
+
+
+def weight_of(node: Node) -> int:
+    """About how many characters the node takes, with its aliases written out."""
+    if type(node.value) is str:
+        return _NODE_WEIGHT + len(node.value)
+    if type(node.value) is list:
+        return _NODE_WEIGHT + sum(map(weight_of, node.value))
+    return _NODE_WEIGHT + sum(len(key) + weight_of(child) for key, child in node.value.items())
+
+
 class Fault(Exception):
     """Something is wrong at `node`, and reading cannot go on from there."""
 
@@ -92,14 +105,14 @@ def _explain(error: yaml.MarkedYAMLError, position: Position) -> str:
 def _build(events: Iterator[Any], source: Source, report: Report) -> list[Node]:
     # An explicit stack, as PyYAML's own composer recurses in C and can crash on deep nesting.
     items: list[Node] = []
-    stack: list[tuple[list[Node], Node, str | None, int]] = []
-    anchors: dict[str, tuple[Node, int] | None] = {}
-    weight = growth = 0
+    stack: list[tuple[list[Node], Node, str | None, int, int]] = []
+    anchors: dict[str, _Anchored | None] = {}
+    weight = growth = deepest = 0
     for event in events:
         kind = type(event)
         if kind is yaml.ScalarEvent:
             node = Node(event.value, event.style, source, event.start_mark)
-            anchor, start = event.anchor, weight
+            anchor, start, height = event.anchor, weight, 0
             weight += _NODE_WEIGHT + len(event.value)
             if event.tag:
                 raise _tagged(node, event.tag)
@@ -111,17 +124,21 @@ def _build(events: Iterator[Any], source: Source, report: Report) -> list[Node]:
                 raise Fault(node, _TOO_DEEP)
             if event.anchor:
                 anchors[event.anchor] = None
-            stack.append((items, node, event.anchor, weight))
+            stack.append((items, node, event.anchor, weight, deepest))
+            deepest = len(stack)
             items = node.value
             weight += _NODE_WEIGHT
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            items, node, anchor, start = stack.pop()
+            items, node, anchor, start, outer = stack.pop()
+            height, deepest = deepest - len(stack), max(deepest, outer)
             if kind is yaml.MappingEndEvent:
                 node.value = _pair_up(node.value, report)
         elif kind is yaml.AliasEvent:
             node, anchor = Node("", "", source, event.start_mark), None
-            added = _resolve(node, event.anchor, anchors)
+            _, added, height = _resolve(node, event.anchor, anchors)
+            if (deepest := max(deepest, len(stack) + height)) > MAX_DEPTH:
+                raise Fault(node, _TOO_DEEP)
             weight, growth = weight + added, growth + added
             if growth > MAX_ALIAS_GROWTH:
                 limit = f"{MAX_ALIAS_GROWTH:,} characters"
@@ -129,7 +146,7 @@ def _build(events: Iterator[Any], source: Source, report: Report) -> list[Node]:
         else:
             continue
         if anchor:
-            anchors[anchor] = node, weight - start
+            anchors[anchor] = node, weight - start, height
         items.append(node)
     return items
 
@@ -138,15 +155,17 @@ def _tagged(node: Node, tag: str) -> Fault:
     return Fault(node, f"YAML tags ({tag}) are not allowed. Text that starts with ! needs quotes.")
 
 
-def _resolve(alias: Node, name: str, anchors: dict[str, tuple[Node, int] | None]) -> int:
-    """Make `alias` stand for its anchor's node, and give that node's weight."""
+def _resolve(alias: Node, name: str, anchors: dict[str, _Anchored | None]) -> _Anchored:
+    """Make `alias` stand for its anchor's node."""
     if name not in anchors:
-        raise Fault(alias, f'*{name} is an undefined alias. A shape needs quotes: "*{name} ...".')
+        sharing = "Anchors do not reach other files; to share between files, use `bases`."
+        quoting = f'A shape needs quotes: "*{name} ...".'
+        raise Fault(alias, f"*{name} is an undefined alias. {sharing} {quoting}")
     anchored = anchors[name]
     if anchored is None:
         raise Fault(alias, f"*{name} is used inside its own anchor, which makes a cycle.")
     alias.value, alias.style = anchored[0].value, anchored[0].style
-    return anchored[1]
+    return anchored
 
 
 def _pair_up(items: list[Node], report: Report) -> dict[str, Node]:

@@ -46,7 +46,7 @@ def _parse_axis(word: str) -> Axis:
     body = labelled.lstrip("#*")
     marks = labelled[: len(labelled) - len(body)]
     axis = Axis(word, variadic="*" in marks, broadcast="#" in marks)
-    if len(set(marks)) < len(marks) or re.fullmatch(r"[-+/%]*", body):
+    if len(set(marks)) < len(marks) or re.fullmatch(r"[-+/%]*|-\w.*", body):
         raise ValueError(f'"{word}" is not an axis; an expression with spaces needs parentheses')
     if re.fullmatch(r"_\w*", body, re.ASCII):
         return axis

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from opwright.spec.attrs import AttrDef
+from opwright.spec.contracts import parse_contract
 from opwright.spec.evaluation import Constraint
 
 V = TypeVar("V")
@@ -70,6 +71,12 @@ class OpDef:
     @cached_property
     def input_names(self) -> tuple[str, ...]:
         return tuple(arg.name for arg in self.inputs)
+
+    @cached_property
+    def axes(self) -> dict[str, bool]:
+        """The names in the inputs' contracts, and whether each stands for a run of axes."""
+        axes = (axis for arg in self.inputs for axis in parse_contract(arg.shape or ""))
+        return {axis.name: axis.variadic for axis in axes if axis.name}
 
     @cached_property
     def inferred(self) -> frozenset[str]:

@@ -151,11 +151,13 @@ class _Evaluation:
         return shape
 
     def _is_absent(self, node: ast.expr, local: _Locals) -> bool | None:
-        if isinstance(node, ast.Name) and node.id in self._inputs:
+        if isinstance(node, ast.Attribute):
+            struct = self.value(node.value, local)
+            return None if struct is None else getattr(struct, node.attr) is None
+        assert isinstance(node, ast.Name)
+        if node.id in self._inputs:
             return self._inputs[node.id] is UNSET
-        if isinstance(node, ast.Name) and node.id not in self._values:
-            return None
-        return self.value(node, local) is None
+        return self._values[node.id] is None if node.id in self._values else None
 
     def _apply(self, op: type[ast.AST], left: Any, right: Any) -> Any:
         if right == 0 and op in (ast.FloorDiv, ast.Mod):
