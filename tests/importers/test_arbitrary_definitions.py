@@ -1,6 +1,7 @@
 """Any definition is either refused with a position, or generated, imported and faithful."""
 
 import inspect
+import math
 import re
 import tempfile
 import warnings
@@ -52,7 +53,7 @@ ITEMS = {
     "type": st.sampled_from(DTYPES),
     "shape": st.none() | st.lists(st.none() | st.integers(0, 9), max_size=2),
     # YAML has one NaN, with no sign or payload.
-    "tensor": st.lists(st.floats(width=32, allow_nan=False) | st.just(np.nan), max_size=2).map(
+    "tensor": st.lists(st.floats(width=32, allow_nan=False) | st.just(math.nan), max_size=2).map(
         lambda values: {"dtype": "float32", "shape": [len(values)], "values": values}
     ),
     "func": members,
