@@ -32,31 +32,6 @@ if TYPE_CHECKING:
     from . import sparse as sparse
     from . import state as state
     from . import strings as strings
-    from ._root import Ops as Ops
+    from ._facade import Ops as Ops
 else:
-    __getattr__, __dir__ = lazy_exports(
-        __name__,
-        {
-            "Ops": "._root:Ops",
-            "array": ".array",
-            "audio": ".audio",
-            "bitwise": ".bitwise",
-            "control": ".control",
-            "fused": ".fused",
-            "image": ".image",
-            "legacy": ".legacy",
-            "linalg": ".linalg",
-            "lists": ".lists",
-            "lookup": ".lookup",
-            "math": ".math",
-            "nn": ".nn",
-            "parsing": ".parsing",
-            "quantization": ".quantization",
-            "ragged": ".ragged",
-            "random": ".random",
-            "signal": ".signal",
-            "sparse": ".sparse",
-            "state": ".state",
-            "strings": ".strings",
-        },
-    )
+    __getattr__, __dir__ = lazy_exports(__name__)

@@ -43,11 +43,13 @@ def generate(
         if not check and last_inputs == inputs and is_unchanged(package, names, digest, "generate"):
             return Outcome(package, [], [])
 
-    from opwright_gen.targets.python.render import render_package
+    from opwright_gen.targets.python.render import render_package, require_nothing_hidden
 
     with collector_paused():
         op_set = load(folder)
-        changes = plan_changes(package, render_package(op_set, templates), "generate")
+        files = render_package(op_set, templates)
+        changes = plan_changes(package, files, "generate")
+        require_nothing_hidden(package, files, changes.paths)
         warnings = list(map(str, op_set.warnings))
         del op_set  # or the collector's first act would be to search it
     if not check:

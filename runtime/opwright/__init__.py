@@ -69,38 +69,4 @@ if TYPE_CHECKING:
     from opwright.spec import UNSET as UNSET
     from opwright.spec import Unset as Unset
 else:
-    _EXPORTS = {
-        "autodiff.backward": "Gradients gradients is_zero",
-        "running.context": "Context",
-        "opsets.core_ops": "CORE shared_constant",
-        "building.dispatch": "create_operation",
-        "drawing": "draw",
-        "dtypes": "Array DType Resource String Variant bfloat16",
-        "building.eager": "Eager",
-        "running.engine": "Engine NumPyEngine",
-        "building.environment": "op_set_of",
-        "errors": "ArgumentError DTypeError GradientError KernelError MissingKernelError"
-        " NotFoundError OpwrightError RegistrationError ShapeError",
-        "building.function": "Function",
-        "building.graph": "Graph operations_for",
-        "building.operand": "DTypeLike Operand OperandLike Output",
-        "building.operation": "Operation",
-        "opsets.opset": "OpSet OpType",
-        "running.optimiser.rebuilding": "is_constant sole_producer",
-        "running.profiling": "Profile",
-        "running.plan": "function_operations without_kernels",
-        "running.references": "Reference",
-        "opsets.registry": "composite gradient kernel operator_rule rewrite samples shape_rule"
-        " value_rule",
-        "building.scope": "Scope",
-        "running.session": "Session",
-        "shapes": "Shape ShapeLike",
-        "spec": "UNSET Unset",
-        "checking.static": "Static",
-        "autodiff.tape": "Tape",
-        "building.tracing": "trace",
-    }
-    __getattr__, __dir__ = lazy_exports(
-        __name__,
-        {name: f".{module}:{name}" for module, names in _EXPORTS.items() for name in names.split()},
-    )
+    __getattr__, __dir__ = lazy_exports(__name__)

@@ -17,16 +17,4 @@ if TYPE_CHECKING:
     from opwright_flow.variable import group as group
     from opwright_flow.variable import initializer as initializer
 else:
-    _EXPORTS = {
-        "branches": "cond switch",
-        "calls": "TracedFunction function",
-        "checkpoint": "Checkpoint",
-        "checkpoint_file": "CheckpointError",
-        "loops": "while_loop",
-        "tensor_list": "TensorList",
-        "variable": "Variable group initializer",
-    }
-    __getattr__, __dir__ = lazy_exports(
-        __name__,
-        {name: f".{module}:{name}" for module, names in _EXPORTS.items() for name in names.split()},
-    )
+    __getattr__, __dir__ = lazy_exports(__name__)

@@ -18,17 +18,4 @@ if TYPE_CHECKING:
     from opwright_tf.saving import save_graph as save_graph
     from opwright_tf.signatures import ModelSignature as ModelSignature
 else:
-    __getattr__, __dir__ = lazy_exports(
-        __name__,
-        {
-            "Checkpoint": ".checkpoint:Checkpoint",
-            "LoadedGraph": ".loading:LoadedGraph",
-            "ModelFileError": ".errors:ModelFileError",
-            "ModelSignature": ".signatures:ModelSignature",
-            "SavedModel": ".saved_model:SavedModel",
-            "TensorFlowEngine": ".engine:TensorFlowEngine",
-            "load_graph": ".loading:load_graph",
-            "load_saved_model": ".saved_model:load_saved_model",
-            "save_graph": ".saving:save_graph",
-        },
-    )
+    __getattr__, __dir__ = lazy_exports(__name__)

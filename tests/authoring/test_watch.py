@@ -28,7 +28,7 @@ def test_watching_survives_a_broken_definition(project):
             assert project.files() == good
             project.write("ops.yaml", "ops: [{name: Second}]")
             wait_for("Updated")
-            assert b"class Second" in project.files()["_root.py"]
+            assert b"class Second" in project.files()["_second.py"]
         finally:
             process.send_signal(signal.SIGINT)
             process.wait()

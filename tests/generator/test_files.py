@@ -43,31 +43,34 @@ def test_only_changed_files_are_written(two_groups):
         os.utime(path, (1, 1))
     two_groups.write("b.yaml", "group: b.c\nops: [{name: Second, summary: Two.}]")
     assert two_groups.build().op_class("Second").__doc__ == "Two."
-    assert [p.name for p in two_groups.package.rglob("*.py") if p.stat().st_mtime > 1] == ["c.py"]
+    written = {p.name for p in two_groups.package.rglob("*.py") if p.stat().st_mtime > 1}
+    assert written == {"_second.py", "_facade.py"}
 
 
 def test_files_of_removed_ops_go_but_a_users_stay(two_groups):
-    (two_groups.package / "copy.py").write_bytes((two_groups.package / "a.py").read_bytes())
+    (two_groups.package / "copy.py").write_bytes((two_groups.package / "a/_first.py").read_bytes())
     (two_groups.opdefs / "a.yaml").unlink()
     (two_groups.opdefs / "b.yaml").unlink()
     assert two_groups.build().op_names() == ()
     assert set(two_groups.files()) == {
         "__init__.py",
         "_opset.py",
-        "_root.py",
+        "_facade.py",
         "py.typed",
         "copy.py",
     }
     assert not (two_groups.package / "b").exists()
 
 
-def test_a_file_that_it_did_not_write_is_never_replaced(two_groups):
-    (two_groups.package / "d.py").write_text("mine = 1\n")
+@pytest.mark.parametrize("name", ["d.py", "d/_third.py"])
+def test_a_file_that_it_did_not_write_is_never_replaced_or_hidden(two_groups, name):
+    (two_groups.package / name).parent.mkdir(exist_ok=True)
+    (two_groups.package / name).write_text("mine = 1\n")
     before = two_groups.files()
     two_groups.write("d.yaml", "group: d\nops: [{name: Third}]")
     result = two_groups.run("generate")
     assert result.exit_code == 1
-    assert "d.py was not written by `opwright generate`" in result.stderr
+    assert f"{name} was not written by `opwright generate`" in result.stderr
     assert two_groups.files() == before
 
 
@@ -75,17 +78,17 @@ def test_a_file_that_it_did_not_write_is_never_replaced(two_groups):
 def test_check_sees_damage_and_generate_repairs_it(two_groups, damage):
     good = two_groups.files()
     assert two_groups.run("generate", "--check").exit_code == 0
-    damage(two_groups.package / "a.py")
+    damage(two_groups.package / "a/_first.py")
     damaged = two_groups.files()
     result = two_groups.run("generate", "--check")
     assert (result.exit_code, two_groups.files()) == (1, damaged)
-    assert "a.py is stale" in result.stderr
+    assert "_first.py is stale" in result.stderr
     two_groups.build()
     assert two_groups.files() == good
 
 
 def test_a_checkout_with_windows_line_ends_is_not_stale(two_groups):
-    path = two_groups.package / "a.py"
+    path = two_groups.package / "a/_first.py"
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert two_groups.run("generate", "--check").exit_code == 0
 
@@ -103,15 +106,6 @@ def test_a_full_disk_leaves_the_package_as_it_was(two_groups, monkeypatch):
     result = two_groups.run("generate")
     assert "No space left on device" in result.stderr
     assert (result.exit_code, two_groups.files()) == (1, before)
-
-
-def test_groups_are_imported_on_first_use(two_groups):
-    from opwright import Graph
-
-    ops = two_groups.build().Ops.create(Graph().scope)
-    ops.a.first()
-    assert f"{two_groups.name}.a" in sys.modules
-    assert f"{two_groups.name}.b" not in sys.modules
 
 
 def test_a_template_can_be_overridden(project, tmp_path):

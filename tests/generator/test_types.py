@@ -51,6 +51,20 @@ chosen = TopKV2.Attrs().index_type(np.int64).sorted(False)
 assert_type(TopKV2.create(scope, x, 1, attrs=chosen).indices, Operand[np.int64])
 assert_type(AvgPoolGrad.Inputs(x.op).ksize, tuple[int, ...])
 assert_type(AvgPoolGrad.Inputs(x.op).grad, Operand[Any])
+assert_type(AvgPoolGrad.Inputs(x).grad, Operand[Any])
+biased = BiasAdd.Inputs(BiasAdd.create(scope, x, [[1.0], [2.0]]))
+assert_type(biased.bias, Operand[np.float32])
+assert_type(biased.T, type[np.float32])
+assert_type(biased.wrapper, BiasAdd[np.float32])
+assert_type(biased.attributes()[0].name, str)
+assert_type(TopKV2.Inputs(TopKV2.create(scope, x, 1)).wrapper.indices, Operand[np.int32])
+assert_type(Less.Inputs(x.op).wrapper, Less)
+
+
+def bare(inputs: BiasAdd.Inputs, typed: Less.Inputs[np.float64]) -> None:
+    assert_type(inputs.bias, Operand[Any])
+    assert_type(typed.x, Operand[np.float64])
+
 assert_type(BiasAdd.Attrs().data_format_, Literal["NHWC", "NCHW"])
 assert_type(VarHandleOp.Attrs().allowed_devices(["a"]).allowed_devices_, tuple[str, ...])
 
@@ -65,6 +79,8 @@ BiasAdd.Attrs().data_format("NWHC")  # mistake: a wrong enum string
 BiasAdd.create(scope, x, x, dataformat="NHWC")  # mistake: a misspelt attr
 AvgPoolGrad.create(scope, [1], x, [1], [1])  # mistake: a missing attr
 VarHandleOp.Attrs().allowed_devices([1])  # mistake: a number in a list of strings
+AddV2.create(scope, biased.bias, wide)  # mistake: mixed dtypes, one of them from a view
+Tanh.create(scope, [None])  # mistake: a list of no numbers
 AddN.create(scope, x)  # mistake: a tensor for a list
 BiasAdd.create(scope, x, x, attrs=AvgPoolGrad.Attrs())  # mistake: another op's attrs
 """

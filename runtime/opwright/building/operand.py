@@ -251,10 +251,9 @@ class Output(Operand[T]):
         return f"{self._op.name}:{self.index}"
 
 
-if TYPE_CHECKING:
-    LiteralLike: TypeAlias = complex | str | bytes | Sequence["LiteralLike"]
-else:  # `typing.get_type_hints` would look for the quoted name in the caller's module
-    LiteralLike = complex | str | bytes | Sequence[Any]
+_Scalar: TypeAlias = complex | str | bytes
+# Deeper lists are not looked into, as a recursive alias makes jedi crash.
+LiteralLike: TypeAlias = _Scalar | Sequence[_Scalar | Sequence[_Scalar | Sequence[Any]]]
 OperandLike: TypeAlias = Operand[T] | HasDType[T] | LiteralLike
 """What can be passed for an input of dtype `T`."""
 DTypeLike: TypeAlias = type[T] | np.dtype[T]

@@ -44,7 +44,7 @@ class OpSet:
 
     Args:
         package: The package's import name.
-        index: For each op, `"module:Class"`, with the module relative to the package.
+        index: For each op, `"group:Class"`. The root group has no name.
         kernels: The package that registers kernels and rules. It is imported on first use.
         operators: For each Python operator, the ops that back it.
     """
@@ -97,7 +97,7 @@ class OpSet:
             raise NotFoundError(f'{self.package} has no op "{name}".{hint}')
         module, _, class_name = self._index[name].partition(":")
         wrapper: type[Any] = getattr(
-            importlib.import_module(f"{self.package}.{module}"), class_name
+            importlib.import_module(f".{module}", self.package), class_name
         )
         return wrapper
 

@@ -1,9 +1,11 @@
 """What generated code imports: the bases of wrappers and facades, and the call into the core."""
 
+# ruff: noqa: PYI019
 from __future__ import annotations
 
+import typing
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, Generic, Self, overload
+from typing import Any, ClassVar, Generic, overload
 
 from typing_extensions import TypeVar
 
@@ -33,6 +35,8 @@ __all__ = [
 ]
 
 Item = TypeVar("Item", default=Any)
+# jedi cannot follow `Self` through an inherited method.
+F = typing.TypeVar("F", bound="Facade")
 
 
 class Wrapper(OpBacked):
@@ -140,7 +144,7 @@ class Facade:
         return f"<{type(self).__name__} in {self._scope!r}>"
 
     @classmethod
-    def create(cls, scope: Scope) -> Self:
+    def create(cls: type[F], scope: Scope) -> F:
         """The ops, bound to `scope`."""
         return cls(scope)
 
@@ -149,18 +153,18 @@ class Facade:
         """The scope in which ops are created."""
         return self._scope
 
-    def with_sub_scope(self, name: str) -> Self:
+    def with_sub_scope(self: F, name: str) -> F:
         """The same ops in `scope.with_sub_scope(name)`."""
         return self.create(self._scope.with_sub_scope(name))
 
-    def with_name(self, name: str) -> Self:
+    def with_name(self: F, name: str) -> F:
         """The same ops in `scope.with_name(name)`."""
         return self.create(self._scope.with_name(name))
 
-    def with_device(self, device: str) -> Self:
+    def with_device(self: F, device: str) -> F:
         """The same ops in `scope.with_device(device)`."""
         return self.create(self._scope.with_device(device))
 
-    def with_control_dependencies(self, ops: Sequence[Operation | OpBacked]) -> Self:
+    def with_control_dependencies(self: F, ops: Sequence[Operation | OpBacked]) -> F:
         """The same ops in `scope.with_control_dependencies(ops)`."""
         return self.create(self._scope.with_control_dependencies(ops))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, Generic, cast, overload
+
+from typing_extensions import TypeVar
 
 from opwright.building.operand import OpBacked, Operand
 from opwright.building.operation import Operation
@@ -16,6 +18,7 @@ from opwright.spec import AttrDef
 
 V = TypeVar("V")
 """A result that takes its type from the generated field that returns it, with no cast there."""
+W_co = TypeVar("W_co", bound=OpBacked, default=Any, covariant=True)
 
 
 def operation_of(op: object, op_type: OpType | None, user: str) -> Operation:
@@ -91,13 +94,17 @@ class BaseAttrs:
         return None, {"_values": self._use(), "_unused": None}
 
 
-class BaseInputs(OpBacked):
+class BaseInputs(OpBacked, Generic[W_co]):
     """A read-only view of an operation's inputs and attrs."""
 
     __slots__ = ()
 
     _TYPE: ClassVar[OpType | None] = None
 
+    @overload
+    def __init__(self, op: W_co) -> None: ...
+    @overload
+    def __init__(self, op: Operation | OpBacked) -> None: ...
     def __init__(self, op: Operation | OpBacked) -> None:
         self._op = operation_of(op, self._TYPE, type(self).__qualname__)
 
@@ -115,9 +122,21 @@ class BaseInputs(OpBacked):
         return value
 
     @property
+    def wrapper(self) -> W_co:
+        """The operation's typed wrapper, which has its outputs by name."""
+        wrapper = self._op.op_type.wrapper
+        if wrapper is None:
+            raise NotFoundError(f"{self._op.type} has no wrapper class.")
+        return cast(W_co, wrapper(self._op))
+
+    @property
     def outputs(self) -> tuple[Operand[Any], ...]:
         """The operation's outputs, with lists flattened."""
         return self._op.outputs
+
+    def attributes(self) -> tuple[AttrDef, ...]:
+        """The definitions of all attrs, in order."""
+        return self._op.signature.definition.attrs
 
     def attribute_names(self) -> tuple[str, ...]:
         """The names of all attrs, in the definition's order."""

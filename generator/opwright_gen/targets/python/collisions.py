@@ -45,7 +45,6 @@ def check_names(op_set: OpSetDef, report: Report) -> None:
         if group and group[-1] in MODULE_NAMES:
             report.error(at, f'a group cannot be called "{group[-1]}": Python needs that name.')
         elif group:
-            claim("folder", group[:-1], group[-1].lower(), owner, at, fix)
             claim("module", group[:-1], group[-1], owner, at, fix)
             claim("facade", group[:-1], facade_member(group), owner, at, fix)
     for op in sorted(op_set.ops, key=lambda op: op.position.order):

@@ -11,12 +11,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from opwright.spec import DTypeMap, EnumType, StructType
+
 from opwright_gen.model import Arg, Attr, Deprecation, Group, Op
 from opwright_gen.problems import Position
 
 _KEYWORDS = frozenset(keyword.kwlist)
 _CREATE = _KEYWORDS | {"scope", "attrs", "name"}
-_INPUTS = _KEYWORDS | {"op", "outputs"}
+_INPUTS = _KEYWORDS | {"op", "outputs", "wrapper", "attributes"}
 _INPUTS |= {f"attribute_{what}" for what in ("names", "value", "values", "metadata")}
 _WRAPPER = _KEYWORDS | {"op", "create", "OP_NAME", "Attrs", "Inputs"}
 _WRAPPER_BY_BASE = {
@@ -65,6 +67,11 @@ def facade_name(group: Group) -> str:
 def facade_member(group: Group) -> str:
     """The property by which the parent's facade gives this group's."""
     return _escape(group[-1], _FACADE)
+
+
+def definition_name(value: EnumType | StructType | DTypeMap) -> str:
+    """The private constant that holds the definition of an enum, a struct or a dtype map."""
+    return f"_{value.name}_{'MAP' if isinstance(value, DTypeMap) else 'TYPE'}"
 
 
 def base_name(op: Op) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 import jinja2
@@ -10,8 +11,14 @@ from opwright.errors import OpwrightError, did_you_mean
 
 from opwright_gen.files import marker
 from opwright_gen.model import OpSetDef
+from opwright_gen.targets.python.layout import DTYPES_MODULE, OP_SET_MODULE
 from opwright_gen.targets.python.source import docstring, lay_out
-from opwright_gen.targets.python.views.package import InitView, ModuleView, PackageView
+from opwright_gen.targets.python.views.package import (
+    FacadeModule,
+    InitModule,
+    OpModule,
+    PackageView,
+)
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -42,15 +49,32 @@ def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str,
             text = f"# ruff: noqa: N999, RUF100\n{text}"
         files[path] = f"# {marker('generate', path)}\n{text}".encode()
 
+    def render_module(template: str, module: OpModule | FacadeModule | InitModule) -> None:
+        render(module.path, template, module=module, py=module.py)
+
     package = PackageView(op_set)
-    for module in package.modules():
-        render(module.path, "module.py", module=module, py=module.py)
-        if isinstance(module, ModuleView) and "__init__.py" not in files:  # the root comes first
-            init = InitView(package, module)
-            render("__init__.py", "init.py", init=init, py=init.py)
-    render("_opset.py", "opset.py", package=package)
+    for op in op_set.ops:
+        render_module("op.py", OpModule(package, op))
+    for group in op_set.groups:
+        render_module("facade.py", FacadeModule(package, group))
+        render_module("init.py", InitModule(package, group))
+    if package.dtypes.declarations:  # the other modules have asked for these
+        render(f"{DTYPES_MODULE}.py", "dtypes.py", module=package.dtypes, py=package.dtypes.py)
+    render(f"{OP_SET_MODULE}.py", "opset.py", package=package)
     render("py.typed", "py.typed")
     return files
+
+
+def require_nothing_hidden(package: Path, files: Iterable[str], changed: Container[Path]) -> None:
+    """Refuse to put a group's folder beside a module of that name, which Python would ignore."""
+    for name in files:
+        if name.endswith("/__init__.py"):
+            module = package / name.replace("/__init__.py", ".py")
+            if module.is_file() and module not in changed:
+                raise OpwrightError(
+                    f"{module} was not written by `opwright generate`, and the group of that name "
+                    "would hide it; move it away first.\nNothing was written."
+                )
 
 
 def _require_known(templates: Path) -> None:

@@ -3,8 +3,9 @@ generated code through `literal` or `docstring`."""
 
 from __future__ import annotations
 
+import keyword
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,6 +28,14 @@ Code = str | Brackets
 
 def tuple_of(items: Sequence[Code], prefix: str = "") -> Brackets:
     return Brackets(f"{prefix}(", items, ",)" if len(items) == 1 else ")")
+
+
+def keywords(arguments: Mapping[str, str]) -> list[str]:
+    """Keyword arguments, whose names may be Python's own words."""
+    return [
+        f"**{{{literal(name)}: {value}}}" if keyword.iskeyword(name) else f"{name}={value}"
+        for name, value in arguments.items()
+    ]
 
 
 def lay_out(code: Code, indent: int = 0, width: int = WIDTH) -> str:

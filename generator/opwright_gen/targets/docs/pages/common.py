@@ -54,6 +54,8 @@ def _entry(anchor: str, name: str, member: object) -> Entry:
     assert callable(function)
     types = dict(function.__annotations__)
     result = types.pop("return")
+    if types.pop("self", None) or types.pop("cls", None):
+        result = "Self"
     parameters = ", ".join(f"{parameter}: {annotation}" for parameter, annotation in types.items())
     signature = f": {result}" if isinstance(member, property) else f"({parameters}) -> {result}"
     return Entry(anchor, name, signature, _PROTOCOLS.get(name) or inspect.getdoc(function) or "")

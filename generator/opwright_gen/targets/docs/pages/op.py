@@ -16,29 +16,13 @@ from opwright_gen.targets.docs.pages.common import members
 from opwright_gen.targets.docs.pages.contract import contract_sections, default_of
 from opwright_gen.targets.docs.pages.groups import group_link, module_of
 from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
-from opwright_gen.targets.python.names import Endpoint, OpNames, base_name, endpoints
+from opwright_gen.targets.docs.pages.spelling import ReaderDTypes, ReaderSymbols
+from opwright_gen.targets.python.names import Endpoint, OpNames, base_name, class_name, endpoints
 from opwright_gen.targets.python.source import Brackets, lay_out
 from opwright_gen.targets.python.views import prose
-from opwright_gen.targets.python.views.symbols import Symbols
 from opwright_gen.targets.python.views.wrapper import WrapperView
 
 _WIDTH = 80
-
-
-class ReaderSymbols(Symbols):
-    """Names as a reader knows them: none has an underscore, and a dtype is called by its attr."""
-
-    def dtype(self, name: str, *, evaluated: bool = False) -> str:
-        return super().dtype(name)
-
-    def type_variable(self, attr: str, dtypes: tuple[str, ...] | None, repeat: int) -> str:
-        return attr
-
-    def class_variable(self, attr: str, index: int) -> str:
-        return attr
-
-    def defaulted_variable(self, attr: str, default: str) -> str:
-        return attr
 
 
 class Status(NamedTuple):
@@ -59,7 +43,7 @@ class Inherited(NamedTuple):
 class OpPage:
     def __init__(self, op: Op, op_set: OpSetDef, addresses: Addresses, roles: Roles) -> None:
         self._py = ReaderSymbols()
-        self._view = view = WrapperView(op, OpNames(op), self._py)
+        self._view = view = WrapperView(op, OpNames(op), self._py, ReaderDTypes(), class_name(op))
         self.op = op
         self.path = addresses.ops[op.name]
         self.name = view.name
@@ -153,8 +137,9 @@ class OpPage:
         constructor = Entry(
             "Inputs.__init__",
             f"{self.name}.Inputs",
-            "(op: Operation | OpBacked)",
-            "Views `op`, an operation or its wrapper. An operation of another type is refused.",
+            f"(op: {self.name} | Operation | OpBacked)",
+            "Views `op`, an operation or its wrapper, whose dtypes the view then has. An operation "
+            "of another type is refused.",
         )
         yield Section("Inputs", f"Class {self.name}.Inputs", (), doc)
         yield Section("inputs-constructor", "Constructor", [constructor], level=3)

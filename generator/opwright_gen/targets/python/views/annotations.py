@@ -1,4 +1,4 @@
-"""An op's static types: which dtypes are variables, and each input's, output's and attr's type.
+"""An op's static types: each input's, output's and attr's, and the bases of its classes.
 
 Operands are invariant in their dtype, and each set of allowed dtypes is a variable's bound. That
 is what makes both mypy and pyright refuse mixed dtypes and dtypes outside the set.
@@ -6,139 +6,130 @@ is what makes both mypy and pyright refuse mixed dtypes and dtypes outside the s
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from functools import cached_property
 
-from opwright.spec import AttrDef
+from opwright.spec import DTypeMap, FuncSignature
 
 from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.targets.python.names import base_name
-from opwright_gen.targets.python.source import literal
+from opwright_gen.targets.python.views.attr_types import parameter_type, value_type
+from opwright_gen.targets.python.views.dtype_flow import Case, DTypeFlow
+from opwright_gen.targets.python.views.dtypes import DTypeNames
 from opwright_gen.targets.python.views.symbols import Symbols
 
-_SCALARS = {"int": "int", "float": "float", "bool": "bool", "string": "str"}
+ANY_CALL = Case()
 
 
 class Annotations:
-    def __init__(self, op: Op, py: Symbols) -> None:
-        self._op = op
-        self._py = py
-        self._open = {
-            attr.name: attr for attr in op.attrs if attr.type == "type" and not _only_choice(attr)
-        }
-        self.parameters = list(dict.fromkeys([a.type for a in op.outputs if a.type in self._open]))
-        """The type attrs that the wrapper class is generic in."""
-        self.defaulted = [attr for attr in op.optional_attrs if attr.name in self.parameters]
-        """Those of them that a caller can leave out."""
+    def __init__(self, op: Op, py: Symbols, dtypes: DTypeNames) -> None:
+        self._op, self._py, self._dtypes = op, py, dtypes
+        self.flow = flow = DTypeFlow(op)
+        only = flow.defaulted[0] if len(flow.defaulted) == 1 else None
+        self.chosen_by_attrs = only if only and only.type == "type" and not only.optional else None
+        """The attr that `Attrs` is generic in, as it alone chooses the dtypes of the outputs."""
 
-    def _concrete(self, name: str, *, evaluated: bool = False) -> str:
-        """The dtype that an argument's `type` stands for, where no variable does."""
-        attr = self._op.attr_by_name.get(name)
-        only = _only_choice(attr) if attr else name
-        return self._py.dtype(only, evaluated=evaluated) if only else self._py["Any"]
+    def dtype(self, word: str, case: Case = ANY_CALL, dtype_map: DTypeMap | None = None) -> str:
+        """What an argument's `type` is in a signature of `create`."""
+        found = self.flow.dtype(word, dtype_map, case)
+        if isinstance(found, str):
+            return self._py.dtype(found)
+        # For a dtype that is free and tied to no other, `Any` says it all.
+        if found is None or not (found.choices or self.flow.is_linked(found.source)):
+            return self._py["Any"]
+        return self._dtypes.method_variable(*found, self.flow.repeat(found, case))
 
-    def variable(self, name: str) -> str:
-        """What an argument's `type` is in the signature of `create`."""
-        attr = self._open.get(name)
-        if attr is None or not (attr.allowed or self._links(name)):
-            return self._concrete(name)
-        choice, repeat = set(attr.allowed or ()), 0
-        for other in self._open.values():
-            if other is attr:
-                break
-            repeat += set(other.allowed or ()) == choice
-        return self._py.type_variable(name, attr.allowed, repeat)
-
-    def _links(self, name: str) -> bool:
-        """Whether the attr ties one dtype to another. If not, and it is free, `Any` says it all."""
-        uses = [arg for arg in self._op.inputs if arg.type == name]
-        return name in self.parameters or len(uses) > 1 or any(arg.count for arg in uses)
-
-    def input_parameter(self, arg: Arg) -> str:
-        one = f"{self._py['OperandLike']}[{self.variable(arg.type)}]"
-        return f"{self._py['Sequence']}[{one}]" if self._op.is_list(arg) else one
-
-    def attr_parameter(self, attr: Attr, dtype: str | None = None) -> str:
-        """What can be passed for the attr. A type attr takes `dtype`, or else any allowed one."""
+    def parameter(self, part: Arg | Attr, case: Case = ANY_CALL) -> str:
+        """What can be passed for an input or an attr."""
         py = self._py
-        match attr.kind:
-            case "type":
-                item = f"{py['DTypeLike']}[{dtype or self.variable(attr.name)}]"
-            case "shape":
-                item = py["ShapeLike"]
-            case "tensor":
-                item = f"{py['OperandLike']}[{py['Any']}]"
-            case _:
-                item = self._plain(attr)
-        return f"{py['Sequence']}[{item}]" if attr.is_list else item
+        if isinstance(part, Arg):
+            one = f"{py['OperandLike']}[{self.dtype(part.type, case, part.dtype_map)}]"
+            return f"{py['Sequence']}[{one}]" if self._op.is_list(part) else one
+        if part.signature:
+            return parameter_type(part, py, self._body(part.signature, case))
+        has_dtype = part.type in ("type", "tensor")
+        return parameter_type(part, py, self.dtype(part.name, case) if has_dtype else None)
 
-    def attr_value(self, attr: Attr, dtype: str | None = None) -> str:
-        """What reading the attr gives."""
+    def _body(self, signature: FuncSignature, case: Case) -> str:
+        """The callable that a `func` attr with this signature takes."""
         py = self._py
-        match attr.kind:
-            case "type":
-                known = dtype or (_only_choice(attr) and self._concrete(attr.name))
-                item = f"{py['type']}[{known}]" if known else py["DType"]
-            case "shape":
-                item = py["Shape"]
-            case "tensor":
-                item = py["Array"]
-            case _:
-                item = self._plain(attr)
-        whole = f"{py['tuple']}[{item}, ...]" if attr.is_list else item
-        return f"{whole} | None" if attr.optional and attr.type != "shape" else whole
+        lists = {attr.name for attr in self._op.attrs if attr.is_list}
+        if lists.isdisjoint(signature.inputs):
+            operands = [f"{py['Operand']}[{self.dtype(word, case)}]" for word in signature.inputs]
+            arguments = f"[{', '.join([py['Scope'], *operands])}]"
+        else:
+            arguments = f"{py['Concatenate']}[{py['Scope']}, ...]"
+        if signature.outputs and lists.isdisjoint(signature.outputs):
+            results = [f"{py['OperandLike']}[{self.dtype(w, case)}]" for w in signature.outputs]
+            several = f"[{', '.join(results)}]"
+            result = (
+                f"{py['tuple']}{several} | {py['list']}[{py['Any']}]" if results[1:] else results[0]
+            )
+        else:
+            result = py["object"]
+        return f"{py['Callable']}[{arguments}, {result}]"
 
-    def _plain(self, attr: Attr) -> str:
-        if attr.kind == "func":
-            return f"{self._py['Function']} | {self._py['str']}"
-        if attr.kind == "string" and attr.allowed:
-            return f"{self._py['Literal']}[{', '.join(map(literal, attr.allowed))}]"
-        return self._py[_SCALARS[attr.kind]]
+    def result(self, wrapper: str, case: Case) -> str:
+        """What `create` returns."""
+        dtypes = [self.dtype(arg.type, case, arg.dtype_map) for arg in self.flow.outputs.values()]
+        return _subscripted(wrapper, dtypes)
 
-    def input_field(self, arg: Arg) -> str:
-        return self._operands(arg, self._concrete(arg.type))
+    @cached_property
+    def _class_variables(self) -> dict[str, str]:
+        variable = self._dtypes.class_variable
+        return {written: variable(written, n) for n, written in enumerate(self.flow.outputs)}
 
-    def output_field(self, arg: Arg) -> str:
-        return self._operands(arg, self._in_class(arg))
+    @cached_property
+    def _inputs_variables(self) -> dict[str, str]:
+        """`Inputs` is generic in the wrapper's dtypes, and then in the others of its inputs."""
+        args = self.flow.outputs | self.flow.open_args(self._op.inputs)
+        return {written: self._dtypes.inputs_variable(written, n) for n, written in enumerate(args)}
 
-    def _operands(self, arg: Arg, dtype: str) -> str:
-        one = f"{self._py['Operand']}[{dtype}]"
+    def _in_class(self, arg: Arg, variables: dict[str, str], *, evaluated: bool = False) -> str:
+        if arg.written_type in variables:
+            return variables[arg.written_type]
+        found = self.flow.dtype(arg.type, arg.dtype_map, ANY_CALL)
+        if isinstance(found, str):
+            return self._py.dtype(found, evaluated=evaluated)
+        return self._py["Any"]
+
+    def _operands(self, arg: Arg, variables: dict[str, str]) -> str:
+        one = f"{self._py['Operand']}[{self._in_class(arg, variables)}]"
         whole = f"{self._py['tuple']}[{one}, ...]" if self._op.is_list(arg) else one
         return f"{whole} | None" if arg.optional else whole
 
-    def _in_class(self, arg: Arg, *, evaluated: bool = False) -> str:
-        if arg.type in self.parameters:
-            return self._py.class_variable(arg.type, self.parameters.index(arg.type))
-        return self._concrete(arg.type, evaluated=evaluated)
+    def output_field(self, arg: Arg) -> str:
+        return self._operands(arg, self._class_variables)
+
+    def inputs_field(self, part: Arg | Attr) -> str:
+        variables = self._inputs_variables
+        if isinstance(part, Arg):
+            return self._operands(part, variables)
+        return value_type(part, self._py, variables.get(part.name))
 
     def bases(self) -> str:
         py, outputs, name = self._py, self._op.outputs, base_name(self._op)
         if not outputs:
             return py[name]
-        first = self._in_class(outputs[0], evaluated=True)
+        variables = self._class_variables
         if name != "MultiOutput":
-            return f"{py[name]}[{first}]"
+            return f"{py[name]}[{self._in_class(outputs[0], variables, evaluated=True)}]"
         if any(arg.optional or self._op.is_list(arg) for arg in outputs):
             item = py["Any"]
-        elif all(arg.type == outputs[0].type for arg in outputs):
+        elif len({arg.written_type for arg in outputs}) == 1:
+            first = self._in_class(outputs[0], variables, evaluated=True)
             return f"{py[name]}[{py['Operand']}[{first}]]"
         else:
             item = f"{py['Operand']}[{py['Any']}]"
-        variables = [py.class_variable(attr, index) for index, attr in enumerate(self.parameters)]
-        generic = f", {py['Generic']}[{', '.join(variables)}]" if variables else ""
-        return f"{py[name]}[{item}]{generic}"
+        return f"{py[name]}[{item}]{self._generic(variables)}"
 
-    def result(self, wrapper: str, left_out: Collection[Attr] = (), *, known: bool = True) -> str:
-        """What `create` returns. Attrs that are `left_out` have their defaults, if `known`."""
-        dtypes = [
-            self.variable(name)
-            if (attr := self._open[name]) not in left_out
-            else self._py.dtype(attr.default)
-            if known and not attr.optional
-            else self._py["Any"]
-            for name in self.parameters
-        ]
-        return f"{wrapper}[{', '.join(dtypes)}]" if dtypes else wrapper
+    def inputs_bases(self, wrapper: str) -> str:
+        variables = self._inputs_variables
+        typed = _subscripted(wrapper, [variables[written] for written in self.flow.outputs])
+        return f'{self._py["BaseInputs"]}["{typed}"]{self._generic(variables)}'
+
+    def _generic(self, variables: dict[str, str]) -> str:
+        return f", {self._py['Generic']}[{', '.join(variables.values())}]" if variables else ""
 
 
-def _only_choice(attr: AttrDef) -> str | None:
-    return attr.allowed[0] if attr.allowed and len(attr.allowed) == 1 else None
+def _subscripted(name: str, items: list[str]) -> str:
+    return f"{name}[{', '.join(items)}]" if items else name

@@ -1,69 +1,76 @@
-"""An op's definition as the data that its generated class hands to the runtime."""
+"""Definitions as the data that generated code hands to the runtime.
+
+The fields of the spec's classes say what is written, so a new key needs nothing here.
+"""
 
 from __future__ import annotations
 
+import dataclasses
 import math
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from opwright.spec import UNSET, AttrType, ListType, TensorLiteral
+from opwright.spec import DTypeMap, EnumType, StructLiteral, StructType
 
-from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.targets.python.source import Brackets, Code, literal, tuple_of
+from opwright_gen.targets.python.source import Brackets, Code, keywords, literal, tuple_of
+from opwright_gen.targets.python.views.dtypes import DTypeNames
 from opwright_gen.targets.python.views.symbols import Symbols
 
-
-def definition_source(op: Op, py: Symbols) -> Brackets:
-    items: list[Code] = [f'"{op.name}"']
-    for key, args in (("inputs", op.inputs), ("outputs", op.outputs)):
-        if args:
-            items.append(tuple_of([_arg(arg, py) for arg in args], f"{key}="))
-    if op.attrs:
-        items.append(tuple_of([_attr(attr, py) for attr in op.attrs], "attrs="))
-    items += ["stateful=True"] * op.stateful + ["differentiable=False"] * (not op.differentiable)
-    if op.gradient:
-        items.append(f'gradient="{op.gradient}"')
-    return Brackets(f"{py['OpDef']}(", items)
+_REQUIRED = dataclasses.MISSING
 
 
-def _arg(arg: Arg, py: Symbols) -> str:
-    count = f', count="{arg.count}"' if arg.count else ""
-    shape = "" if arg.shape is None else f", shape={literal(arg.shape)}"
-    flags = ", optional=True" * arg.optional + ", ref=True" * arg.ref
-    return f'{py["ArgDef"]}("{arg.name}", "{arg.type}"{count}{shape}{flags})'
+class DefinitionWriter:
+    def __init__(self, py: Symbols, dtypes: DTypeNames) -> None:
+        self._py, self._dtypes = py, dtypes
+
+    def record(self, value: Any) -> Brackets:
+        """The call that makes a record of the spec, less what the model has added to it."""
+        name, fields = _spec_fields(value.__class__)
+        items: list[Code] = []
+        for key, default in fields:
+            held = getattr(value, key)
+            if held is default or held == default:
+                continue
+            if key == "allowed" and value.kind == "type":
+                items.append(f"allowed={self._dtypes.names(held)}")
+            elif default is _REQUIRED:
+                items.append(self.value(held))
+            else:
+                items.append(self.value(held, f"{key}="))
+        return Brackets(f"{self._py[name]}(", items)
+
+    def value(self, value: Any, prefix: str = "") -> Code:
+        py = self._py
+        if type(value) in (str, int, bool) or value is None:
+            return prefix + literal(value)
+        if type(value) in (tuple, list):
+            return tuple_of([self.value(item) for item in value], prefix)
+        if isinstance(value, float):
+            return prefix + (repr(value) if math.isfinite(value) else f'{py["float"]}("{value}")')
+        if isinstance(value, EnumType | StructType | DTypeMap):
+            return prefix + py.named_definition(value)
+        if isinstance(value, complex):
+            code = Brackets(f"{py['complex']}(", [self.value(value.real), self.value(value.imag)])
+        elif isinstance(value, StructLiteral):
+            fields = {name: str(self.value(held)) for name, held in vars(value).items()}
+            code = Brackets(f"{py['StructLiteral']}(", keywords(fields))
+        elif isinstance(value, Mapping):
+            entries = [self.value(held, f"{literal(key)}: ") for key, held in value.items()]
+            code = Brackets("{", entries, "}")
+        else:
+            code = self.record(value)
+        return code._replace(opening=prefix + code.opening)
 
 
-def _attr(attr: Attr, py: Symbols) -> Brackets:
-    items = [f'"{attr.name}"', _type(attr.type, py)]
-    if attr.default is not UNSET:
-        items.append(f"default={_value(attr.default, py)}")
-    if attr.allowed:
-        is_dtypes = attr.kind == "type"
-        items.append(
-            f"allowed={py.dtype_names(attr.allowed) if is_dtypes else _value(attr.allowed, py)}"
-        )
-    if attr.minimum is not None:
-        items.append(f"minimum={_value(attr.minimum, py)}")
-    if attr.min_length is not None:
-        items.append(f"min_length={attr.min_length}")
-    if attr.default_from:
-        items.append(f'default_from="{attr.default_from}"')
-    return Brackets(f"{py['AttrDef']}(", items + ["optional=True"] * attr.optional)
-
-
-def _type(attr_type: AttrType, py: Symbols) -> str:
-    if isinstance(attr_type, ListType):
-        return f"{py['ListType']}({_type(attr_type.item, py)})"
-    return f'"{attr_type}"'
-
-
-def _value(value: Any, py: Symbols) -> str:
-    if isinstance(value, tuple):
-        items = [_value(item, py) for item in value]
-        if isinstance(value, TensorLiteral):
-            return str(Brackets(f"{py['TensorLiteral']}(", items))
-        return str(tuple_of(items))
-    if isinstance(value, complex):
-        return f"{py['complex']}({_value(value.real, py)}, {_value(value.imag, py)})"
-    if isinstance(value, float) and not math.isfinite(value):
-        return f'{py["float"]}("{value}")'
-    return literal(value)
+@cache
+def _spec_fields(kind: Any) -> tuple[str, list[tuple[str, Any]]]:
+    """The spec's class that `kind` extends, and each of its fields with its default."""
+    base = next(each for each in kind.__mro__ if each.__module__.startswith("opwright.spec"))
+    name: str = base.__name__
+    if not dataclasses.is_dataclass(base):
+        return name, [(n, base._field_defaults.get(n, _REQUIRED)) for n in base._fields]
+    return name, [
+        (each.name, each.default if each.default_factory is _REQUIRED else each.default_factory())
+        for each in dataclasses.fields(base)
+    ]

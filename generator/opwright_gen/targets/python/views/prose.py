@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-
 from opwright.spec import UNSET
 
 from opwright_gen.model import Arg, Attr, Op
@@ -78,20 +76,14 @@ def overview(op: Op) -> str:
     return "\n\n".join(filter(None, [summary(op), _wrapped(notice), op.description, since]))
 
 
-def arguments(
-    parameters: Members, settings: Mapping[str, str], has_attrs: bool
-) -> list[tuple[str, str]]:
-    """Each parameter after `scope`, with its text."""
+def arguments(parameters: Members, has_attrs: bool) -> str:
+    """The indented body of a docstring's `Args:`, for the parameters after `scope`."""
     texts = [
-        (name, describe_tensor(part, "input") if isinstance(part, Arg) else settings[part.name])
+        (name, describe_tensor(part, "input") if isinstance(part, Arg) else describe_setting(part))
         for name, part in parameters
     ]
     if has_attrs:
         texts.append(("attrs", "The optional attrs as one value. A keyword overrides it."))
-    return [*texts, ("name", "A name for the operation.")]
-
-
-def section(entries: Sequence[tuple[str, str]]) -> str:
-    """The indented body of a docstring's `Args:` or `Outputs:`."""
+    texts.append(("name", "A name for the operation."))
     margin = "\n        "
-    return "".join([f"\n    {name}: {margin.join(text.splitlines())}" for name, text in entries])
+    return "".join([f"\n    {name}: {margin.join(text.splitlines())}" for name, text in texts])

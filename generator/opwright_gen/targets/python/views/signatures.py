@@ -1,23 +1,25 @@
 """The signatures of `create` and of the facade's methods, which differ in their first parameter.
 
-Most ops have one. Two things take overloads: an output dtype that a caller can leave out, and an
-optional input that comes before something required.
+Most ops have one. Three things take overloads: an output dtype that a caller can leave out, a
+dtype map, and an optional input that comes before something required.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.targets.python.names import Members
 from opwright_gen.targets.python.source import Brackets
 from opwright_gen.targets.python.views.annotations import Annotations
+from opwright_gen.targets.python.views.attr_types import omissible
+from opwright_gen.targets.python.views.dtype_flow import Case
 from opwright_gen.targets.python.views.symbols import Symbols
 
 
 class Signature(NamedTuple):
-    parameters: list[str]
+    parameters: tuple[str, ...]
     result: str
 
     def header(self, name: str, first: str) -> Brackets:
@@ -31,96 +33,89 @@ class Signatures:
         self, op: Op, parameters: Members, types: Annotations, py: Symbols, wrapper: str
     ) -> None:
         self._types, self._py, self._wrapper = types, py, wrapper
+        self._defaulted = frozenset(attr.name for attr in types.flow.defaulted)
         count = len(op.inputs) + len(op.required_attrs)
-        self._leading = [
-            (
-                name,
-                part,
-                types.input_parameter(part)
-                if isinstance(part, Arg)
-                else types.attr_parameter(part),
-            )
-            for name, part in parameters[:count]
-        ]
+        self._leading = parameters[:count]
         self._keywords = [(n, part) for n, part in parameters[count:] if isinstance(part, Attr)]
-        optional = [part.optional for _, part, _ in self._leading]
+        optional = [part.optional for _, part in self._leading]
         self._first_optional = optional.index(True) if True in optional else count
-        starts = [self._positional(lenient=True)]
+        starts = [self._lenient]
         if not all(optional[self._first_optional :]):
-            starts = [self._in_order(), self._positional(lenient=False)]
-        ends = list(self._endings())
-        forms = [Signature([*a, *["*"] * ("*" not in a), *b], r) for a in starts for b, r in ends]
-        self.overloads = forms if len(forms) > 1 else []
-        self.implementation = forms[0]
+            starts = [self._in_order, self._by_keyword]
+        narrowings = types.flow.narrowings()
+        self.overlap = len(narrowings) > 1
+        """Whether a Python literal, which has no static dtype, fits more than one overload."""
+        forms = dict.fromkeys(
+            self._signature(start(case), case, attrs)
+            for start in starts
+            for narrowing in narrowings
+            for case, attrs in self._endings(narrowing)
+        )
+        self.overloads = list(forms) if len(forms) > 1 else []
+        self.implementation = next(iter(forms))
         if self.overloads:
-            anything = {attr.name: self._optional(attr, py["Any"]) for attr in types.defaulted}
-            keywords = self._keyword_parameters(anything, self._attrs_type())
-            result = types.result(wrapper, types.defaulted, known=False)
-            self.implementation = Signature(
-                [*self._positional(lenient=True), "*", *keywords], result
-            )
+            case = Case(unknown=self._defaulted)
+            self.implementation = self._signature(self._lenient(case), case, self._attrs_type())
 
-    @property
-    def has_generic_attrs(self) -> bool:
-        """Whether `Attrs` is generic in the dtype that it chooses for the output."""
-        return len(self._types.defaulted) == 1 and not self._types.defaulted[0].optional
+    def _signature(self, start: list[str], case: Case, attrs: str) -> Signature:
+        keywords = [f"{name}: {self._keyword(attr, case)}" for name, attr in self._keywords]
+        if keywords:
+            keywords.append(f"attrs: {attrs}")
+        star = ["*"] * ("*" not in start)
+        parameters = (*start, *star, *keywords, f"name: {self._py['str']} | None = None")
+        return Signature(parameters, self._types.result(self._wrapper, case))
 
-    def _absent(self, part: Arg | Attr, annotation: str) -> str:
-        if isinstance(part, Attr) and part.type == "shape":
-            return f"{annotation} | {self._py['Unset']} = {self._py['UNSET']}"
-        return f"{annotation} | None = None"
+    def _keyword(self, attr: Attr, case: Case) -> str:
+        if attr.name in case.left_out or attr.name in case.in_attrs:
+            return "None = None"
+        annotation = self._types.parameter(attr, case)
+        is_given = attr.name in self._defaulted and attr.name not in case.unknown
+        return annotation if is_given else omissible(attr, annotation, self._py)
 
-    def _optional(self, attr: Attr, dtype: str | None = None) -> str:
-        return self._absent(attr, self._types.attr_parameter(attr, dtype))
-
-    def _in_order(self) -> list[str]:
+    def _in_order(self, case: Case) -> list[str]:
         """Everything by position. Only optional inputs at the very end can be left out."""
-        last = max(index for index, (_, part, _) in enumerate(self._leading) if not part.optional)
+        last = max(index for index, (_, part) in enumerate(self._leading) if not part.optional)
         return [
-            f"{name}: {annotation}{' | None' * part.optional}{' = None' * (index > last)}"
-            for index, (name, part, annotation) in enumerate(self._leading)
+            f"{name}: {self._types.parameter(part, case)}"
+            f"{' | None' * part.optional}{' = None' * (index > last)}"
+            for index, (name, part) in enumerate(self._leading)
         ]
 
-    def _positional(self, *, lenient: bool) -> list[str]:
-        """Optional inputs can be left out. What follows them is a keyword, unless `lenient`."""
+    def _by_keyword(self, case: Case) -> list[str]:
+        """Optional inputs can be left out, and what follows them is a keyword."""
         parameters: list[str] = []
-        for index, (name, part, annotation) in enumerate(self._leading):
-            if index >= self._first_optional and (part.optional or lenient):
-                annotation = self._absent(part, annotation)
-            elif index > self._first_optional and "*" not in parameters:
+        for index, (name, part) in enumerate(self._leading):
+            if not part.optional and index > self._first_optional and "*" not in parameters:
                 parameters.append("*")
-            parameters.append(f"{name}: {annotation}")
+            parameters.append(self._parameter(name, part, case, can_be_left_out=part.optional))
         return parameters
 
+    def _lenient(self, case: Case) -> list[str]:
+        """Everything from the first optional input on can be left out."""
+        return [
+            self._parameter(name, part, case, can_be_left_out=index >= self._first_optional)
+            for index, (name, part) in enumerate(self._leading)
+        ]
+
+    def _parameter(self, name: str, part: Arg | Attr, case: Case, *, can_be_left_out: bool) -> str:
+        annotation = self._types.parameter(part, case)
+        if can_be_left_out and isinstance(part, Attr):
+            return f"{name}: {omissible(part, annotation, self._py)}"
+        return f"{name}: {annotation}{' | None = None' * can_be_left_out}"
+
     def _attrs_type(self, dtype: str | None = None) -> str:
-        generic = f"[{dtype or self._py['Any']}]" if self.has_generic_attrs else ""
+        generic = f"[{dtype or self._py['Any']}]" if self._types.chosen_by_attrs else ""
         return f"{self._wrapper}.Attrs{generic} | None = None"
 
-    def _keyword_parameters(self, special: Mapping[str, str], attrs_type: str) -> list[str]:
-        parameters = [
-            f"{name}: {special.get(attr.name) or self._optional(attr)}"
-            for name, attr in self._keywords
-        ]
-        attrs = [f"attrs: {attrs_type}"] if parameters else []
-        return [*parameters, *attrs, f"name: {self._py['str']} | None = None"]
-
-    def _endings(self) -> Iterator[tuple[list[str], str]]:
-        """The keyword-only parameters and the result, for each way to choose the output dtypes."""
-        types, wrapper, defaulted = self._types, self._wrapper, self._types.defaulted
-        keywords = self._keyword_parameters
-        if not defaulted:
-            yield keywords({}, self._attrs_type()), types.result(wrapper)
-            return
-        absent = {attr.name: "None = None" for attr in defaulted}
-        given = {attr.name: types.attr_parameter(attr) for attr in defaulted}
-        yield keywords(given, self._attrs_type()), types.result(wrapper)
-        if self.has_generic_attrs:
-            default = self._py.dtype(defaulted[0].default)
-            yield keywords(absent, self._attrs_type(default)), types.result(wrapper, defaulted)
-            chosen = f"{wrapper}.Attrs[{types.variable(defaulted[0].name)}]"
-            yield keywords(absent, chosen), types.result(wrapper)
-        else:
-            yield keywords(absent, "None = None"), types.result(wrapper, defaulted)
-            mixed = {attr.name: self._optional(attr) for attr in defaulted}
-            unknown = types.result(wrapper, defaulted, known=False)
-            yield keywords(mixed, self._attrs_type()), unknown
+    def _endings(self, case: Case) -> Iterator[tuple[Case, str]]:
+        """Each way to choose the dtypes of the outputs, with the type of `attrs` that it takes."""
+        yield case, self._attrs_type()
+        if chosen := self._types.chosen_by_attrs:
+            default = self._py.dtype(chosen.default)
+            yield case._replace(left_out=self._defaulted), self._attrs_type(default)
+            if (dtype := self._types.dtype(chosen.name, case)) != default:
+                yield case._replace(in_attrs=self._defaulted), f"{self._wrapper}.Attrs[{dtype}]"
+        elif self._defaulted:
+            for left_out in self._types.flow.omissions():
+                yield case._replace(left_out=left_out), "None = None"
+            yield case._replace(unknown=self._defaulted), self._attrs_type()

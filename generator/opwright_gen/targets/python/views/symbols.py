@@ -1,65 +1,52 @@
-"""The names that one generated module borrows or declares for its own use.
+"""The names that one generated module imports.
 
-A borrowed name is written plainly unless an op's name, input or attr could hide it. Then it gets
-a leading underscore, which no name from a definition has.
+A name is written plainly unless an op's name, input or attr could hide it. Then it gets a leading
+underscore, which no name from a definition has.
 """
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Mapping
+from functools import lru_cache
 
+from opwright.spec import DTypeMap, EnumType, StructType
 from opwright.spec.dtypes import DTYPES
 
-from opwright_gen.targets.python.names import camel_case, snake_case
-from opwright_gen.targets.python.source import (
-    WIDTH,
-    Brackets,
-    Code,
-    in_import_order,
-    lay_out,
-    literal,
-    natural_key,
-    tuple_of,
-)
+from opwright_gen.targets.python.layout import TYPES_MODULE
+from opwright_gen.targets.python.names import definition_name
+from opwright_gen.targets.python.source import Brackets, in_import_order, lay_out, natural_key
 
 _EXPORTS = {
-    "builtins": "bool complex float int property staticmethod str tuple type",
-    "collections.abc": "Sequence",
+    "builtins": "bool complex float int list object property staticmethod str tuple type",
+    "collections.abc": "Callable Sequence",
     "functools": "cached_property",
-    "typing": "TYPE_CHECKING Any Generic Literal Self TypeAlias final overload",
+    "importlib": "import_module",
+    "typing": "TYPE_CHECKING Any Concatenate Generic Literal Self TypeAlias final overload",
     "opwright": "UNSET Array DType DTypeLike Function Operand OperandLike Scope Shape ShapeLike"
     " Unset dtypes",
-    "opwright.lazy": "lazy_exports",
-    "opwright.spec": "ArgDef AttrDef ListType OpDef TensorLiteral",
+    "opwright.lazy": "alias_subpackages lazy_exports",
+    "opwright.spec": "ArgDef AttrDef Constraint DTypeMap EnumType FuncSignature ListType OpDef"
+    " StructLiteral StructType TensorLiteral",
     "opwright.wrappers": "BaseAttrs BaseInputs Facade ListOutput MultiOutput NoOutput SingleOutput"
-    " also_named create_op deprecated",
+    " Struct also_named create_op deprecated",
     "typing_extensions": "TypeVar",
     "numpy": "np",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
-_STANDARD = ("builtins", "collections.abc", "functools", "typing")
+_STANDARD = ("builtins", "collections.abc", "functools", "importlib", "typing")
 _NARROWEST_WIDTH = 88  # an import of this length suits the settings of any project
 
 
-class DTypeUnion(NamedTuple):
-    name: str
-    lines: list[str]
-
-
 class Symbols(dict[str, str]):
-    """`py["Sequence"]` is that name's spelling in this module. Asking for it imports it."""
+    """`py["Sequence"]` is that name's spelling in this module. Asking for it imports it.
 
-    def __init__(
-        self, hidden: Collection[str] = (), sets: Mapping[str, tuple[str, ...]] | None = None
-    ) -> None:
+    `depth` is the number of folders between the module and the package's root.
+    """
+
+    def __init__(self, hidden: Container[str] = (), depth: int = 0) -> None:
         self._hidden = hidden
-        self._sets = sorted((sets or {}).items(), key=lambda item: -len(item[1]))
-        self._set_names: dict[frozenset[str], str] = {}
-        self._unions: dict[str, DTypeUnion] = {}
-        self._declarations: dict[str, Code] = {}
-        self._constants: dict[tuple[str, ...], str] = {}
+        self.to_root = "." * (depth + 1)
+        self._from_package: dict[tuple[str, str], str] = {}
 
     def __missing__(self, name: str) -> str:
         if name not in _HOMES:
@@ -67,100 +54,75 @@ class Symbols(dict[str, str]):
         spelling = self[name] = f"_{name}" if name in self._hidden else name
         return spelling
 
+    def from_package(self, module: str, name: str, spelling: str | None = None) -> str:
+        """Import a name from one of the modules at the package's root, and give its spelling."""
+        if (module, name) not in self._from_package:
+            spelling = spelling or name
+            while (
+                spelling in self._hidden
+                or spelling in _HOMES
+                or spelling in self._from_package.values()
+            ):
+                spelling = f"_{spelling}_"
+            self._from_package[module, name] = spelling
+        return self._from_package[module, name]
+
+    def named_type(self, name: str) -> str:
+        """The alias of one of the op set's enums, or the class of one of its structs."""
+        return self.from_package(TYPES_MODULE, name)
+
+    def named_definition(self, value: EnumType | StructType | DTypeMap) -> str:
+        """The constant that holds the definition of an enum, a struct or a dtype map."""
+        return self.from_package(TYPES_MODULE, definition_name(value))
+
     def dtype(self, name: str, *, evaluated: bool = False) -> str:
         """The scalar type. Where it is `evaluated`, it must not cause ml_dtypes to be imported."""
         info = DTYPES[name]
         spelling = f"{self['np' if info.provider == 'numpy' else 'dtypes']}.{info.python_name}"
         return f'"{spelling}"' if evaluated and info.provider == "ml_dtypes" else spelling
 
-    def dtype_names(self, dtypes: tuple[str, ...]) -> str:
-        """Source for the tuple of names: a constant, if it is long."""
-        if len(dtypes) < 4:
-            return literal(dtypes)
-        if dtypes not in self._constants:
-            name = f"_{snake_case(self._set_name(dtypes)).upper()}_DTYPES"
-            name += str(len(self._constants)) * (name in self._declarations)
-            self._constants[dtypes] = name
-            self._declarations[name] = tuple_of(list(map(literal, dtypes)), f"{name} = ")
-        return self._constants[dtypes]
-
-    def type_variable(self, attr: str, dtypes: tuple[str, ...] | None, repeat: int) -> str:
-        """The variable for an attr's dtype, after `repeat` other attrs with the same choice."""
-        stem = self._set_name(dtypes) if dtypes else "Any"
-        name = f"_{stem}T{repeat + 1 if repeat else ''}"
-        if name not in self._declarations:
-            self._declare(name, self._bound(stem, dtypes) if dtypes else None, self["Any"])
-        return name
-
-    def class_variable(self, attr: str, index: int) -> str:
-        """The variable for a wrapper's dtype. `create` must use others, as it is static."""
-        name = f"_T{index + 1 if index else ''}"
-        if name not in self._declarations:
-            self._declare(name, None, self["Any"])
-        return name
-
-    def defaulted_variable(self, attr: str, default: str) -> str:
-        """The variable for the dtype that an `Attrs` chooses."""
-        name = f"_ChosenOr{camel_case([default])}"
-        self._declare(name, None, self.dtype(default, evaluated=True))
-        return name
-
-    def _declare(self, name: str, bound: str | None, default: str) -> None:
-        items = [literal(name), f"bound={bound or self['np'] + '.generic'}", f"default={default}"]
-        self._declarations[name] = Brackets(f"{name} = {self['TypeVar']}(", items)
-
-    def _bound(self, stem: str, dtypes: tuple[str, ...]) -> str:
-        union = " | ".join(map(self.dtype, dtypes))
-        if len(union) < WIDTH - 20:
-            return f'"{union}"'
-        lines = textwrap.wrap(union.replace("| ", "|"), WIDTH - 20)
-        name = f"_{stem}DType"
-        self._unions[name] = DTypeUnion(name, [line.replace("|", "| ") for line in lines])
-        return f'"{name}"'
-
-    def _set_name(self, dtypes: tuple[str, ...]) -> str:
-        key = frozenset(dtypes)
-        if key not in self._set_names:
-            words, rest = [], set(key)
-            for word, members in self._sets:
-                if rest.issuperset(members):
-                    words.append(word)
-                    rest.difference_update(members)
-            words += [dtype for dtype in dtypes if dtype in rest]
-            name = camel_case(["_or_".join(words)])
-            if len(words) > 3 or name in ("Any", *self._set_names.values()) or name[:3] == "Set":
-                name = f"Set{len(self._set_names) + 1}"
-            self._set_names[key] = name
-        return self._set_names[key]
-
     @property
-    def unions(self) -> list[DTypeUnion]:
-        """Bounds that are too long to write in place."""
-        return sorted(self._unions.values())
-
-    @property
-    def declarations(self) -> list[Code]:
-        return [self._declarations[name] for name in sorted(self._declarations, key=natural_key)]
-
-    @property
-    def imports(self) -> list[list[str]]:
-        """The statements for all names asked for so far: the standard library's, then others."""
-        by_module: dict[str, list[str]] = {}
-        for name, spelling in self.items():
-            if name != "np" and (spelling != name or _HOMES[name] != "builtins"):
-                member = name if spelling == name else f"{name} as {spelling}"
-                by_module.setdefault(_HOMES[name], []).append(member)
-        standard: list[str] = []
-        others = [f"import numpy as {self['np']}"] if "np" in self else []
-        for module in sorted(by_module):
-            (standard if module in _STANDARD else others).extend(
-                import_from(module, by_module[module])
-            )
-        return [section for section in (standard, others) if section]
+    def imports(self) -> str:
+        """The statements for all names asked for so far, in the sections that isort makes."""
+        own = _package_imports(self.to_root, frozenset(self._from_package.items()))
+        return "\n\n".join(filter(None, [*_library_imports(frozenset(self.items())), own]))
 
 
-def import_from(module: str, members: list[str], indent: int = 0) -> list[str]:
-    """The statements that isort would write: one for plain members, and one for each alias."""
+def _member(name: str, spelling: str) -> str:
+    return name if spelling == name else f"{name} as {spelling}"
+
+
+@lru_cache(maxsize=1024)
+def _package_imports(to_root: str, spellings: frozenset[tuple[tuple[str, str], str]]) -> str:
+    members: dict[str, list[str]] = {}
+    for (module, name), spelling in spellings:
+        members.setdefault(to_root + module, []).append(_member(name, spelling))
+    return "\n".join(import_statements(members))
+
+
+@lru_cache(maxsize=1024)  # many ops need the same names
+def _library_imports(spellings: frozenset[tuple[str, str]]) -> tuple[str, str]:
+    standard: dict[str, list[str]] = {}
+    others: dict[str, list[str]] = {}
+    numpy = []
+    for name, spelling in spellings:
+        if name == "np":
+            numpy.append(f"import numpy as {spelling}")
+        elif spelling != name or _HOMES[name] != "builtins":
+            section = standard if _HOMES[name] in _STANDARD else others
+            section.setdefault(_HOMES[name], []).append(_member(name, spelling))
+    return "\n".join(import_statements(standard)), "\n".join(numpy + import_statements(others))
+
+
+def import_statements(members: Mapping[str, Iterable[str]], indent: int = 0) -> list[str]:
+    """The statements that isort would write for the members of each module."""
+    modules = sorted(members, key=lambda module: (natural_key(module.lower()), module))
+    return [line for each in modules for line in _from(each, frozenset(members[each]), indent)]
+
+
+@lru_cache(maxsize=1024)
+def _from(module: str, members: frozenset[str], indent: int) -> list[str]:
+    """One statement for the plain members, and one for each alias."""
     ordered = in_import_order(members)
     plain = [member for member in ordered if " " not in member]
     groups = [[m] if " " in m else plain for m in ordered if " " in m or m == plain[0]]

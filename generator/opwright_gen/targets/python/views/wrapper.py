@@ -1,17 +1,18 @@
-"""One op's wrapper class, with its `Attrs` and `Inputs`, and its methods in the facade."""
+"""One op's wrapper class, with its `Attrs` and `Inputs`."""
 
 from __future__ import annotations
 
 from functools import cached_property
 from typing import NamedTuple
 
-from opwright_gen.model import Arg, Attr, Deprecation, Op
-from opwright_gen.targets.python.names import Endpoint, OpNames, class_name
-from opwright_gen.targets.python.source import Brackets, Code, literal, tuple_of
+from opwright_gen.model import Arg, Attr, Op
+from opwright_gen.targets.python.names import OpNames, class_name
+from opwright_gen.targets.python.source import Brackets
 from opwright_gen.targets.python.views import prose
-from opwright_gen.targets.python.views.annotations import Annotations
-from opwright_gen.targets.python.views.definition import definition_source
-from opwright_gen.targets.python.views.signatures import Signatures
+from opwright_gen.targets.python.views.attr_types import value_type
+from opwright_gen.targets.python.views.definition import DefinitionWriter
+from opwright_gen.targets.python.views.dtypes import DTypeNames
+from opwright_gen.targets.python.views.methods import Methods
 from opwright_gen.targets.python.views.symbols import Symbols
 
 
@@ -34,40 +35,27 @@ class Setter(NamedTuple):
     key: str
 
 
-class Method(NamedTuple):
-    """`create`, or a method of a facade."""
-
-    is_static: bool
-    overloads: list[Brackets]
-    decorators: list[Code]
-    header: Brackets
-    doc: str
-    local_import: str | None
-    body: Brackets
-
-
 class WrapperView:
     """`reference` is the class's name wherever a member or a parameter could hide the real one."""
 
-    def __init__(self, op: Op, names: OpNames, py: Symbols, reference: str | None = None) -> None:
+    def __init__(
+        self, op: Op, names: OpNames, py: Symbols, dtypes: DTypeNames, reference: str
+    ) -> None:
         self.op = op
         self.name = class_name(op)
-        self.reference = reference or self.name
+        self.reference = reference
         self.names = names
-        self._py = py
-        self._types = Annotations(op, py)
-        self._parameters = names.parameters[: len(op.inputs) + len(op.settable)]
-        self.signatures = Signatures(op, self._parameters, self._types, py, self.reference)
-        self._chosen = self._types.defaulted[0] if self.signatures.has_generic_attrs else None
-        self._settings = {
-            attr.name: prose.describe_setting(attr)
-            for attr in op.attrs
-            if attr.name not in op.inferred
-        }
-        self._arguments = prose.section(
-            prose.arguments(self._parameters, self._settings, bool(names.setters))
-        )
         self.doc = prose.overview(op)
+        self._py, self._dtypes = py, dtypes
+        methods = Methods(op, names, py, dtypes, reference)
+        self.create = methods.create()
+        self._types = methods.types
+        self._chosen = self._types.chosen_by_attrs
+        self._settings = {attr.name: prose.describe_setting(attr) for attr in op.optional_attrs}
+
+    @property
+    def inputs_bases(self) -> str:
+        return self._types.inputs_bases(self.reference)
 
     @property
     def bases(self) -> str:
@@ -75,7 +63,9 @@ class WrapperView:
 
     @property
     def definition(self) -> Brackets:
-        return Brackets("_TYPE = _OP_SET.define(", [definition_source(self.op, self._py)])
+        return Brackets(
+            "_TYPE = _OP_SET.define(", [DefinitionWriter(self._py, self._dtypes).record(self.op)]
+        )
 
     @property
     def outputs(self) -> list[Field]:
@@ -97,14 +87,14 @@ class WrapperView:
         return [
             Field(
                 name,
-                self._types.input_field(part),
+                self._types.inputs_field(part),
                 prose.describe(part, "input"),
                 f"self._input({index[part.name]})",
             )
             if isinstance(part, Arg)
             else Field(
                 name,
-                self._types.attr_value(part),
+                self._types.inputs_field(part),
                 prose.describe(part, "attr"),
                 f'self._attr("{part.name}")',
             )
@@ -114,7 +104,7 @@ class WrapperView:
     @cached_property
     def _chosen_variable(self) -> str | None:
         chosen = self._chosen
-        return self._py.defaulted_variable(chosen.name, chosen.default) if chosen else None
+        return self._dtypes.defaulted_variable(chosen.name, chosen.default) if chosen else None
 
     @property
     def attrs_bases(self) -> str:
@@ -126,9 +116,7 @@ class WrapperView:
         return [
             Field(
                 name,
-                self._types.attr_value(
-                    attr, self._chosen_variable if attr is self._chosen else None
-                ),
+                value_type(attr, self._py, self._chosen_variable if attr is self._chosen else None),
                 self._settings[attr.name],
                 f'self._get("{attr.name}")',
             )
@@ -149,58 +137,7 @@ class WrapperView:
 
     def _setter(self, name: str, attr: Attr, result: str | None) -> Setter:
         if attr is self._chosen:
-            result = f"{self.reference}.Attrs[{self._types.variable(attr.name)}]"
-        annotation = self._types.attr_parameter(attr)
+            result = f"{self.reference}.Attrs[{self._types.dtype(attr.name)}]"
+        annotation = self._types.parameter(attr)
         doc = self._settings[attr.name]
         return Setter(name, annotation, result or self._py["Self"], doc, attr.name)
-
-    @property
-    def create(self) -> Method:
-        scope = "\n    scope: Where the operation goes."
-        doc = f"{prose.summary(self.op)}\n\nArgs:{scope}{self._arguments}"
-        first = f"scope: {self._py['Scope']}"
-        return self._method("create", first, "scope", doc, self.op.deprecated, self.op.name)
-
-    def facade_method(self, endpoint: Endpoint, local_import: str | None = None) -> Method:
-        receiver = "_self" if any(name == "self" for name, _ in self._parameters) else "self"
-        doc = f"{self.doc}\n\nArgs:{self._arguments}"
-        is_alias = endpoint.deprecated is not self.op.deprecated
-        subject = endpoint.path if is_alias else self.op.name
-        method = self._method(
-            endpoint.method, receiver, f"{receiver}._scope", doc, endpoint.deprecated, subject
-        )
-        return method._replace(is_static=False, local_import=local_import)
-
-    def _method(
-        self,
-        name: str,
-        first: str,
-        scope: str,
-        doc: str,
-        deprecated: Deprecation | None,
-        subject: str,
-    ) -> Method:
-        decorators: list[Code] = []
-        if deprecated:
-            notice = literal(deprecated.notice(subject))
-            decorators.append(Brackets(f"@{self._py['deprecated']}(", [notice]))
-        spelling = {part.name: name for name, part in self._parameters}
-        if others := self.names.parameters[len(self._parameters) :]:
-            pairs = [f'{other}="{spelling[part.name]}"' for other, part in others]
-            decorators.append(Brackets(f"@{self._py['also_named']}(", pairs))
-        passed: list[Code] = [self.reference, scope, "name"]
-        if self._parameters:
-            passed.append(tuple_of([spelling[arg.name] for arg in self.op.inputs]))
-        if self.op.settable:
-            passed.append(tuple_of([spelling[attr.name] for attr in self.op.settable]))
-        if self.names.setters:
-            passed.append("attrs")
-        return Method(
-            True,
-            [signature.header(name, first) for signature in self.signatures.overloads],
-            decorators,
-            self.signatures.implementation.header(name, first),
-            doc,
-            None,
-            Brackets(f"return {self._py['create_op']}(", passed),
-        )

@@ -1,0 +1,2 @@
+group: a
+ops: [{name: First}]

@@ -1,0 +1,2 @@
+group: b.c
+ops: [{name: Second}]
