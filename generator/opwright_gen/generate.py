@@ -31,7 +31,8 @@ def generate(
     """Write the package that `opdefs` defines into `out`. With `check`, only compare."""
     folder = read_folder(opdefs)
     header = read_header(folder, Report())
-    package = (out or header.out).joinpath(*header.package.split("."))
+    out = out or header.out
+    package = out.joinpath(*header.package.split("."))
 
     # A run that would change nothing is recognised by a digest of all that it reads and writes.
     stamp = package / "__pycache__" / "opwright.json"
@@ -40,7 +41,8 @@ def generate(
     inputs = [sources, *map(_digest_tree, tools)]
     with suppress(OSError, TypeError, ValueError):
         last_inputs, names, digest = json.loads(stamp.read_bytes())
-        if not check and last_inputs == inputs and is_unchanged(package, names, digest, "generate"):
+        is_same_job = not check and last_inputs == inputs
+        if is_same_job and is_unchanged(package, names, digest, "generate", out):
             return Outcome(package, [], [])
 
     from opwright_gen.targets.python.render import render_package, require_nothing_hidden
@@ -48,7 +50,7 @@ def generate(
     with collector_paused():
         op_set = load(folder)
         files = render_package(op_set, templates)
-        changes = plan_changes(package, files, "generate")
+        changes = plan_changes(package, files, "generate", out)
         require_nothing_hidden(package, files, changes.paths)
         warnings = list(map(str, op_set.warnings))
         del op_set  # or the collector's first act would be to search it

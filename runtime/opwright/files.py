@@ -49,7 +49,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def reported_as(path: Path) -> Iterator[None]:
+def reported_as(path: str | Path) -> Iterator[None]:
     """Has an `OSError` name `path`, and not a partial file that the user never heard of."""
     try:
         yield

@@ -171,6 +171,14 @@ def test_renaming_an_op_by_case_alone(project, ignoring_case):
     assert (project.root / "site/ops/rgb.html").exists()
 
 
+def test_renaming_the_package_by_case_alone(project, ignoring_case):
+    for name in ("Outer.Ops", "outer.ops"):
+        project.write("opset.yaml", f"package: {name}")
+        assert project.run("generate").exit_code == 0
+        assert project.run("generate", "--check").exit_code == 0
+    assert {name.rpartition("/")[0] for name in contents(project.out)} == {"outer/ops"}
+
+
 def test_renaming_a_folder_by_case_alone(tmp_path, ignoring_case):
     write(tmp_path, marked("Nn/Pool/Max.h", "Nn/gone.h"))
     (tmp_path / "Nn/mine").write_bytes(b"mine")

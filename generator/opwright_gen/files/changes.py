@@ -15,25 +15,27 @@ from opwright_gen.files.writing import PARTIAL, holding, refuse, write_together
 
 
 class Changes(NamedTuple):
-    """What stands between a folder and its wanted `files`. All names are relative paths."""
+    """What stands between a folder and its wanted `files`, as `plan_changes` finds it."""
 
     root: Path
     files: Mapping[str, bytes]
     command: str
+    base: Path | None
     written: list[str]
     removed: list[str]
-    miscased: list[str]
+    miscased: list[Path]
 
     @property
     def paths(self) -> list[Path]:
-        return [self.root / name for name in sorted([*self.written, *self.removed])]
+        changed = [self.root / name for name in sorted([*self.written, *self.removed])]
+        return list(dict.fromkeys(changed + self.miscased)) if self.miscased else changed
 
     def apply(self) -> None:
         """Make the changes. No file is replaced until all new contents are on disk."""
-        if self.written or self.removed:
+        if self.written or self.removed or self.miscased:
             with holding(self.root):
                 # Another run may have been here since this plan was made.
-                plan_changes(self.root, self.files, self.command)._carry_out()
+                plan_changes(self.root, self.files, self.command, self.base)._carry_out()
 
     def _carry_out(self) -> None:
         removed = [self.root / name for name in self.removed]
@@ -41,13 +43,13 @@ class Changes(NamedTuple):
         for path in removed:
             if path.name.endswith(PARTIAL):
                 path.unlink()
-        write_together({self.root / name: self.files[name] for name in self.written})
+        write_together({os.path.join(self.root, name): self.files[name] for name in self.written})
         for path in removed:
             path.unlink(missing_ok=True)
-        for path in (self.root / name for name in self.miscased):
+        for path in self.miscased:
             # In two steps, since some systems see nothing to do in a rename to the same file.
             path.rename(path.with_name(f"{path.name}.renaming")).rename(path)
-        _remove_bytecode(self.paths)
+        _remove_bytecode(self.root, [*self.written, *self.removed])
         for folder in {path.parent for path in removed}:
             self._prune(folder)
 
@@ -60,19 +62,19 @@ class Changes(NamedTuple):
                 folder = folder.parent
 
 
-def plan_changes(root: Path, files: Mapping[str, bytes], command: str) -> Changes:
-    """Compare `root` with `files`, which are by relative path. Nothing is written yet."""
-    found = Survey(root, files, command)
+def plan_changes(
+    root: Path, files: Mapping[str, bytes], command: str, base: Path | None = None
+) -> Changes:
+    """Compare `root` with `files`, which are by relative path. Nothing is written yet.
+
+    If `root` is a package in the folder `base`, the case of the package's name counts too.
+    """
+    found = Survey(root, files, command, base)
     if found.foreign:
         problem = f"was not written by `opwright {command}`; move it away first."
         refuse(f"{root / name} {problem}" for name in found.foreign)
-    miscased = tuple(f"{name}/" for name in found.miscased)
-    written = [
-        name
-        for name, content in files.items()
-        if not _is_same(found.files.get(name), content) or f"{name}/".startswith(miscased)
-    ]
-    return Changes(root, files, command, written, found.stale, found.miscased)
+    written = [name for name, new in files.items() if not _is_same(found.files.get(name), new)]
+    return Changes(root, files, command, base, written, found.stale, found.miscased)
 
 
 def _is_same(old: bytes | None, new: bytes) -> bool:
@@ -86,19 +88,20 @@ def fingerprint(files: Mapping[str, bytes]) -> str:
     return digest.hexdigest()
 
 
-def is_unchanged(root: Path, names: Iterable[str], digest: str, command: str) -> bool:
+def is_unchanged(
+    root: Path, names: Iterable[str], digest: str, command: str, base: Path | None = None
+) -> bool:
     """Whether `plan_changes` is sure to find nothing to do for files with this `fingerprint`."""
-    found = Survey(root, set(names), command)
+    found = Survey(root, set(names), command, base)
     return not (found.stale or found.miscased) and fingerprint(found.files) == digest
 
 
-def _remove_bytecode(paths: Iterable[Path]) -> None:
+def _remove_bytecode(root: Path, names: Iterable[str]) -> None:
     """Python trusts bytecode whose source has the same size and the same second."""
     modules = defaultdict(set)
-    for path in paths:
-        if path.suffix == ".py":
-            modules[path.parent].add(path.stem)
-    for folder, stems in modules.items():
-        for bytecode in folder.glob("__pycache__/*.pyc"):
-            if bytecode.name.partition(".")[0] in stems:
+    for folder, name in map(os.path.split, names):
+        modules[folder].add(name.casefold())
+    for folder, sources in modules.items():
+        for bytecode in (root / folder).glob("__pycache__/*.pyc"):
+            if f"{bytecode.name.partition('.')[0]}.py".casefold() in sources:
                 bytecode.unlink(missing_ok=True)

@@ -23,15 +23,15 @@ def marker(command: str, path: str) -> str:
 
 
 class Survey:
-    """What is under `root`, where the files `names` are wanted. All names are relative paths."""
+    """What is under `root`, where the files `names` are wanted. Names are relative paths."""
 
-    def __init__(self, root: Path, names: Collection[str], command: str) -> None:
+    def __init__(self, root: Path, names: Collection[str], command: str, base: Path | None) -> None:
         self.files: dict[str, bytes] = {}
         """The wanted files that are there, and are ours."""
         self.stale: list[str] = []
         self.foreign: list[str] = []
         """What is not ours, and stands where a wanted file or folder belongs."""
-        self.miscased: list[str] = []
+        self.miscased = list(_miscased_folders(base or root, root))
         """Wanted files and folders that a case-insensitive disk has under another spelling."""
         self._root, self._names, self._command = root, names, command
         self._folders: set[str] = set()
@@ -48,7 +48,8 @@ class Survey:
         for name, entry in sorted(entries.items()):
             twin = self._by_folded.get(name.casefold(), name)
             if twin not in entries and twin.startswith(folder) and self._exists(twin):
-                self.miscased.append(name := twin)
+                name = twin
+                self.miscased.append(self._root / name)
             # Another run may have removed it since the listing.
             with suppress(FileNotFoundError):
                 self._classify(entry, name, folder_on_disk + entry.name)
@@ -91,6 +92,13 @@ class Survey:
             if any(os.fsencode(marker(self._command, name)) in head for name in spellings):
                 return head + file.read()
         return None
+
+
+def _miscased_folders(folder: Path, root: Path) -> Iterator[Path]:
+    for name in root.relative_to(folder).parts:
+        if os.path.lexists(folder / name) and name not in os.listdir(folder):
+            yield folder / name
+        folder /= name
 
 
 def files_under(root: Path) -> Iterator[Path]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -20,7 +20,7 @@ def create_files(root: Path, files: Mapping[Path, bytes]) -> None:
     with holding(root):
         if existing := [path for path in files if os.path.lexists(path)]:
             refuse(f"{path} exists already." for path in existing)
-        write_together(files)
+        write_together({str(path): content for path, content in files.items()})
 
 
 def refuse(problems: Iterable[str]) -> NoReturn:
@@ -33,28 +33,32 @@ def holding(root: Path) -> AbstractContextManager[None]:
     return folder_lock(root)
 
 
-def _make_folder(path: Path) -> None:
+def _make_folder(path: str | Path) -> None:
     with reported_as(path):
         os.makedirs(os.path.realpath(path), exist_ok=True)
 
 
-def write_together(files: Mapping[Path, bytes]) -> None:
-    """The caller holds the lock, so the partial files can have fixed names and never pile up."""
-    for folder in {path.parent for path in files}:
+def write_together(files: Mapping[str, bytes]) -> None:
+    """Write `files`, which are by path. None is replaced until all new contents are on disk.
+
+    The caller holds the lock, so the partial files can have fixed names and never pile up.
+    """
+    for folder in set(map(os.path.dirname, files)):
         _make_folder(folder)
-    moves = {}
+    partials = {}
     try:
         for path, content in files.items():
-            target = path.resolve() if path.is_symlink() else path
-            partial = target.with_name(f".{target.name}{PARTIAL}")
+            target = os.path.realpath(path) if os.path.islink(path) else path
+            folder, name = os.path.split(target)
+            partials[target] = partial = Path(folder, f".{name}{PARTIAL}")
             with reported_as(path):
                 partial.unlink(missing_ok=True)
-                moves[partial] = target
                 partial.write_bytes(content)
-        for partial, target in list(moves.items()):
+        for target in list(partials):
             with reported_as(target):
-                partial.replace(target)
-            del moves[partial]
+                os.replace(partials[target], target)
+            del partials[target]
     finally:
-        for partial in moves:
-            partial.unlink(missing_ok=True)
+        for partial in partials.values():
+            with suppress(OSError):
+                partial.unlink()
