@@ -11,7 +11,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +21,11 @@ from opwright_gen.targets.python.render import render_package
 
 _SECONDS_ALLOWED = 120
 
-Roles = Mapping[str, bool]
-"""For each decorator, such as `kernel`, whether it is used on an op. One left out is unknown."""
+Roles = Mapping[str, Sequence[str | int | None]]
+"""For each decorator, such as `kernel`, an item for each use on an op. One left out is unknown.
+
+The item is a lowering's package or an upgrade's version.
+"""
 
 
 class Implementations(NamedTuple):

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 
 from opwright_gen.files import marker
 from opwright_gen.model import OpSetDef
+from opwright_gen.targets.docs.addresses import Addresses
 from opwright_gen.targets.docs.pages.groups import GroupPage, module_of
+from opwright_gen.targets.docs.pages.named_types import named_type_targets
 from opwright_gen.targets.docs.pages.op import OpPage
 from opwright_gen.targets.docs.pages.parts import parts_of
 from opwright_gen.targets.python.names import facade_name
@@ -26,15 +28,19 @@ def inventory_lines(page: OpPage, op_set: OpSetDef) -> Iterator[str]:
         yield f"{method} py:method 1 {page.path}#call -\n"
 
 
-def inventory(op_set: OpSetDef, index: str, groups: Iterable[GroupPage], lines: list[str]) -> bytes:
+def inventory(
+    op_set: OpSetDef, addresses: Addresses, groups: Iterable[GroupPage], lines: list[str]
+) -> bytes:
     """Version 2 of the format, whose last plain line may say anything that mentions zlib."""
-    modules = {op_set.package: index}
-    facades = {f"{op_set.package}.{facade_name(())}": index}
+    modules = {op_set.package: addresses.index}
+    facades = {f"{op_set.package}.{facade_name(())}": addresses.index}
     for group in groups:
         modules.setdefault(group.module, group.path)
         facades[f"{group.module}.{group.facade}"] = group.path
     body = [f"{name} py:module 0 {path} -\n" for name, path in modules.items()]
     body += [f"{name} py:class 1 {path} -\n" for name, path in facades.items()]
+    for name, role, anchor in named_type_targets(op_set):
+        body.append(f"{name} py:{role} 1 {addresses.common}#{anchor} -\n")
     title, version = (" ".join(text.split())[:100] for text in (op_set.title, op_set.version or ""))
     header = (
         f"# Sphinx inventory version 2\n# Project: {title}\n# Version: {version}\n"
@@ -49,7 +55,7 @@ def search_record(page: OpPage, summary: str) -> list[object]:
     """The fields that `search.js` names. Text is kept as its distinct words."""
     op = page.op
     texts = [op.description, *op.traits, *[f"{part.name} {part.doc}" for part in parts_of(op)]]
-    texts += [item for a in op.attrs if a.kind == "string" for item in a.allowed or ()]
+    texts += [item for a in op.attrs if a.kind == "string" for item in a.choices or ()]
     words = " ".join(dict.fromkeys(_word.findall(" ".join(texts).lower())))
     others = [page.name, *[end.method for end in page.endpoints]]
     call = f"ops.{page.endpoints[0].path}"

@@ -23,18 +23,20 @@ def load_wrappers(package: str, folders: list[str]) -> None:
     spec.loader.exec_module(module)
 
 
-def ask(package: str, groups: Mapping[str, str]) -> tuple[dict[str, dict[str, bool]], list[str]]:
+def ask(
+    package: str, groups: Mapping[str, str]
+) -> tuple[dict[str, dict[str, list[object]]], list[str]]:
     """Each op's roles, and what went wrong."""
     from opwright.errors import OpwrightError  # found only once the path is set
 
     op_set = importlib.import_module(f"{package}._opset").OP_SET
-    roles: dict[str, dict[str, bool]] = {name: {} for name in groups}
+    roles: dict[str, dict[str, list[object]]] = {name: {} for name in groups}
     failures: dict[tuple[str, str], str] = {}
     for role in ROLES:
         for name, group in groups.items():
             if (role, group) not in failures:
                 try:
-                    roles[name][role] = op_set.find(role, name) is not None
+                    roles[name][role] = [None] * (op_set.find(role, name) is not None)
                 except OpwrightError as error:
                     failures[role, group] = str(error)
     return roles, sorted(set(failures.values()))

@@ -110,7 +110,7 @@ class Site:
             targets += indexes.inventory_lines(page, op_set)
             if self._is_html:
                 records.append(indexes.search_record(page, summary))
-        self._files[indexes.INVENTORY] = indexes.inventory(op_set, addresses.index, groups, targets)
+        self._files[indexes.INVENTORY] = indexes.inventory(op_set, addresses, groups, targets)
         if self._is_html:
             self._asset("search-index.js", indexes.script("opwrightOps", records))
             self._asset("groups.js", indexes.script("opwrightGroups", indexes.navigation(groups)))

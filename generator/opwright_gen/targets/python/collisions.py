@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import keyword
 import sys
+from collections.abc import Sequence
 
-from opwright_gen.model import Arg, Attr, Group, Op, OpSetDef
+from opwright_gen.model import Arg, Attr, Enum, Group, Op, OpSetDef, Struct
 from opwright_gen.problems import Position, Report
 from opwright_gen.targets.python.names import (
     MODULE_NAMES,
+    Members,
     OpNames,
     class_name,
     endpoints,
     facade_member,
     facade_name,
+    field_names,
 )
 
 _NEEDED_PACKAGES = {"numpy", "opwright", "typing_extensions", *sys.stdlib_module_names}
@@ -47,6 +50,18 @@ def check_names(op_set: OpSetDef, report: Report) -> None:
         elif group:
             claim("module", group[:-1], group[-1], owner, at, fix)
             claim("facade", group[:-1], facade_member(group), owner, at, fix)
+    named: list[tuple[str, Enum | Struct]] = [("enum", each) for each in op_set.enums.values()]
+    for kind, each in named + [("struct", each) for each in op_set.structs.values()]:
+        if each.name in MODULE_NAMES:
+            report.error(
+                each.position, f'no {kind} can be called "{each.name}": Python needs that name.'
+            )
+        claim("module", (), each.name, f"the {kind} {each.name}", each.position, "Rename one.")
+    for struct in op_set.structs.values():
+        # The runtime reads a field by its own name, so that too must be free.
+        members = field_names(struct)
+        own = [(each.name, each) for each in struct.fields if (each.name, each) not in members]
+        _check_distinct(struct.name, [members + own], report)
     for op in sorted(op_set.ops, key=lambda op: op.position.order):
         claim("module", op.group, class_name(op), op.name, op.position, "Set a `class_name`.")
         for index, end in enumerate(endpoints(op)):
@@ -64,7 +79,12 @@ def _check_members(op: Op, report: Report) -> None:
     if not any(part.python_name or part.name[-1] == "_" for part in parts):
         return
     names = OpNames(op)
-    for members in (names.parameters, names.fields, names.outputs, names.setters + names.getters):
+    spaces = [names.parameters, names.fields, names.outputs, names.setters + names.getters]
+    _check_distinct(op.name, spaces, report)
+
+
+def _check_distinct(owner: str, spaces: Sequence[Members], report: Report) -> None:
+    for members in spaces:
         seen: dict[str, Arg | Attr] = {}
         for name, part in members:
             first = seen.get(name)
@@ -72,5 +92,5 @@ def _check_members(op: Op, report: Report) -> None:
             # Two parts of one name have been reported as such.
             if first is part or (first and first.name != part.name):
                 clash = f'{first.name} and {part.name} would both be "{name}" in Python.'
-                report.error(part.position, f"{op.name}: {clash} Give one a `python_name`.")
+                report.error(part.position, f"{owner}: {clash} Give one a `python_name`.")
                 return

@@ -9,11 +9,11 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from opwright.spec import DTypeMap, EnumType, StructType
 
-from opwright_gen.model import Arg, Attr, Deprecation, Group, Op
+from opwright_gen.model import Arg, Attr, Deprecation, Group, Op, Struct
 from opwright_gen.problems import Position
 
 _KEYWORDS = frozenset(keyword.kwlist)
@@ -110,7 +110,8 @@ def endpoints(op: Op) -> Iterator[Endpoint]:
         yield Endpoint(op, alias.group, method, other, deprecated, alias.position)
 
 
-Members = list[tuple[str, Arg | Attr]]
+Part = TypeVar("Part", bound=Arg | Attr)
+Members = Sequence[tuple[str, Arg | Attr]]
 
 
 class OpNames:
@@ -121,18 +122,23 @@ class OpNames:
 
     def __init__(self, op: Op) -> None:
         optional = op.optional_attrs
-        self.parameters = _members([*op.inputs, *op.required_attrs, *optional], _CREATE)
-        self.fields = _members([*op.inputs, *op.attrs], _INPUTS)
+        self.parameters: Members = _members([*op.inputs, *op.required_attrs, *optional], _CREATE)
+        self.fields: Members = _members([*op.inputs, *op.attrs], _INPUTS)
         taken = _WRAPPER_BY_BASE[base_name(op)]
         self.outputs = _members(op.outputs, taken)
         self.setters = _members(optional, _KEYWORDS)
-        self.getters: Members = [(f"{name}_", attr) for name, attr in self.setters]
+        self.getters = [(f"{name}_", attr) for name, attr in self.setters]
         outputs = {name for name, _ in self.outputs}
         self.shortcuts = [m for m in self.setters if m[0] not in taken and m[0] not in outputs]
 
 
-def _members(parts: Sequence[Arg | Attr], taken: frozenset[str]) -> Members:
-    members: Members = []
+def field_names(struct: Struct) -> list[tuple[str, Attr]]:
+    """A struct's properties. As in `OpNames`, a renamed field comes again at the end."""
+    return _members(struct.fields, _KEYWORDS)
+
+
+def _members(parts: Sequence[Part], taken: frozenset[str]) -> list[tuple[str, Part]]:
+    members: list[tuple[str, Part]] = []
     renamed = []
     for part in parts:
         members.append((_escape(part.python_name or part.name, taken), part))

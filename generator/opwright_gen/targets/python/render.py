@@ -13,6 +13,7 @@ from opwright_gen.files import marker
 from opwright_gen.model import OpSetDef
 from opwright_gen.targets.python.layout import DTYPES_MODULE, OP_SET_MODULE
 from opwright_gen.targets.python.source import docstring, lay_out
+from opwright_gen.targets.python.views.named_types import TypesModule
 from opwright_gen.targets.python.views.package import (
     FacadeModule,
     InitModule,
@@ -49,7 +50,9 @@ def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str,
             text = f"# ruff: noqa: N999, RUF100\n{text}"
         files[path] = f"# {marker('generate', path)}\n{text}".encode()
 
-    def render_module(template: str, module: OpModule | FacadeModule | InitModule) -> None:
+    def render_module(
+        template: str, module: OpModule | FacadeModule | InitModule | TypesModule
+    ) -> None:
         render(module.path, template, module=module, py=module.py)
 
     package = PackageView(op_set)
@@ -58,6 +61,8 @@ def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str,
     for group in op_set.groups:
         render_module("facade.py", FacadeModule(package, group))
         render_module("init.py", InitModule(package, group))
+    if op_set.enums or op_set.structs or op_set.dtype_maps:
+        render_module("types.py", TypesModule(op_set, package.dtypes))
     if package.dtypes.declarations:  # the other modules have asked for these
         render(f"{DTYPES_MODULE}.py", "dtypes.py", module=package.dtypes, py=package.dtypes.py)
     render(f"{OP_SET_MODULE}.py", "opset.py", package=package)

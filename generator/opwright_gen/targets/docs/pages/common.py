@@ -8,7 +8,8 @@ from functools import cache
 from opwright import wrappers
 
 from opwright_gen.model import OpSetDef
-from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
+from opwright_gen.targets.docs.pages.named_types import named_type_sections
+from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section, metadata_facts
 
 _BASES = ("SingleOutput", "MultiOutput", "ListOutput", "NoOutput", "BaseAttrs", "BaseInputs")
 _PROTOCOLS = {
@@ -26,7 +27,15 @@ _NOTATION = [
     ("axes", "*batch", "Any number of axes, the same wherever the op's shapes say `*batch`."),
     ("any-axes", "...", "Any number of axes, of any sizes."),
     ("broadcast", "#n", "As `n`, or of size 1. With `*#batch`, the axes are broadcast together."),
-    ("formula", "2*n+1", "A size that is computed from named sizes and int attrs."),
+    ("formula", "2*n+1", "A size that is computed from named sizes and attrs."),
+    ("computed-axes", "*[s+1 for s in batch]", "An axis for each size of a computed list."),
+]
+_EXPRESSIONS = [
+    ("rank", "rank(x)", "The number of axes of the input `x`."),
+    ("shape", "shape(x)", "Its sizes."),
+    ("prod", "prod(sizes)", "The product of the items."),
+    ("distinct", "distinct(axes)", "Whether no item comes twice."),
+    ("index", "index(axes, 2)", "The position of an item."),
 ]
 _TYPES = [
     ("Scope", "Where an operation goes: `Graph().scope` builds it, and `Eager().scope` runs it."),
@@ -77,7 +86,23 @@ def common_sections(op_set: OpSetDef) -> list[Section]:
             "A shape contract, such as `[*batch m k]`, has a word for each axis. It is checked "
             "when an op is created, and gives the static shapes of the outputs.",
         ),
+        Section(
+            "expressions",
+            "Expressions",
+            [Entry(f"expression-{anchor}", word, "", doc) for anchor, word, doc in _EXPRESSIONS],
+            "Constraints and computed sizes are written as in Python, over attrs and named axes. "
+            "A constraint on a size that is unknown waits until it is known.",
+        ),
         Section("dtype-sets", "Dtype sets", sets, "The sets that this op set has names for."),
+        *named_type_sections(op_set),
+        Section(
+            "metadata",
+            "Metadata",
+            [
+                Entry("metadata-package", op_set.package, "", "", [fact])
+                for fact in metadata_facts(op_set.metadata)
+            ],
+        ),
     ]
     for base in (*_BASES, "Facade"):
         doc = inspect.getdoc(getattr(wrappers, base)) or ""

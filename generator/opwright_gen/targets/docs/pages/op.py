@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from opwright.spec import UNSET
 from opwright.spec.operators import OPERATORS
@@ -15,10 +15,10 @@ from opwright_gen.targets.docs.implementations import Roles
 from opwright_gen.targets.docs.pages.common import members
 from opwright_gen.targets.docs.pages.contract import contract_sections, default_of
 from opwright_gen.targets.docs.pages.groups import group_link, module_of
-from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section
+from opwright_gen.targets.docs.pages.parts import Entry, Fact, Section, metadata_entries
 from opwright_gen.targets.docs.pages.spelling import ReaderDTypes, ReaderSymbols
 from opwright_gen.targets.python.names import Endpoint, OpNames, base_name, class_name, endpoints
-from opwright_gen.targets.python.source import Brackets, lay_out
+from opwright_gen.targets.python.source import Brackets, lay_out, literal
 from opwright_gen.targets.python.views import prose
 from opwright_gen.targets.python.views.wrapper import WrapperView
 
@@ -62,8 +62,15 @@ class OpPage:
             for attr in op.attrs
             if attr.kind == "type" and attr.allowed and len(attr.allowed) > 1
         ]
-        notation = f"../{addresses.common}#shapes"
-        contract = [section for section in contract_sections(view, notation) if section.entries]
+        details = {
+            "Upgrades from version": tuple(map(str, roles.get("upgrade", ()))),
+            "Lowerings to": tuple(map(str, roles.get("lowering", ()))),
+            "Traits": op.traits,
+            "Metadata": metadata_entries(op.metadata),
+        }
+        self.details = [(topic, values) for topic, values in details.items() if values]
+        common = f"../{addresses.common}"
+        contract = [section for section in contract_sections(view, common) if section.entries]
         self.sections = [*contract, *self._attrs_class(), *self._inputs_class()]
         bases = {"": base_name(op), ".Attrs": "BaseAttrs", ".Inputs": "BaseInputs"}
         if not view.names.setters:
@@ -99,22 +106,19 @@ class OpPage:
     def _default(self, part: Arg | Attr) -> str:
         if isinstance(part, Arg) or part.default is UNSET or part.kind == "tensor":
             return "UNSET" if isinstance(part, Attr) and part.type == "shape" else "None"
-        items = [
-            self._py.dtype(item)
-            if part.kind == "type"
-            else f'float("{item}")'
-            if part.kind == "float" and not math.isfinite(item)
-            else prose.shown(part, item)
-            for item in (part.default if part.is_list else [part.default])
-        ]
-        return f"[{', '.join(items)}]" if part.is_list else items[0]
+        return prose.shown(part, part.default, self._item)
+
+    def _item(self, kind: str, item: Any) -> str:
+        if kind == "float" and not math.isfinite(item):
+            return f'float("{item}")'
+        return self._py.dtype(item) if kind == "type" else literal(item)
 
     def _attrs_class(self) -> Iterator[Section]:
         view, owner = self._view, f"{self.name}.Attrs"
         if not view.names.setters:
             return
         shortcuts = {name for name, _ in view.names.shortcuts}
-        attrs = [attr for _, attr in view.names.setters if isinstance(attr, Attr)]
+        attrs = [attr for _, attr in view.names.setters]
         setters, fields = [], []
         for attr, setter, field in zip(attrs, view.setters, view.attrs_fields, strict=True):
             name, default = setter.name, default_of(attr)

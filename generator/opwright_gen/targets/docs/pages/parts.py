@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from opwright_gen.model import Arg, Attr, Op
 
@@ -47,3 +48,18 @@ class Link(NamedTuple):
     text: str
     path: str
     """From the site's root."""
+
+
+def type_anchor(name: str) -> str:
+    """Where the common page describes an enum or a struct."""
+    return f"type-{name}"
+
+
+def metadata_entries(metadata: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(
+        [f"{key}: {json.dumps(held, ensure_ascii=False)}" for key, held in metadata.items()]
+    )
+
+
+def metadata_facts(metadata: Mapping[str, Any]) -> list[Fact]:
+    return [Fact("metadata", metadata_entries(metadata))] if metadata else []

@@ -54,15 +54,11 @@ def omissible(attr: AttrDef, annotation: str, py: Symbols) -> str:
     return f"{annotation} | None = None"
 
 
-def literal_type(values: tuple[str, ...], py: Symbols) -> str:
-    return f"{py['Literal']}[{', '.join(map(literal, values))}]"
-
-
 def _plain(attr: AttrDef, py: Symbols) -> str:
     if attr.kind == "func":
         return f"{py['Function']} | {py['str']}"
     if attr.kind == "string" and attr.allowed:
-        return literal_type(attr.allowed, py)
+        return f"{py['Literal']}[{', '.join(map(literal, attr.allowed))}]"
     if isinstance(attr.element, EnumType | StructType):
         return py.named_type(attr.element.name)
     return py[_SCALARS[attr.kind]]

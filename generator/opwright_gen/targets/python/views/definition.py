@@ -24,7 +24,7 @@ class DefinitionWriter:
     def __init__(self, py: Symbols, dtypes: DTypeNames) -> None:
         self._py, self._dtypes = py, dtypes
 
-    def record(self, value: Any) -> Brackets:
+    def record(self, value: Any, prefix: str = "") -> Brackets:
         """The call that makes a record of the spec, less what the model has added to it."""
         name, fields = _spec_fields(value.__class__)
         items: list[Code] = []
@@ -38,29 +38,30 @@ class DefinitionWriter:
                 items.append(self.value(held))
             else:
                 items.append(self.value(held, f"{key}="))
-        return Brackets(f"{self._py[name]}(", items)
+        return Brackets(f"{prefix}{self._py[name]}(", items)
 
     def value(self, value: Any, prefix: str = "") -> Code:
         py = self._py
         if type(value) in (str, int, bool) or value is None:
             return prefix + literal(value)
-        if type(value) in (tuple, list):
+        if type(value) is tuple:
             return tuple_of([self.value(item) for item in value], prefix)
         if isinstance(value, float):
             return prefix + (repr(value) if math.isfinite(value) else f'{py["float"]}("{value}")')
         if isinstance(value, EnumType | StructType | DTypeMap):
             return prefix + py.named_definition(value)
         if isinstance(value, complex):
-            code = Brackets(f"{py['complex']}(", [self.value(value.real), self.value(value.imag)])
-        elif isinstance(value, StructLiteral):
+            parts = [self.value(value.real), self.value(value.imag)]
+            return Brackets(f"{prefix}{py['complex']}(", parts)
+        if isinstance(value, StructLiteral):
             fields = {name: str(self.value(held)) for name, held in vars(value).items()}
-            code = Brackets(f"{py['StructLiteral']}(", keywords(fields))
-        elif isinstance(value, Mapping):
+            return Brackets(f"{prefix}{py['StructLiteral']}(", keywords(fields))
+        if isinstance(value, list):
+            return Brackets(f"{prefix}[", [self.value(item) for item in value], "]")
+        if isinstance(value, Mapping):
             entries = [self.value(held, f"{literal(key)}: ") for key, held in value.items()]
-            code = Brackets("{", entries, "}")
-        else:
-            code = self.record(value)
-        return code._replace(opening=prefix + code.opening)
+            return Brackets(f"{prefix}{{", entries, "}")
+        return self.record(value, prefix)
 
 
 @cache

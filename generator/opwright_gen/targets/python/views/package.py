@@ -8,7 +8,7 @@ from typing import NamedTuple
 from opwright.spec import FORMAT_VERSION
 
 from opwright_gen.model import Group, Op, OpSetDef
-from opwright_gen.targets.python.layout import FACADE_MODULE, OP_SET_MODULE, Layout
+from opwright_gen.targets.python.layout import FACADE_MODULE, OP_SET_MODULE, TYPES_MODULE, Layout
 from opwright_gen.targets.python.names import (
     Endpoint,
     OpNames,
@@ -138,6 +138,8 @@ class InitModule:
             f".{layout.modules[op.name]}": package.classes[op.name] for op in layout.ops[group]
         }
         exports[f".{FACADE_MODULE}"] = [facade_name(group)]
+        if self.is_root:
+            exports[f".{TYPES_MODULE}"] = [*op_set.enums, *op_set.structs]
         exports["."] = [name for name, folder in folders.items() if name == folder]
         members = {home: [f"{name} as {name}" for name in names] for home, names in exports.items()}
         members["."] += [folder for _, folder in self.renamed_groups]

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from opwright.spec import UNSET
+import re
+from collections.abc import Callable
+from typing import Any
 
-from opwright_gen.model import Arg, Attr, Op
-from opwright_gen.targets.python.names import Members
+from opwright.spec import UNSET, AttrType, ListType
+
+from opwright_gen.model import Arg, Attr, Op, Struct
+from opwright_gen.targets.python.names import Members, field_names
 from opwright_gen.targets.python.source import literal
 
 _WIDTH = 82
@@ -27,17 +31,31 @@ def summary(op: Op) -> str:
     return _wrapped(op.summary, -12) or f"The {op.name} op."
 
 
-def shown(attr: Attr, value: object) -> str:
-    """One of an attr's values, as a reader would write it."""
-    if attr.is_list and isinstance(value, tuple):
-        return f"[{', '.join([_shown_item(attr, item) for item in value])}]"
-    return _shown_item(attr, value)
-
-
-def _shown_item(attr: Attr, item: object) -> str:
-    if attr.kind == "tensor" and isinstance(item, tuple):
+def _item(kind: str, item: Any) -> str:
+    if kind == "tensor":
         return f"{item[0]} {list(item[2])} of shape {item[1]}"
-    return str(item) if attr.kind in ("type", "float") else literal(item)
+    return str(item) if kind in ("type", "float") else literal(item)
+
+
+def shown(attr: Attr, value: Any, item: Callable[[str, Any], str] = _item) -> str:
+    """One of an attr's values or allowed items, as a reader would write it.
+
+    `item` writes a value that holds no others, given its kind.
+    """
+
+    def write(attr_type: AttrType, value: Any) -> str:
+        if isinstance(attr_type, ListType) and isinstance(value, tuple):
+            return f"[{', '.join([write(attr_type.item, each) for each in value])}]"
+        if isinstance(attr_type, Struct):
+            given = [
+                f"{name}={shown(field, held, item)}"
+                for name, field in field_names(attr_type)[: len(attr_type.fields)]
+                if (held := getattr(value, field.name)) is not None or field.type == "shape"
+            ]
+            return f"{attr_type}({', '.join(given)})"
+        return item(attr.kind, value)
+
+    return write(attr.type, value)
 
 
 def default_sentence(attr: Attr) -> str:
@@ -61,7 +79,8 @@ def describe(part: Arg | Attr, role: str, ending: str = "") -> str:
 
 def describe_setting(attr: Attr) -> str:
     """An attr that a caller passes. The text ends with the default."""
-    return describe(attr, "attr", default_sentence(attr))
+    signature = f"Signature `{attr.signature}`." if attr.signature else ""
+    return describe(attr, "attr", f"{signature} {default_sentence(attr)}".strip())
 
 
 def describe_tensor(arg: Arg, role: str) -> str:
@@ -73,7 +92,16 @@ def overview(op: Op) -> str:
     """All that is said of the op as a whole."""
     notice = op.deprecated.notice(op.name) if op.deprecated else ""
     since = f"Added in {op.since}." if op.since else ""
-    return "\n\n".join(filter(None, [summary(op), _wrapped(notice), op.description, since]))
+    checks = [f"`{one_line(each.check)}`. {each.message}".strip() for each in op.constraints]
+    constraints = (
+        "Constraints:" + "".join(f"\n    {one_line(each)}" for each in checks) if checks else ""
+    )
+    texts = [summary(op), _wrapped(notice), op.description, since, constraints]
+    return "\n\n".join(filter(None, texts))
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"\s*\n\s*", " ", text.strip())
 
 
 def arguments(parameters: Members, has_attrs: bool) -> str:
@@ -84,6 +112,16 @@ def arguments(parameters: Members, has_attrs: bool) -> str:
     ]
     if has_attrs:
         texts.append(("attrs", "The optional attrs as one value. A keyword overrides it."))
-    texts.append(("name", "A name for the operation."))
+    return _section([*texts, ("name", "A name for the operation.")])
+
+
+def fields(members: list[tuple[str, Attr]]) -> str:
+    """The same for a struct's fields."""
+    return _section(
+        [(name, describe(each, "field", default_sentence(each))) for name, each in members]
+    )
+
+
+def _section(texts: list[tuple[str, str]]) -> str:
     margin = "\n        "
     return "".join([f"\n    {name}: {margin.join(text.splitlines())}" for name, text in texts])

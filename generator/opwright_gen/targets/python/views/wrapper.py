@@ -78,7 +78,6 @@ class WrapperView:
                 f"self._output({index[arg.name]})",
             )
             for name, arg in self.names.outputs
-            if isinstance(arg, Arg)
         ]
 
     @property
@@ -121,19 +120,17 @@ class WrapperView:
                 f'self._get("{attr.name}")',
             )
             for name, attr in self.names.getters
-            if isinstance(attr, Attr)
         ]
 
     @property
     def setters(self) -> list[Setter]:
-        members = self.names.setters
-        return [self._setter(n, a, None) for n, a in members if isinstance(a, Attr)]
+        return [self._setter(name, attr, None) for name, attr in self.names.setters]
 
     @property
     def shortcuts(self) -> list[Setter]:
         default = f"[{self._py.dtype(self._chosen.default)}]" if self._chosen else ""
         result = f"{self.reference}.Attrs{default}"
-        return [self._setter(n, a, result) for n, a in self.names.shortcuts if isinstance(a, Attr)]
+        return [self._setter(n, a, result) for n, a in self.names.shortcuts]
 
     def _setter(self, name: str, attr: Attr, result: str | None) -> Setter:
         if attr is self._chosen:
