@@ -28,8 +28,12 @@ from opwright_kernels.common.blocks import blockwise, row_blocks
 from opwright_kernels.common.channels import per_channel
 from opwright_kernels.nn.activations import relu, relu6
 from opwright_kernels.nn.convolution import as_grouped, convolution_shape, convolve
-from opwright_kernels.rewrites.layers import is_channels_last, is_per_channel
-from opwright_kernels.rewrites.matching import is_wide_float, producer
+from opwright_kernels.rewrites.matching import (
+    is_channels_last,
+    is_per_channel,
+    is_wide_float,
+    producer,
+)
 
 _FUSIONS = OpSet("opwright_kernels", {})
 _T = AttrDef("T", "type")

@@ -5,7 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import Array, Operand, Operation, Static, sole_producer
+from opwright import Array, Operand, Operation, Static, is_constant, sole_producer
+from opwright.running.context import State
+from opwright.running.plan import Plan, Request
+from opwright.running.quiet import quietly
+from opwright.shapes import is_known
 from opwright.wrappers import BaseInputs
 
 
@@ -26,8 +30,27 @@ def small_value(operand: Operand[Any]) -> Array | None:
     return Static(operand._tensor).value
 
 
+def constant_value(operand: Operand[Any]) -> Array | None:
+    tensor = operand._tensor
+    if tensor.value is not None or not is_constant(operand):
+        return tensor.value
+    return quietly().run(Plan(State({}), Request((), [tensor])).run, ())[0]
+
+
 def same_shape(inputs: BaseInputs) -> Operand[Any] | None:
     """The first input, if the output has its shape and nothing is left to check at run time."""
     x, op = inputs.op.inputs[0], inputs.op
     is_same = x.shape == op.outputs[0].shape and x.shape is not None and None not in x.shape
     return x if is_same and op.signature.is_settled else None
+
+
+def is_channels_last(op: Operation) -> bool:
+    return bool(op.attrs.get("data_format", "C").endswith("C"))
+
+
+def is_per_channel(x: Operand[Any], factor: Operand[Any]) -> bool:
+    """Whether `factor` has one element, or one for each channel, and leaves the shape of `x`."""
+    if not x.shape or not is_known(factor.shape) or len(factor.shape) > len(x.shape):
+        return False
+    *others, last = factor.shape or (1,)
+    return x.shape[-1] is not None and last in (1, x.shape[-1]) and set(others) <= {1}

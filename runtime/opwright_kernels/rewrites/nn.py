@@ -6,44 +6,27 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from opwright import Operand, Scope, is_constant, rewrite
+from opwright import Operand, Scope, rewrite
 from opwright.building.tracing import copy_operation
 from opwright.wrappers import BaseInputs
-from opwright_ops import Ops
-from opwright_ops.nn import BiasAdd, MaxPool
+from opwright_ops.nn import MaxPool
 
 from opwright_kernels.rewrites.fusions import into_producer
-from opwright_kernels.rewrites.layers import layer_behind
-from opwright_kernels.rewrites.matching import is_wide_float, producer, small_value
+from opwright_kernels.rewrites.layers import BATCH_NORMS, into_layer
+from opwright_kernels.rewrites.matching import constant_value, is_wide_float, producer, small_value
 
 rewrite("Relu", "Relu6")(into_producer)
 
 
 @rewrite("BiasAdd")
-def second_bias(scope: Scope, inputs: BiasAdd.Inputs) -> Operand[Any] | None:
-    layer = layer_behind(inputs.value)
-    if (
-        layer
-        and layer.bias is not None
-        and inputs.data_format == "NHWC"
-        and is_constant(inputs.bias)
-    ):
-        return layer.shifted(scope, inputs.bias)
-    return None
+def bias_add(scope: Scope, inputs: BaseInputs) -> Operand[Any] | None:
+    return into_layer(scope, inputs.op)
 
 
-@rewrite("FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3")
+@rewrite(*BATCH_NORMS)
 def fixed_batch_norm(scope: Scope, inputs: BaseInputs) -> Sequence[Operand[Any]] | None:
-    attrs, (x, *statistics) = inputs.op.attrs, inputs.op.inputs
-    layer = layer_behind(x)
-    if not layer or attrs["is_training"] or not attrs["data_format"].endswith("C"):
-        return None
-    if x.dtype is not np.float32 or not all(map(is_constant, statistics)):
-        return None
-    math, (gamma, beta, mean, variance) = Ops.create(scope).math, statistics
-    scale = math.mul(gamma, math.rsqrt(math.add_v2(variance, attrs["epsilon"])))
-    y = math.add_v2(layer.scaled(scope, scale), math.sub(beta, math.mul(mean, scale)))
-    return [y, *inputs.outputs[1:]]
+    y = into_layer(scope, inputs.op)
+    return None if y is None else [y, *inputs.outputs[1:]]
 
 
 @rewrite("Conv2D", "DepthwiseConv2dNative")
@@ -81,6 +64,10 @@ def pool_first(scope: Scope, inputs: MaxPool.Inputs) -> Operand[Any] | None:
     if not step or not shrinks or not is_wide_float(inputs.input):
         return None
     if {inputs.data_format, step.attrs.get("data_format", "NHWC")} != {"NHWC"}:
+        return None
+    # An infinite bias makes NaN of the opposite infinity, which the pool would drop.
+    biases = map(constant_value, step.inputs[1:])
+    if not all(bias is not None and np.isfinite(bias).all() for bias in biases):
         return None
     pooled = copy_operation(scope, inputs.op, step.inputs[:1])
     return copy_operation(scope, step, [*pooled.outputs, *step.inputs[1:]]).outputs[0]
