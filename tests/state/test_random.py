@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from opwright import ArgumentError, Graph, Session
+from opwright import ArgumentError, Graph, Session, trace
 from opwright_flow import TensorList, while_loop
 from opwright_ops import Ops, op_class
 
@@ -80,3 +80,14 @@ def test_multinomial_follows_its_logits(run):
     )
     with pytest.raises(ArgumentError, match="row 1 of logits has no finite value"):
         run(run.ops.random.multinomial([[0.0], [np.nan]], 1))
+
+
+def test_the_calls_of_a_function_share_its_stream():
+    def draw(scope):
+        return Ops.create(scope).random.random_uniform([2], np.float32, seed=4)
+
+    graph = Graph()
+    function, control = trace(draw), Ops.create(graph.scope).control
+    calls = [control.stateful_partitioned_call([], [np.float32], function)[0] for _ in range(2)]
+    expected = two_draws("RandomUniform", {"shape": [2], "dtype": np.float32}, seed=4)
+    assert_array_equal(Session(graph).run(calls), expected)

@@ -63,13 +63,16 @@ def concat_offset(concat_dim: Array, shapes: list[Array]) -> list[Array]:
 
 
 def _cut(value: Array, axis: int, sizes: Sequence[int]) -> list[Array]:
-    return [*map(value.__getitem__, _piece_keys(axis % value.ndim, *sizes))]
+    keys = _few_piece_keys if len(sizes) <= 64 else _piece_keys
+    return [*map(value.__getitem__, keys(axis % value.ndim, *sizes))]
 
 
-@lru_cache(maxsize=64)
 def _piece_keys(axis: int, *sizes: int) -> list[tuple[slice, ...]]:
     before = (slice(None),) * axis
     return [(*before, slice(*span)) for span in pairwise(accumulate(sizes, initial=0))]
+
+
+_few_piece_keys = lru_cache(maxsize=64)(_piece_keys)
 
 
 @shape_rule("Split")

@@ -33,12 +33,19 @@ def _scattered_shape(shape: Shape, indices: Static, updates: Static, policy: str
     return shape
 
 
+def as_row_updates(
+    target: Array, indices: Array, updates: Array, policy: str
+) -> tuple[Array, Array, Array]:
+    """A view of `target` as a table, the rows that the indices name, and an update for each."""
+    table, rows, kept = as_rows(target, indices, policy)
+    updates = updates if kept is None else updates[kept]
+    return table, rows.ravel(), updates.reshape(rows.size, *table.shape[1:])
+
+
 def scatter_into(
     target: Array, combine: np.ufunc | None, indices: Array, updates: Array, policy: str
 ) -> Array:
-    table, rows, kept = as_rows(target, indices, policy)
-    updates = updates if kept is None else updates[kept]
-    scatter(combine, table, rows.ravel(), updates.reshape(rows.size, *table.shape[1:]))
+    scatter(combine, *as_row_updates(target, indices, updates, policy))
     return target
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+
+from opwright_kernels.common.caching import cached_table
 
 _ENERGY_FLOOR = 1e-12
 _BLOCK_ELEMENTS = 2**16
@@ -108,7 +109,7 @@ def _mel(hertz: Any) -> Any:
     return 1127 * np.log1p(hertz / 700)
 
 
-@lru_cache(maxsize=8)
+@cached_table
 def _mel_weights(bins: range, hertz_per_bin: float, limits: tuple[float, float], bands: int) -> Any:
     """How much each bin adds to each band. A band peaks where its neighbours fall to zero."""
     low, high = map(_mel, limits)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
 
+from opwright_kernels.common.caching import cached_table
 from opwright_kernels.common.sizes import size_vector
 
 
@@ -34,7 +35,7 @@ _FILTERS: dict[str, tuple[float, Callable[[Array], Any]]] = {
 }
 
 
-@lru_cache(maxsize=64)
+@cached_table
 def _weights(
     old: int, new: int, scale: np.float32, shift: np.float32, kernel_type: str, antialias: bool
 ) -> Any:

@@ -6,11 +6,12 @@ Coordinates are worked out in float32, because its rounding decides which pixel 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from opwright import Array
+
+from opwright_kernels.common.caching import cached_table
 
 _CUBIC_STEPS = 1024
 """A cubic's weights are those of the nearest of so many steps between two pixels."""
@@ -42,7 +43,7 @@ def round_half_up(coordinates: Array) -> Array:
     return np.floor(coordinates.astype(np.float64) + 0.5)
 
 
-@lru_cache(maxsize=64)
+@cached_table
 def nearest(old: int, new: int, align_corners: bool, half_pixel_centers: bool) -> Taps:
     steps = np.arange(new, dtype=np.float32) + 0.5 * half_pixel_centers
     coordinates = steps * _scale(old, new, align_corners)
@@ -50,7 +51,7 @@ def nearest(old: int, new: int, align_corners: bool, half_pixel_centers: bool) -
     return Taps(np.minimum(pixels, old - 1)[None], np.ones((1, new), np.float32))
 
 
-@lru_cache(maxsize=64)
+@cached_table
 def linear(old: int, new: int, align_corners: bool, half_pixel_centers: bool) -> Taps:
     centres = _centres(old, new, align_corners, half_pixel_centers)
     below = np.floor(centres)
@@ -58,7 +59,7 @@ def linear(old: int, new: int, align_corners: bool, half_pixel_centers: bool) ->
     return Taps(pixels, np.array([1 - (centres - below), centres - below]))
 
 
-@lru_cache(maxsize=64)
+@cached_table
 def cubic(old: int, new: int, align_corners: bool, half_pixel_centers: bool) -> Taps:
     centres = _centres(old, new, align_corners, half_pixel_centers)
     below, offsets = np.floor(centres), np.arange(-1, 3)[:, None]
@@ -72,7 +73,7 @@ def cubic(old: int, new: int, align_corners: bool, half_pixel_centers: bool) -> 
     return Taps(pixels.clip(0, old - 1), weights.astype(np.float32))
 
 
-@lru_cache(maxsize=64)
+@cached_table
 def area(old: int, new: int, align_corners: bool, half_pixel_centers: bool) -> Taps:
     scale = _scale(old, new, align_corners)
     if not scale:  # the corners of a single pixel leave no area between them

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from functools import partial
 from itertools import repeat
 from typing import Any
@@ -125,8 +126,8 @@ def insert(table_handle: Array, keys: Array, values: Array) -> None:
 @kernel("LookupTableRemoveV2")
 def remove(table_handle: Array, keys: Array) -> None:
     entries = _table_at(table_handle, keys.dtype).changeable()
-    for key in items(keys):
-        entries.pop(key, None)
+    # Not a Python loop, which Ctrl-C or another thread could catch half done.
+    deque(map(entries.pop, items(keys), repeat(None)), maxlen=0)
 
 
 @shape_rule("LookupTableFindV2")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-import threading
+from collections import OrderedDict
 from functools import partial
 
 import numpy as np
@@ -14,33 +14,34 @@ from opwright_kernels.random import distributions
 from opwright_kernels.random.distributions import RESERVED_WORDS, Distribution
 from opwright_kernels.random.philox import WORDS_PER_BLOCK, Philox
 from opwright_kernels.random.stateless import requested_shape, sample
+from opwright_kernels.state.cell import LOCK
 
 _DISTRIBUTIONS: dict[str, Distribution] = {
     "RandomUniform": distributions.uniform,
     "RandomStandardNormal": distributions.normal,
     "TruncatedNormal": distributions.truncated_normal,
 }
-
-
-class _Cursor:
-    """How far one operation has got in its stream."""
-
-    def __init__(self, seed: int, seed2: int) -> None:
-        if not (seed or seed2):
-            seed, seed2 = divmod(int.from_bytes(os.urandom(16)), 2**64)
-        self._next = Philox(seed % 2**64, seed2 % 2**64 << 64)
-        self._lock = threading.Lock()
-
-    def take(self, blocks: int) -> Philox:
-        with self._lock:
-            start, self._next = self._next, self._next.skip(blocks)
-        return start
+_EAGER_STREAMS = 1024
+"""Eager calls can bring new seeds without end, so only those used last keep their place."""
 
 
 def _stream(context: Context, kind: object, seed: int, seed2: int, blocks: int) -> Philox:
     """The start of `blocks` unused blocks. Eager ops have no names, so `kind` tells them apart."""
-    key = (_Cursor, context.op_name, kind, seed, seed2)
-    return context.resource(key, partial(_Cursor, seed, seed2)).take(blocks)
+    places: OrderedDict[object, Philox] = context.resource((Philox, context.op_name), OrderedDict)
+    key = kind, seed, seed2
+    with LOCK:
+        start = places.get(key) or _seeded(seed, seed2)
+        places[key] = start.skip(blocks)
+        places.move_to_end(key)
+        while len(places) > _EAGER_STREAMS:
+            places.popitem(last=False)
+    return start
+
+
+def _seeded(seed: int, seed2: int) -> Philox:
+    if not (seed or seed2):
+        seed, seed2 = divmod(int.from_bytes(os.urandom(16)), 2**64)
+    return Philox(seed % 2**64, seed2 % 2**64 << 64)
 
 
 def _draw(

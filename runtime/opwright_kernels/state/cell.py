@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import repeat
 
+import numpy as np
 from opwright.building.tensor import TensorType
 from opwright.checking.static import Static
 from opwright.dtypes import Array, DType, dtype_name
@@ -17,9 +21,15 @@ from opwright_kernels.common.keeping import kept
 LOCK = threading.RLock()
 """Held during each read and update. One for all variables, as an optimiser changes several."""
 
+if hasattr(os, "register_at_fork"):
+    # A fork waits for the update in hand, so the child gets whole values and a free lock.
+    os.register_at_fork(
+        before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release
+    )
+
 
 class Cell:
-    """One variable. Reads share its read-only array, and a write spares one that is shared."""
+    """One variable. Reads share its read-only array, which is copied on write."""
 
     __slots__ = ("_value", "held", "name")
 
@@ -61,24 +71,39 @@ class Cell:
         with LOCK:
             self._value = value
 
-    def unshared(self) -> Array:
-        """The value as a contiguous array to change and then `write`, all under the lock."""
-        # The two references are the attribute and the argument. Any reader or view adds one.
-        is_shared = sys.getrefcount(self._value) > 2
-        value = self.read()
-        if is_shared or not value.flags.c_contiguous:
-            value = value.copy()
-        value.setflags(write=True)
-        return value
-
     def change(self, edit: Callable[[Array], object]) -> None:
-        """Have `edit` change the value in place."""
+        """Have `edit` change the value in place. If it raises, it must have changed nothing."""
         with LOCK:
-            value = self.unshared()
+            # The two references are the attribute and the argument. Any reader or view adds one.
+            is_shared = sys.getrefcount(self._value) > 2
+            value = self.read()
+            if is_shared or not value.flags.c_contiguous:
+                value = value.copy()
             try:
+                value.setflags(write=True)
                 edit(value)
             finally:
-                self.write(value)
+                value.setflags(write=False)
+            self._value = value
+
+
+def write_together(cells: Sequence[Cell], values: Sequence[Array]) -> None:
+    """Write all the values or, after Ctrl-C, none."""
+    values = list(map(kept, values))
+    with LOCK:
+        # Python raises KeyboardInterrupt only between bytecodes, and this loop runs none.
+        deque(map(setattr, cells, repeat("_value"), values), maxlen=0)
+
+
+def edit_rows(edit: Callable[..., object], table: Array, rows: Array, updates: Array) -> None:
+    """Call `edit(table, rows, updates)`, and put those rows back if it is interrupted."""
+    touched = rows.ravel() if rows.size < len(table) else np.arange(len(table))
+    before = table.take(touched, 0)
+    try:
+        edit(table, rows, updates)
+    except BaseException:
+        table[touched] = before
+        raise
 
 
 def cell_of(handle: Array) -> Cell:

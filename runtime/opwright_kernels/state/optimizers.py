@@ -8,7 +8,7 @@ import numpy as np
 from opwright import Array, DType, DTypeError, Static, kernel, shape_rule
 from opwright.dtypes import dtype_kind, dtype_name
 
-from opwright_kernels.state.cell import LOCK, cell_of, held_shape
+from opwright_kernels.state.cell import LOCK, cell_of, held_shape, write_together
 
 _BLOCK = 1 << 14
 """Elements in a block: few enough that the temporaries of a step stay in the cache."""
@@ -40,19 +40,21 @@ def _adaptive_shape(*inputs: Static, T: DType) -> None:
 
 
 def _update(handles: Sequence[Array], grad: Array, dtype: DType, step: Callable[..., None]) -> None:
-    """Have `step(grad, *values)` change the variables in place, a block at a time."""
+    """Have `step(grad, *values)` change copies of the variables, a block at a time.
+
+    The copies replace the variables only when all are done, so Ctrl-C leaves no half step.
+    """
     cells = list(map(cell_of, handles))
     with LOCK:
-        for cell in cells:
-            cell.read_like(grad, dtype, "the gradient")
-        values = [cell.unshared() for cell in cells]
-        try:
-            flats = [array.reshape(-1) for array in (grad, *values)]
-            for start in range(0, grad.size, _BLOCK):
-                step(*[flat[start : start + _BLOCK] for flat in flats])
-        finally:
-            for cell, value in zip(cells, values, strict=True):
-                cell.write(value)
+        olds = [cell.read_like(grad, dtype, "the gradient").reshape(-1) for cell in cells]
+        news = [np.empty(grad.shape, grad.dtype) for _ in cells]
+        flat_grad, *flats = [array.reshape(-1) for array in (grad, *news)]
+        for start in range(0, grad.size, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            for old, flat in zip(olds, flats, strict=True):
+                flat[block] = old[block]
+            step(flat_grad[block], *[flat[block] for flat in flats])
+        write_together(cells, news)
 
 
 @kernel("ResourceApplyGradientDescent")

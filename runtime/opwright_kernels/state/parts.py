@@ -9,10 +9,11 @@ import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 
 from opwright_kernels.array.gathering import addressed_shape, gather_nd
-from opwright_kernels.array.scattering import scatter_into
+from opwright_kernels.array.scattering import as_row_updates
 from opwright_kernels.array.slicing import slice_key
+from opwright_kernels.common import segments
 from opwright_kernels.common.numbers import require_numbers
-from opwright_kernels.state.cell import LOCK, cell_of, held_shape
+from opwright_kernels.state.cell import LOCK, cell_of, edit_rows, held_shape
 
 
 def _picked_shape(shape: tuple[int, ...], indices: Array) -> Shape:
@@ -49,7 +50,8 @@ def scatter(
     with LOCK:
         if updates.shape != (wanted := _picked_shape(cell.read(T).shape, indices)):
             raise ShapeError(f"updates has shape {updates.shape}, but must have shape {wanted}.")
-        cell.change(lambda value: scatter_into(value, combine, indices, updates, policy))
+        edit = partial(segments.scatter, combine)
+        cell.change(lambda value: edit_rows(edit, *as_row_updates(value, indices, updates, policy)))
 
 
 for _name, _combine in {"Update": None, "Add": np.add, "Sub": np.subtract}.items():

@@ -26,7 +26,7 @@ from opwright.shapes import compatible, merge
 from opwright_kernels.array.gathering import gather_v2
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.segments import scatter
-from opwright_kernels.state.cell import LOCK, Cell, cell_of, held_shape, require_fit
+from opwright_kernels.state.cell import LOCK, Cell, cell_of, edit_rows, held_shape, require_fit
 
 # In TensorFlow's files, this `shared_name` asks for a new variable each time that the op runs.
 _ANONYMOUS = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
@@ -184,7 +184,7 @@ def scatterer(combine: np.ufunc | None) -> Callable[..., None]:
             if not indices.size * math.prod(shape[1:]):
                 return
             edit = _divide_rows if combine is np.divide else partial(scatter, combine)
-            cell.change(lambda table: edit(table, indices, updates))
+            cell.change(lambda table: edit_rows(edit, table, indices, updates))
 
     return update
 

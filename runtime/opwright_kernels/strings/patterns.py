@@ -11,8 +11,11 @@ from opwright import ArgumentError, Array, Static, kernel, shape_rule
 
 from opwright_kernels.strings.elements import each, items, to_bytes, to_text
 
+_PATTERNS = 32
+"""How many stay compiled. RE2 lets each grow to 8 MB."""
 
-@lru_cache(maxsize=256)
+
+@lru_cache(_PATTERNS)
 def _compiled(pattern: str) -> Any:
     import re2
 
@@ -40,7 +43,7 @@ def _template(rewrite: str, groups: int) -> list[bytes | int]:
     return parts
 
 
-@lru_cache(maxsize=256)
+@lru_cache(_PATTERNS)
 def _full_matcher(pattern: str) -> Any:
     """A set of one pattern, which answers several times faster as it builds no match object."""
     import re2
