@@ -115,7 +115,7 @@ ops:
       - {name: values, type: string, shape: "_", doc: "The pieces, row by row."}
       - {name: shape, type: int64, shape: "2", doc: "The number of strings, and the most pieces that any has."}
     attrs:
-      - {name: maxsplit, type: int, default: -1, doc: "If positive, the most times that a string is split."}
+      - {name: maxsplit, type: int, default: -1, doc: "Unless negative, the most times that a string is split."}
 
   - name: StaticRegexFullMatch
     summary: Tests whether a regular expression matches the whole of each string.

@@ -110,3 +110,9 @@ def test_a_hash_does_not_depend_on_the_other_strings():
 )
 def test_formatted_values_lose_nothing(value, want):
     assert Ops.create(Eager().scope).control.string_format([value]).numpy().item() == want
+
+
+@pytest.mark.parametrize("sep", [" ", ""])
+def test_no_splits_leave_each_string_whole(sep):
+    split = Ops.create(Eager().scope).strings.string_split_v2([" a b ", ""], sep, maxsplit=0)
+    assert split.values.numpy().tolist() == [b" a b ", b""]

@@ -476,7 +476,7 @@ class StringsOps(Facade):
             input: The strings. Shape `_`.
             sep: The separator. If it is empty, any run of whitespace separates, and no piece is
                 empty. A scalar.
-            maxsplit: If positive, the most times that a string is split. Defaults to -1.
+            maxsplit: Unless negative, the most times that a string is split. Defaults to -1.
             attrs: The optional attrs as one value. A keyword overrides it.
             name: A name for the operation.
         """

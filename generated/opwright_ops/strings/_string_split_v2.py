@@ -60,7 +60,7 @@ class StringSplitV2(MultiOutput[Operand[Any]]):
             input: The strings. Shape `_`.
             sep: The separator. If it is empty, any run of whitespace separates, and no piece is
                 empty. A scalar.
-            maxsplit: If positive, the most times that a string is split. Defaults to -1.
+            maxsplit: Unless negative, the most times that a string is split. Defaults to -1.
             attrs: The optional attrs as one value. A keyword overrides it.
             name: A name for the operation.
         """
@@ -83,7 +83,7 @@ class StringSplitV2(MultiOutput[Operand[Any]]):
 
     @staticmethod
     def maxsplit(value: int) -> StringSplitV2.Attrs:
-        """If positive, the most times that a string is split. Defaults to -1."""
+        """Unless negative, the most times that a string is split. Defaults to -1."""
         return StringSplitV2.Attrs().maxsplit(value)
 
     @final
@@ -93,12 +93,12 @@ class StringSplitV2(MultiOutput[Operand[Any]]):
         __slots__ = ()
 
         def maxsplit(self, value: int) -> Self:
-            """If positive, the most times that a string is split. Defaults to -1."""
+            """Unless negative, the most times that a string is split. Defaults to -1."""
             return self._with("maxsplit", value)
 
         @property
         def maxsplit_(self) -> int:
-            """If positive, the most times that a string is split. Defaults to -1."""
+            """Unless negative, the most times that a string is split. Defaults to -1."""
             return self._get("maxsplit")
 
     @final
@@ -121,5 +121,5 @@ class StringSplitV2(MultiOutput[Operand[Any]]):
 
         @property
         def maxsplit(self) -> int:
-            """If positive, the most times that a string is split."""
+            """Unless negative, the most times that a string is split."""
             return self._attr("maxsplit")

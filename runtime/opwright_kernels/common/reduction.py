@@ -29,14 +29,32 @@ def reduce_axes(
     A ufunc without an identity needs `initial=` if an axis may be empty.
     """
     wide = widened(x)
-    if x.size < _FEW or not wide.flags.c_contiguous:
+    if x.size < _FEW:
         result = combine.reduce(wide, tuple(axes), wide.dtype, keepdims=keep_dims, **initial)
+    elif not wide.flags.c_contiguous:
+        # NumPy may add these one by one, and a long sum in single precision then stalls.
+        is_long = math.prod([x.shape[axis] for axis in axes]) > _LONG
+        may_stall = combine is np.add and is_long and wide.dtype.kind in "fc"
+        dtype = np.result_type(wide, np.float64) if may_stall else wide.dtype
+        result = combine.reduce(wide, tuple(axes), dtype, keepdims=keep_dims, **initial)
     else:
         reduced = {axis % x.ndim for axis in axes}
         kept = [1 if axis in reduced else size for axis, size in enumerate(x.shape)]
         shape = kept if keep_dims else [n for axis, n in enumerate(kept) if axis not in reduced]
         result = _reduce_runs(combine, wide, reduced).reshape(shape)
     return np.asarray(result, x.dtype)
+
+
+def sum_of_squares(x: Array, axes: Sequence[int], keep_dims: bool = False) -> Array:
+    """The sum of the squared magnitudes, which is real."""
+    if not x.ndim or x.shape[-1] < _SHORT or {-1, x.ndim - 1}.isdisjoint(axes):
+        return reduce_axes(np.add, np.asarray((x * x.conj()).real), axes, keep_dims)
+    whole = x.shape[-1] - x.shape[-1] % _LONG
+    squares = np.vecdot(x[..., whole:], x[..., whole:]).real[..., None]
+    if whole:
+        pieces = x[..., :whole].reshape(*x.shape[:-1], whole // _LONG, _LONG)
+        squares = squares + np.vecdot(pieces, pieces).real.sum(-1, keepdims=True)
+    return reduce_axes(np.add, squares, axes, keep_dims)
 
 
 def _reduce_runs(combine: np.ufunc, x: Array, reduced: set[int]) -> Array:

@@ -89,9 +89,9 @@ def _followed_by(
         elif name == "LeakyRelu":
             x = _op(scope, name, x, alpha=leakyrelu_alpha)
         elif name == "GeluExact":
-            x = 0.5 * x * (1 + _op(scope, "Erf", x * 0.5**0.5))
+            x = 0.5 * x * _op(scope, "Erfc", x * -(0.5**0.5))
         elif name == "GeluApproximate":
-            x = 0.5 * x * (1 + _op(scope, "Tanh", (2 / math.pi) ** 0.5 * (x + 0.044715 * x**3)))
+            x = x * _op(scope, "Sigmoid", (8 / math.pi) ** 0.5 * (x + 0.044715 * x**3))
         else:
             x = _op(scope, name, x, *own)
     return x

@@ -93,7 +93,8 @@ def adjust_contrast(images: Array, contrast_factor: Array) -> Any:
     if not images.size:
         return images
     means = reduce_axes(np.add, images, [-3, -2]).reshape(-1, channels) / (height * width)
-    result = np.multiply(images, contrast_factor, order="C")
-    rows = result.reshape(len(means), height, width * channels)
-    rows += np.tile(means * (1 - contrast_factor), width)[:, None]
-    return result
+    centres = np.tile(means, width)[:, None]
+    rows = images.reshape(len(means), height, width * channels) - centres
+    rows *= contrast_factor
+    rows += centres
+    return rows.reshape(images.shape)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -125,13 +124,30 @@ def square_root(x: Array) -> Array:
     import scipy.linalg
 
     x, spoilt = _without_nonfinite(x)
-    with warnings.catch_warnings(action="ignore", category=scipy.linalg.LinAlgWarning):
-        root: Array = scipy.linalg.sqrtm(x)
-    if root.dtype.kind != x.dtype.kind:
-        # One matrix with a negative eigenvalue makes SciPy's whole answer complex.
+    # Not SciPy's `sqrtm`, whose warnings only a change to the whole process's filters would stop.
+    upper, basis = np.empty((2, *x.shape), np.complex128)
+    for index in np.ndindex(x.shape[:-2]):
+        schur = scipy.linalg.schur(x[index].astype(np.result_type(x, np.float64)))
+        upper[index], basis[index] = schur if x.dtype.kind == "c" else scipy.linalg.rsf2csf(*schur)
+    root: Array = basis @ _triangular_root(upper) @ conjugate_transpose(basis)
+    if x.dtype.kind != "c":
+        # A matrix with a negative eigenvalue has no real root.
         noise = np.sqrt(np.finfo(x.dtype).eps) * abs(root).max(axis=(-2, -1))
         spoilt = spoilt | (abs(root.imag).max(axis=(-2, -1)) > noise)
         root = root.real
     root = root.astype(x.dtype)
     root[spoilt] = np.nan
+    return root
+
+
+def _triangular_root(upper: Array) -> Array:
+    """After Björck and Hammarling (1983), one diagonal at a time."""
+    n, root = upper.shape[-1], np.zeros_like(upper)
+    pivots = np.einsum("...ii->...i", root)
+    pivots[...] = np.sqrt(upper.diagonal(0, -2, -1))
+    for k in range(1, n):
+        known = np.einsum("...ij,...ji->...i", root[..., :-k, :], root[..., k:])
+        rest = upper.diagonal(k, -2, -1) - known
+        shares = np.where(rest == 0, 0, rest / (pivots[..., :-k] + pivots[..., k:]))
+        np.einsum("...ii->...i", root[..., :-k, k:])[...] = shares
     return root

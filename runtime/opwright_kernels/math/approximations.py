@@ -1,7 +1,8 @@
 """Special functions in float32, as a few vector steps around a polynomial.
 
 SciPy computes them one element at a time in float64, which is up to twenty times slower. Each
-polynomial is fitted on first use to the smooth factor that is left of its function.
+polynomial is fitted on first use to the smooth factor that is left of its function. For every
+float32, the result is right to a few units in the last place.
 """
 
 from __future__ import annotations
@@ -16,6 +17,8 @@ from opwright import Array
 
 _LARGEST = np.finfo(np.float32).max
 _ERFC_PIVOT = 2.0
+_ERFC_REACH = 4
+"""Beyond it, the exponential magnifies the rounding of `x * x` too much."""
 _BESSEL_PIVOT = 3.0
 _ERFINV_REACH = 2.1
 """Half of the largest `sqrt(1 - log(1 - x * x))` for a float32 below 1."""
@@ -43,6 +46,10 @@ def erfc(x: Array) -> Any:
     # Below zero it is 2 - tail.
     np.copysign(tail, x, out=tail)
     tail += np.signbit(x) * np.float32(2)
+    if (far := x > _ERFC_REACH).any():
+        from scipy.special import erfc
+
+        tail[far] = erfc(x[far])
     return tail
 
 

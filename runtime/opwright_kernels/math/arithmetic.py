@@ -82,7 +82,15 @@ def xlogy(x: Array, y: Array, *, out: Array | None) -> Array:
 @kernel("Xlog1py")
 @blockwise
 def xlog1py(x: Array, y: Array, *, out: Array | None) -> Array:
-    return guarded(x != 0, np.multiply(x, np.log1p(y), out=out))
+    return guarded(x != 0, np.multiply(x, log1p(y), out=out))
+
+
+def log1p(x: Array, *, out: Array | None = None) -> Any:
+    if x.dtype.kind != "c":
+        return np.log1p(x, out=out)
+    import scipy.special  # NumPy adds the 1 first, which loses a small complex number
+
+    return scipy.special.log1p(x, out=out)
 
 
 def guarded(valid: Array, values: Array) -> Array:

@@ -13,12 +13,9 @@ from opwright.running.quiet import quietly
 from opwright.shapes import normalize_axis
 
 from opwright_kernels.common.precision import extremes, widened
-from opwright_kernels.common.reduction import reduce_axes
+from opwright_kernels.common.reduction import reduce_axes, sum_of_squares
 from opwright_kernels.math.division import divide
 from opwright_kernels.math.elementwise import join_known, split_known
-
-_LONG_ROW = 32
-"""A call of BLAS pays for a row of this length."""
 
 
 @shape_rule("Sum", "Mean", "Prod", "Max", "Min", "EuclideanNorm", "All", "Any")
@@ -91,11 +88,15 @@ def mean(x: Array, indices: Array, *, keep_dims: bool) -> Any:
 def euclidean_norm(x: Array, indices: Array, *, keep_dims: bool) -> Any:
     wide = x.astype(np.float64) if x.dtype.kind in "iu" else widened(x)
     axes = _axes(indices)
-    if x.ndim and x.shape[-1] >= _LONG_ROW and {-1, x.ndim - 1}.intersection(axes):
-        squares = np.vecdot(wide, wide)[..., None]
-    else:
-        squares = wide * wide.conj()
-    return np.sqrt(reduce_axes(np.add, squares.real, axes, keep_dims)).astype(x.dtype)
+    squares, limits = sum_of_squares(wide, axes, True), np.finfo(wide.dtype)
+    norms = np.sqrt(squares)
+    if (extreme := (squares < limits.tiny / limits.eps) | (squares > limits.max)).any():
+        # Squares have overflowed or underflowed. Scaling by a power of two rounds nothing.
+        sizes = np.asarray(np.abs(wide))
+        exponents = np.frexp(reduce_axes(np.maximum, sizes, axes, True, initial=0))[1]
+        scaled = sum_of_squares(np.asarray(np.ldexp(sizes, -exponents)), axes, True)
+        norms = np.where(extreme, np.ldexp(np.sqrt(scaled), exponents), norms)
+    return (norms if keep_dims else norms.squeeze(tuple(axes))).astype(x.dtype)
 
 
 @shape_rule("ArgMax", "ArgMin")

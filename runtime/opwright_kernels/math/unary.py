@@ -9,7 +9,7 @@ import numpy as np
 from opwright import Array, kernel
 
 from opwright_kernels.common.blocks import blockwise
-from opwright_kernels.math.arithmetic import guarded
+from opwright_kernels.math.arithmetic import guarded, log1p
 from opwright_kernels.math.elementwise import transparent_kernel
 
 transparent_kernel("Abs")(np.absolute)
@@ -22,7 +22,7 @@ kernel("Sqrt")(np.sqrt)
 kernel("Exp")(np.exp)
 kernel("Expm1")(np.expm1)
 kernel("Log")(np.log)
-kernel("Log1p")(np.log1p)
+kernel("Log1p")(log1p)
 kernel("Sin")(np.sin)
 kernel("Cos")(np.cos)
 kernel("Tan")(np.tan)
@@ -80,18 +80,20 @@ def sigmoid_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
 @kernel("TanhGrad")
 @blockwise
 def tanh_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
-    squares = np.square(y)
-    return np.multiply(np.subtract(1, squares, out=squares), dy, out=out)
+    slope = 1 - y  # not 1 - y * y, which cancels near 1
+    slope *= 1 + y
+    return np.multiply(slope, dy, out=out)
 
 
 # The next three slopes are infinite at zero, where a gradient that was masked out must stay zero.
+# A power of y alone may overflow where its product with dy does not, so dy comes first.
 
 
 @kernel("ReciprocalGrad")
 @blockwise
 def reciprocal_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
-    slope = np.square(y.conj())
-    return guarded(dy != 0, np.multiply(np.negative(slope, out=slope), dy, out=out))
+    y = y.conj()
+    return guarded(dy != 0, np.multiply(-dy * y, y, out=out))
 
 
 @kernel("SqrtGrad")
@@ -104,7 +106,7 @@ def sqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
 @blockwise
 def rsqrt_grad(y: Array, dy: Array, *, out: Array | None) -> Any:
     y = y.conj()
-    slope = np.square(y)
-    slope *= y
-    slope *= -0.5
-    return guarded(dy != 0, np.multiply(slope, dy, out=out))
+    result = dy * -0.5
+    for _ in range(3):
+        result *= y
+    return guarded(dy != 0, result)

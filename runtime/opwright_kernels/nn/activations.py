@@ -88,9 +88,7 @@ def selu(features: Array, *, out: Array | None) -> Any:
 @kernel("SeluGrad")
 @blockwise
 def selu_grad(gradients: Array, outputs: Array, *, out: Array | None) -> Any:
-    slope = (outputs < 0) * outputs.dtype.type(-SELU_FLOOR - SELU_SCALE)
-    slope += SELU_SCALE
-    slope += _negative_part(outputs)
+    slope = select(outputs >= 0, np.array(SELU_SCALE, outputs.dtype), outputs - SELU_FLOOR)
     return np.multiply(gradients, slope, out=out)
 
 
@@ -115,4 +113,5 @@ def softsign(features: Array, *, out: Array | None) -> Any:
 @kernel("SoftsignGrad")
 @blockwise
 def softsign_grad(gradients: Array, features: Array, *, out: Array | None) -> Any:
-    return np.divide(gradients, np.square(np.abs(features) + 1), out=out)
+    root = np.abs(features) + 1  # its square may overflow
+    return np.divide(gradients / root, root, out=out)

@@ -66,20 +66,18 @@ def batch_norm(
     data_format: str,
     is_training: bool,
 ) -> Arrays:
-    axis, values, shift = channel_axis(data_format), widened(x), widened(offset)
+    axis, values = channel_axis(data_format), widened(x)
     running = used = widened(mean), widened(variance)
+    count = x.size // max(x.shape[axis], 1)
+    centre = channel_sums(values, axis) / count if is_training else used[0]
+    # The mean goes first: scaled on its own, a large one would leave only its rounding error.
+    y = per_channel(np.subtract, values, centre, axis)
     if is_training:
-        count = x.size // max(x.shape[axis], 1)
-        own_mean = channel_sums(values, axis) / count
-        y = per_channel(np.subtract, values, own_mean, axis)
-        used = own_mean, channel_sums(np.square(y), axis) / count
-        measured = own_mean, used[1] * (count / max(count - 1, 1))
+        used = centre, channel_sums(np.square(y), axis) / count
+        measured = centre, used[1] * (count / max(count - 1, 1))
         running = _blended(running, measured, exponential_avg_factor)
-        per_channel(np.multiply, y, widened(scale) / np.sqrt(used[1] + epsilon), axis, y)
-    else:
-        gain = widened(scale) / np.sqrt(used[1] + epsilon)
-        y, shift = per_channel(np.multiply, values, gain, axis), shift - used[0] * gain
-    per_channel(np.add, y, shift, axis, y)
+    per_channel(np.multiply, y, widened(scale) / np.sqrt(used[1] + epsilon), axis, y)
+    per_channel(np.add, y, widened(offset), axis, y)
     moments = [moment.astype(scale.dtype, copy=False) for moment in (*running, *used)]
     return y.astype(x.dtype, copy=False), *moments
 

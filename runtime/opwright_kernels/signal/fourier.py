@@ -1,12 +1,10 @@
 """Fourier transforms over the last one, two or three axes.
 
-NumPy computes an unscaled transform of single-precision values in double precision, three times
-as slowly. So forward transforms ask for the scaled one, and undo the scaling.
+They run on SciPy, as NumPy takes three times as long for an unscaled one in single precision.
 """
 
 from __future__ import annotations
 
-import math
 from functools import partial
 from typing import Any
 
@@ -40,31 +38,24 @@ def _real_transform_shape(x: Static, fft_length: Static, *, rank: int, inverse: 
     return x.shape[:-rank] + result
 
 
-def _rescaled(spectrum: Array, lengths: tuple[int, ...]) -> Array:
-    parts = spectrum.view(spectrum.real.dtype)
-    parts *= math.prod(lengths)
-    return spectrum
+def _fft() -> Any:
+    import scipy.fft
+
+    return scipy.fft
 
 
 def _complex_transform(x: Array, *, rank: int, inverse: bool) -> Array:
     if not x.size:
         return x
-    axes, out = range(-rank, 0), np.empty(x.shape, x.dtype)
-    if inverse:
-        return np.fft.ifftn(x, axes=axes, out=out)
-    return _rescaled(np.fft.fftn(x, axes=axes, norm="forward", out=out), x.shape[-rank:])
+    return np.asarray((_fft().ifftn if inverse else _fft().fftn)(x, axes=range(-rank, 0)))
 
 
 @kernel("RFFT", "RFFT2D", "RFFT3D")
 def from_real(x: Array, fft_length: Array, *, Tcomplex: DType) -> Array:
     lengths = tuple(fft_length.tolist())
-    out = np.zeros(x.shape[: -len(lengths)] + _halved(lengths), Tcomplex)
-    if not (x.size and out.size):
-        return out
-    crop: Any = (..., *map(slice, lengths))
-    x = x[crop].astype(out.real.dtype, copy=False)
-    np.fft.rfftn(x, axes=range(-len(lengths), 0), norm="forward", out=out)
-    return _rescaled(out, lengths)
+    if not (x.size and all(lengths)):
+        return np.zeros(x.shape[: -len(lengths)] + _halved(lengths), Tcomplex)
+    return np.asarray(_fft().rfftn(x.astype(np.finfo(Tcomplex).dtype, copy=False), lengths))
 
 
 @kernel("IRFFT", "IRFFT2D", "IRFFT3D")
@@ -72,7 +63,7 @@ def to_real(x: Array, fft_length: Array, *, Treal: DType) -> Array:
     lengths = tuple(fft_length.tolist())
     if not (x.size and all(lengths)):
         return np.zeros(x.shape[: -len(lengths)] + lengths, Treal)
-    return np.fft.irfftn(x, lengths, range(-len(lengths), 0)).astype(Treal, copy=False)
+    return np.asarray(_fft().irfftn(x, lengths), Treal)
 
 
 for _suffix, _rank in RANKS.items():

@@ -124,5 +124,7 @@ def reduce_join(x: Array, indices: Array, *, keep_dims: bool, separator: str) ->
 
 @kernel("StringSplitV2")
 def split(x: Array, sep: Array, *, maxsplit: int) -> tuple[Array, Array, Array]:
-    rows = map(bytes.split, items(x), repeat(sep.item() or None), repeat(maxsplit or -1))
-    return as_sparse(list(rows))
+    separator = sep.item() or None
+    if not maxsplit:
+        return as_sparse([[text] for text in items(x)])
+    return as_sparse(list(map(bytes.split, items(x), repeat(separator), repeat(maxsplit))))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import math
+from opwright_ops.array import StopGradient
 
 from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 from opwright_kernels.gradients.common.operands import conjugate, is_complex
@@ -143,9 +144,13 @@ def _off_pole(scope: Scope, x: Operand, y: Operand, pole: int) -> Operand:
 
 @gradient(math.Atan2)
 def atan2_gradient(scope: Scope, inputs: math.Atan2.Inputs, grad: Operand) -> Gradients:
-    x, y = inputs.x, inputs.y
+    # In units of the larger coordinate, no square overflows or underflows.
+    unit = StopGradient.create(scope, math.Maximum.create(scope, abs(inputs.x), abs(inputs.y)))
+    x, y = inputs.x / unit, inputs.y / unit
     scaled = grad / (x * x + y * y)
-    return broadcast_gradients(scope, inputs, y=lambda: scaled * x, x=lambda: -scaled * y)
+    return broadcast_gradients(
+        scope, inputs, y=lambda: scaled * x / unit, x=lambda: -scaled * y / unit
+    )
 
 
 @gradient(math.NextAfter)

@@ -7,10 +7,10 @@ from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import math
 from opwright_ops.array import StopGradient
 
-from opwright_kernels.gradients.common.operands import conjugate
+from opwright_kernels.gradients.common.operands import conjugate, converted, is_complex
 
-_OFFSETS = {np.float64: 1e-150, np.float16: 1e-4}
-"""Far below any gradient that matters, yet far from underflow. For other dtypes it is 1e-18."""
+_OFFSET = 1e-150
+"""Far below any gradient that matters, yet far from underflow in float64."""
 
 
 def _sum_back(
@@ -29,9 +29,18 @@ def cumsum_gradient(scope: Scope, inputs: math.Cumsum.Inputs, grad: Operand) -> 
 
 @gradient(math.Cumprod)
 def cumprod_gradient(scope: Scope, inputs: math.Cumprod.Inputs, grad: Operand) -> Gradients:
-    x, axis, reverse = conjugate(scope, inputs.x), inputs.axis, inputs.reverse
-    totals = _sum_back(scope, inputs, grad * conjugate(scope, inputs.outputs[0]))
-    result: Operand = math.DivNoNan.create(scope, totals, x)
+    # A product may underflow although it is in range once a factor is divided out again.
+    wide = np.complex128 if is_complex(grad) else np.float64
+    x, grad = (converted(scope, each, wide) for each in (conjugate(scope, inputs.x), grad))
+    axis, reverse = inputs.axis, inputs.reverse
+
+    def scaled_back(factors: Operand) -> Operand:
+        products = math.Cumprod.create(
+            scope, factors, axis, exclusive=inputs.exclusive, reverse=reverse
+        )
+        return _sum_back(scope, inputs, grad * products)
+
+    result: Operand = math.DivNoNan.create(scope, scaled_back(x), x)
     # A zero cannot be divided out, so the products are made again without it. Only the first zero
     # has a gradient, and only the first two have a second derivative.
     is_zero = math.Equal.create(scope, x, 0)
@@ -41,20 +50,19 @@ def cumprod_gradient(scope: Scope, inputs: math.Cumprod.Inputs, grad: Operand) -
     for nth in (1, 2):
         here = is_zero & math.Equal.create(scope, seen, nth)
         factors = math.SelectV2.create(scope, here, 1, x)
-        products = math.Cumprod.create(
-            scope, factors, axis, exclusive=inputs.exclusive, reverse=reverse
-        )
-        result = math.SelectV2.create(
-            scope, here, _sum_back(scope, inputs, grad * products), result
-        )
-    return {"x": result}
+        result = math.SelectV2.create(scope, here, scaled_back(factors), result)
+    return {"x": converted(scope, result, inputs.x.dtype)}
 
 
 @gradient(math.CumulativeLogsumexp)
 def cumulative_logsumexp_gradient(
     scope: Scope, inputs: math.CumulativeLogsumexp.Inputs, grad: Operand
 ) -> Gradients:
-    (y,) = inputs.outputs
+    # The steps below subtract large logarithms, so they are all taken in float64.
+    x, grad = (converted(scope, each, np.float64) for each in (inputs.x, grad))
+    y = math.CumulativeLogsumexp.create(
+        scope, x, inputs.axis, exclusive=inputs.exclusive, reverse=inputs.reverse
+    )
     finite = math.SelectV2.create(scope, math.IsInf.create(scope, y), 0, y)
 
     def pass_back(positive: Operand) -> Operand:
@@ -63,9 +71,9 @@ def cumulative_logsumexp_gradient(
         total = math.CumulativeLogsumexp.create(
             scope, terms, inputs.axis, exclusive=inputs.exclusive, reverse=not inputs.reverse
         )
-        return math.Exp.create(scope, total + inputs.x)
+        return math.Exp.create(scope, total + x)
 
     # The gradient is split into two strictly positive parts, whose logarithms have derivatives.
     negative = StopGradient.create(scope, math.Maximum.create(scope, -grad, 0))
-    shift = 2 * negative + _OFFSETS.get(grad.dtype, 1e-18)
-    return {"x": pass_back(grad + shift) - pass_back(shift)}
+    shift = 2 * negative + _OFFSET
+    return {"x": converted(scope, pass_back(grad + shift) - pass_back(shift), inputs.x.dtype)}

@@ -8,7 +8,14 @@ import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import array, math
 
-from opwright_kernels.gradients.common.operands import conjugate, for_counting, shape_of, shared
+from opwright_kernels.gradients.common.operands import (
+    conjugate,
+    converted,
+    for_counting,
+    is_complex,
+    shape_of,
+    shared,
+)
 
 Segments: TypeAlias = math.SegmentSum.Inputs | math.UnsortedSegmentSum.Inputs
 Picks: TypeAlias = math.SparseSegmentSum.Inputs
@@ -58,7 +65,8 @@ def segment_prod_gradient(scope: Scope, inputs: Segments, grad: Operand) -> Grad
     def among_rows(per_row: Operand) -> Operand:
         return _spread(scope, inputs, _total(scope, inputs, per_row))
 
-    data = inputs.data
+    # A product may underflow although it is in range once a factor is divided out again.
+    data = converted(scope, inputs.data, np.complex128 if is_complex(grad) else np.float64)
     is_zero = math.Equal.create(scope, data, 0)
     nonzero = math.SelectV2.create(scope, is_zero, 1, data)
     op = math.SegmentProd if _is_sorted(inputs) else math.UnsortedSegmentProd
@@ -73,9 +81,11 @@ def segment_prod_gradient(scope: Scope, inputs: Segments, grad: Operand) -> Grad
         1,
         math.SelectV2.create(scope, math.Equal.create(scope, count, 2), other_zero, 0),
     )
-    divided = _spread(scope, inputs, inputs.outputs[0]) / nonzero
+    divided = _spread(scope, inputs, op.create(scope, data, *inputs.op.inputs[1:])) / nonzero
     slope = math.SelectV2.create(scope, is_zero, rest * other_zeros, divided)
-    return {"data": _spread(scope, inputs, grad) * conjugate(scope, slope)}
+    return {
+        "data": _spread(scope, inputs, grad) * conjugate(scope, converted(scope, slope, grad.dtype))
+    }
 
 
 @gradient(math.SparseSegmentSum)

@@ -13,7 +13,11 @@ from opwright_ops import math
 
 from opwright_kernels.common.precision import is_narrow
 from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
+from opwright_kernels.gradients.common.operands import converted
 from opwright_kernels.gradients.math.unary import derivative
+
+_FAR, _FAR_TERMS = 20, 20
+"""From this far out, so many terms give a scaled Bessel function's slope in double precision."""
 
 
 @derivative(math.Erf)
@@ -53,7 +57,8 @@ def bessel_i0_slope(scope: Scope, x: Operand, y: Operand) -> Operand:
 
 @derivative(math.BesselI0e)
 def bessel_i0e_slope(scope: Scope, x: Operand, y: Operand) -> Operand:
-    return math.BesselI1e.create(scope, x) - math.Sign.create(scope, x) * y
+    near = math.BesselI1e.create(scope, x) - math.Sign.create(scope, x) * y
+    return _with_far_slope(scope, 0, x, near)
 
 
 @derivative(math.BesselI1)
@@ -64,7 +69,22 @@ def bessel_i1_slope(scope: Scope, x: Operand, y: Operand) -> Operand:
 @derivative(math.BesselI1e)
 def bessel_i1e_slope(scope: Scope, x: Operand, y: Operand) -> Operand:
     unscaled = math.BesselI0e.create(scope, x) - _i1_over_x(scope, x, y)
-    return unscaled - math.Sign.create(scope, x) * y
+    return _with_far_slope(scope, 1, x, unscaled - math.Sign.create(scope, x) * y)
+
+
+def _with_far_slope(scope: Scope, order: int, x: Operand, near: Operand) -> Operand:
+    """Far from zero the two terms of `near` cancel, so Hankel's expansion takes their place."""
+    coefficients, term = [], -1 / sqrt(2 * pi * _FAR**3)
+    for k in range(_FAR_TERMS):
+        coefficients.append(term * (k + 0.5))
+        term *= ((2 * k + 1) ** 2 - 4 * order**2) / (8 * (k + 1) * _FAR)
+    nearness = _FAR / math.Maximum.create(scope, abs(x), _FAR)
+    far = math.Sqrt.create(scope, nearness) * nearness
+    series: Any = coefficients.pop()
+    for coefficient in reversed(coefficients):
+        series = nearness * series + coefficient
+    far *= series if order else series * math.Sign.create(scope, x)
+    return math.SelectV2.create(scope, abs(x) > _FAR, far, near)
 
 
 def _i1_over_x(scope: Scope, x: Operand, i1: Operand) -> Operand:
@@ -113,22 +133,30 @@ def igamma_grad_a_gradient(
 ) -> Gradients:
     _require_only(inputs, "x")
     a, x = inputs.a, inputs.x
-    score = math.Log.create(scope, x) - math.Digamma.create(scope, a)
+    wide_a, wide_x = _doubles(scope, a, x)
+    wide = math.Log.create(scope, wide_x) - math.Digamma.create(scope, wide_a)
+    score = converted(scope, wide, x.dtype)
     return broadcast_gradients(scope, inputs, x=lambda: grad * _gamma_density(scope, a, x) * score)
 
 
+def _doubles(scope: Scope, *operands: Operand) -> list[Operand]:
+    """The logarithm of a density is a small difference of terms that grow with its parameters."""
+    return [converted(scope, operand, np.float64) for operand in operands]
+
+
 def _gamma_density(scope: Scope, a: Operand, x: Operand) -> Operand:
+    dtype, (a, x) = x.dtype, _doubles(scope, a, x)
     log = math.Xlogy.create(scope, a - 1, x) - x - math.Lgamma.create(scope, a)
-    return math.Exp.create(scope, log)
+    return converted(scope, math.Exp.create(scope, log), dtype)
 
 
 @gradient(math.Betainc)
 def betainc_gradient(scope: Scope, inputs: math.Betainc.Inputs, grad: Operand) -> Gradients:
     _require_only(inputs, "x")
-    a, b, x = inputs.a, inputs.b, inputs.x
+    a, b, x = _doubles(scope, inputs.a, inputs.b, inputs.x)
     log_a, log_b, log_both = (math.Lgamma.create(scope, each) for each in (a, b, a + b))
     log = math.Xlogy.create(scope, a - 1, x) + math.Xlog1py.create(scope, b - 1, -x)
-    density = math.Exp.create(scope, log + log_both - log_a - log_b)
+    density = converted(scope, math.Exp.create(scope, log + log_both - log_a - log_b), grad.dtype)
     return broadcast_gradients(scope, inputs, x=lambda: grad * density)
 
 

@@ -131,14 +131,17 @@ def atanh_slope(scope: Scope, x: Operand, y: Operand) -> Operand:
     return (1 - x) * (1 + x)
 
 
-@gradient(math.Sigmoid)
-def sigmoid_gradient(scope: Scope, inputs: math.Sigmoid.Inputs, grad: Operand) -> Gradients:
-    return {"x": math.SigmoidGrad.create(scope, conjugate(scope, inputs.outputs[0]), grad)}
+# Not SigmoidGrad and TanhGrad, which have only y: where that rounds to 1, they give 0.
 
 
-@gradient(math.Tanh)
-def tanh_gradient(scope: Scope, inputs: math.Tanh.Inputs, grad: Operand) -> Gradients:
-    return {"x": math.TanhGrad.create(scope, conjugate(scope, inputs.outputs[0]), grad)}
+@derivative(math.Sigmoid)
+def sigmoid_slope(scope: Scope, x: Operand, y: Operand) -> Operand:
+    return y * math.Sigmoid.create(scope, -x)
+
+
+@derivative(math.Tanh)
+def tanh_slope(scope: Scope, x: Operand, y: Operand) -> Operand:
+    return math.Sigmoid.create(scope, x * 2) * 4 * math.Sigmoid.create(scope, x * -2)
 
 
 @gradient(math.Reciprocal, math.Inv)

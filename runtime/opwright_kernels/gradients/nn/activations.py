@@ -1,10 +1,10 @@
-"""Gradients of activations. Where they can, they read the output, so the input need not be kept."""
+"""Gradients of activations."""
 
 from __future__ import annotations
 
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops.array import ZerosLike
-from opwright_ops.math import Sign
+from opwright_ops.math import Exp, SelectV2, Sign
 from opwright_ops.nn import (
     Elu,
     EluGrad,
@@ -21,6 +21,8 @@ from opwright_ops.nn import (
     Softsign,
     SoftsignGrad,
 )
+
+from opwright_kernels.nn.activations import SELU_FLOOR, SELU_SCALE
 
 
 @gradient(Relu)
@@ -64,14 +66,20 @@ def leaky_relu_grad_gradient(
     }
 
 
+def _elu_slope(scope: Scope, x: Operand) -> Operand:
+    """Not `EluGrad`, which has only the output: far below zero that has no digit of the slope."""
+    return Exp.create(scope, -Relu.create(scope, -x))
+
+
 @gradient(Elu)
 def elu_gradient(scope: Scope, inputs: Elu.Inputs, grad: Operand) -> Gradients:
-    return {"features": EluGrad.create(scope, grad, inputs.outputs[0])}
+    return {"features": grad * _elu_slope(scope, inputs.features)}
 
 
 @gradient(Selu)
 def selu_gradient(scope: Scope, inputs: Selu.Inputs, grad: Operand) -> Gradients:
-    return {"features": SeluGrad.create(scope, grad, inputs.outputs[0])}
+    curve = _elu_slope(scope, inputs.features) * -SELU_FLOOR
+    return {"features": grad * SelectV2.create(scope, inputs.features >= 0, SELU_SCALE, curve)}
 
 
 @gradient(EluGrad, SeluGrad)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from opwright import Gradients, Operand, Scope, gradient, is_zero
 from opwright_ops.array import BroadcastTo, ExpandDims
-from opwright_ops.math import Exp, Sum
+from opwright_ops.math import Exp, SelectV2, Sum
 from opwright_ops.nn import (
     L2Loss,
     LogSoftmax,
@@ -17,8 +17,23 @@ from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
 from opwright_kernels.gradients.common.operands import shape_of
 
 
+def _row_sums(scope: Scope, x: Operand) -> Operand:
+    return Sum.create(scope, x, -1, keep_dims=True)
+
+
+def _less_shares(scope: Scope, softmax: Operand, grad: Operand) -> Operand:
+    """`grad - softmax * sum(grad)`, which is the gradient through the logarithm of a softmax.
+
+    For a class whose probability is near 1 that cancels. But each row sums to zero, so the
+    other classes give its value.
+    """
+    result, is_likely = grad - softmax * _row_sums(scope, grad), softmax > 0.75
+    others = _row_sums(scope, SelectV2.create(scope, is_likely, 0, result))
+    return SelectV2.create(scope, is_likely, -others, result)
+
+
 def _through_softmax(scope: Scope, softmax: Operand, grad: Operand) -> Operand:
-    return (grad - Sum.create(scope, grad * softmax, -1, keep_dims=True)) * softmax
+    return _less_shares(scope, softmax, grad * softmax)
 
 
 @gradient(Softmax)
@@ -29,7 +44,7 @@ def softmax_gradient(scope: Scope, inputs: Softmax.Inputs, grad: Operand) -> Gra
 @gradient(LogSoftmax)
 def log_softmax_gradient(scope: Scope, inputs: LogSoftmax.Inputs, grad: Operand) -> Gradients:
     softmax = Exp.create(scope, inputs.outputs[0])
-    return {"logits": grad - Sum.create(scope, grad, -1, keep_dims=True) * softmax}
+    return {"logits": _less_shares(scope, softmax, grad)}
 
 
 @gradient(SoftmaxCrossEntropyWithLogits)
@@ -41,17 +56,19 @@ def cross_entropy_gradient(
 ) -> Gradients:
     backprop, weights = inputs.outputs[1], ExpandDims.create(scope, loss_grad, -1)
 
+    def whole(x: Operand) -> Operand:
+        return BroadcastTo.create(scope, x, shape_of(scope, backprop))
+
     def for_features() -> Operand:
-        # `backprop` alone is the derivative only where the labels sum to 1, and so it sums to 0.
-        softmax = backprop + inputs.labels
-        grad = weights * (backprop - softmax * Sum.create(scope, backprop, -1, keep_dims=True))
+        # `backprop` is the derivative only where the labels sum to 1.
+        softmax = Softmax.create(scope, whole(inputs.features))
+        grad = -weights * _less_shares(scope, softmax, whole(inputs.labels))
         if not is_zero(backprop_grad):
             grad += _through_softmax(scope, softmax, backprop_grad)
         return grad
 
     def for_labels() -> Operand:
-        features = BroadcastTo.create(scope, inputs.features, shape_of(scope, backprop))
-        grad = -weights * LogSoftmax.create(scope, features)
+        grad = -weights * LogSoftmax.create(scope, whole(inputs.features))
         return grad if is_zero(backprop_grad) else grad - backprop_grad
 
     return broadcast_gradients(scope, inputs, features=for_features, labels=for_labels)
