@@ -11,7 +11,7 @@ from opwright import ArgumentError, Array, DType, OpType
 from opwright.checking.literals import to_array
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
 from opwright.errors import did_you_mean
-from opwright.spec import ArgDef, ListType
+from opwright.spec import ArgDef
 from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Op
 
@@ -35,7 +35,7 @@ class Sampler(Draws):
         self.attr_names = tuple(op.attr_by_name)
         self._op, self._op_type, self._pins = op, op_type, pins
         self._chosen = {name: pins[name] for name in op.attr_by_name if name in pins}
-        self._axes = Axes(self._new_sizes, self._shrunk_sizes, self._attr_sizes)
+        self._axes = Axes(self._op, self._new_sizes, self._shrunk_sizes, self.attr)
         self._without_gradient: set[str] = set()
         self._observer: Observer | None = None
         self._graph_only = False
@@ -132,13 +132,6 @@ class Sampler(Draws):
             return sizes
         kept = sizes[self.integer(0, len(sizes)) :] if variadic else sizes
         return tuple(self.choice([size, 1]) for size in kept)
-
-    def _attr_sizes(self, name: str) -> Sizes | None:
-        attr = self._op.attr_by_name.get(name)
-        value = self.attr(name) if attr and attr.type in ("int", ListType("int"), "shape") else None
-        if value is None:
-            return None
-        return tuple(max(0, size or 0) for size in ([value] if type(value) is int else value))
 
     def _as_given(self, arg: ArgDef, value: Any, index: int | None = None) -> Any:
         if value is None or isinstance(value, Made):

@@ -24,8 +24,9 @@ SCALE, MODE = "      - {name: scale, type: float32}\n", "default: max}\n"
 def diff(tmp_path, old, new, *options):
     for name, text in (("old", old), ("new", new)):
         project = Project(tmp_path / name)
-        project.write("opset.yaml", "package: mine")
-        project.write("ops.yaml", text)
+        declarations, _, ops = text.rpartition("---\n")
+        project.write("opset.yaml", f"package: mine\n{declarations}")
+        project.write("ops.yaml", ops)
     return run_cli("diff", tmp_path / "old/opdefs", tmp_path / "new/opdefs", *options)
 
 
@@ -83,6 +84,11 @@ def test_each_change_has_a_verdict_and_a_reason(tmp_path, old, new, is_breaking,
         ("b n|n|b", "*b n|n|*b", None),
         ("n|m|_", "n|m|n+m", None),
         ("n|2*n|n", "n|n+n|n", None),
+        ("n|m|max(n, m)", "a|b|max(b,a)", None),
+        ("*s|n|*s", "*s|n|*shape(a)", None),
+        ("n|m|max(n, m)", "n|m|min(n, m)", "now gives y"),
+        ("*s|n|*s", "*s|n|*s[::-1]", "now gives y"),
+        ("*s|n|n", "*s|rank(a)|_", "is now refused"),
         ("n|m|n", "n|n|n", "is now refused"),
         ("#n|#n|n", "n|n|n", "is now refused"),
         ("n|m|n", "n|3|n", "is now refused"),
@@ -107,6 +113,101 @@ def test_contracts_are_judged_by_the_calls_that_they_accept(tmp_path, old, new, 
 def test_renaming_an_axis_or_reordering_allowed_values_changes_nothing(tmp_path):
     new = BASE.replace("*b n", "*batch  m").replace("[max, mean]", "[mean, max]")
     assert diff(tmp_path, BASE, new).stdout == "No changes.\n"
+
+
+RICH = """\
+enums: {Mode: [A, B], Spare: [X]}
+structs:
+  Dims:
+    fields:
+      - {name: lhs, type: "list[int]", minimum: 0}
+      - {name: rhs, type: int, default: 0}
+dtype_maps: {real: {complex64: float32, complex128: float64}}
+metadata: {vendor: 1}
+---
+bases:
+  Unary:
+    inputs: [{name: x, type: T, shape: "*b n"}]
+    attrs: [{name: T, type: type, allowed: [float32, complex64]}]
+ops:
+  - {name: Twin, extends: Unary}
+  - name: Op
+    extends: Unary
+    version: 2
+    outputs: [{name: y, type: real(T), shape: "*b n+dims.rhs", metadata: {port: 0}}]
+    attrs:
+      - {name: dims, type: Dims, default: {lhs: [1]}}
+      - {name: mode, type: Mode, default: A}
+      - {name: pads, type: "list[list[int]]", maximum: 8, max_length: 4, default: []}
+      - {name: body, type: func, signature: "(T) -> T", optional: true}
+    constraints: [n > 1 and rank(x) < 5]
+"""
+RHS, CHECKS = "      - {name: rhs,", "    constraints: ["
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_breaking", "reason"),
+    [
+        ("[A, B]", "[A, B, C]", False, 'Op: the attr mode (Mode) now also allows "C"'),
+        ("[A, B]", "[A]", True, 'Op: the attr mode (Mode) no longer allows "B"'),
+        ("[X]", "[Y]", True, 'Spare: it no longer allows "X"'),
+        (", Spare: [X]", "", True, "Spare: the enum is gone"),
+        ("type: Mode", "type: string", False, "from Mode to string"),
+        ("Dims", "Axes", True, "from Dims to Axes"),
+        ("  Dims:\n", "  Dims:\n    doc: Text.\n", False, "Dims: its docs changed"),
+        (RHS, "      - {name: k, type: int, default: 1}\n" + RHS, False, "field k of Dims in the"),
+        ("int, default: 0", "int, default: 1", True, "default of the field rhs"),
+        ("int, default: 0", "int, default: 0, python_name: r", True, "is now called r"),
+        ("lhs", "left", True, "field lhs of Dims in the attr dims was removed"),
+        ("minimum: 0", "minimum: 1", True, "minimum of the field lhs"),
+        ("{lhs: [1]}", "{lhs: [2]}", True, "to Dims(lhs=[2], rhs=0)"),
+        ("maximum: 8", "maximum: 9", False, "went from 8 to 9"),
+        ("maximum: 8", "maximum: 7", True, "went from 8 to 7"),
+        (" max_length: 4,", "", False, "went from 4 to none"),
+        ("max_length: 4", "max_length: 3", True, "went from 4 to 3"),
+        ("complex64: float32", "complex64: float16", True, "y, real(T), is now float16"),
+        ("complex128: float64", "complex128: float16", False, "real: the dtype map changed"),
+        ("real(T)", "T", True, "where T is complex64"),
+        ("real(T)", "float32", False, "from real(T) to float32"),
+        ("(T) -> T", "(T, T) -> T", True, "from (T) -> T to (T, T) -> T"),
+        ("version: 2", "version: 3", True, "need @upgrade(Op, from_version=2)"),
+        ("version: 2", "version: 1", True, "saved with version 2 are refused"),
+        ("port: 0", "port: false", False, '"port" of the output y changed from 0 to false'),
+        ("vendor: 1", "", False, '"vendor" of the op set changed from 1 to nothing'),
+        (CHECKS, CHECKS + "n < 9, ", True, "`n < 9` is new"),
+        ("n > 1 and ", "", False, "is gone"),
+        (
+            "[n > 1 and rank(x) < 5]",
+            "[{check: n > 1 and rank(x) < 5, message: No.}]",
+            False,
+            "message",
+        ),
+        (CHECKS, f"      - {{name: k, type: int, default: 1}}\n{CHECKS}k > 0, ", False, "`k > 0`"),
+        (CHECKS, f"      - {{name: k, type: int, default: 1}}\n{CHECKS}k < n, ", True, "`k < n`"),
+        ("n+dims.rhs", "dims.rhs+n", False, "shape of the output y"),
+        ("n+dims.rhs", "n+len(dims.lhs)", True, "now gives y"),
+        ("[float32, complex64]", "[float32]", True, "Twin: the attr T no longer allows complex64"),
+    ],
+)
+def test_the_richer_keys_are_judged(tmp_path, old, new, is_breaking, reason):
+    result = diff(tmp_path, RICH, RICH.replace(old, new))
+    assert result.exit_code == is_breaking, result.output
+    [line] = [line for line in result.stdout.splitlines() if reason in line]
+    assert line.startswith("breaking" if is_breaking else "compatible")
+
+
+def test_rewording_and_moving_parts_out_of_a_base_changes_nothing(tmp_path):
+    twin = "name: Twin, attrs: [{name: T, type: type, allowed: [complex64, float32]}], "
+    twin += "inputs: [{name: x, type: T, shape: '*c k'}]"
+    new = RICH.replace("name: Twin, extends: Unary", twin).replace("*b n", "*b m")
+    new = new.replace("n > 1 and rank(x) < 5", "rank(x)<5, (m > 1)")
+    assert diff(tmp_path, RICH, new).stdout == "No changes.\n"
+
+
+def test_contracts_that_no_made_up_call_reaches_are_not_called_safe(tmp_path):
+    old = RICH.replace("n > 1", "n == 123456789")
+    result = diff(tmp_path, old, old.replace("n+dims.rhs", "n"))
+    assert result.exit_code == 1 and "too few calls" in result.stdout
 
 
 def test_markdown_keeps_an_authors_text_as_text(tmp_path):

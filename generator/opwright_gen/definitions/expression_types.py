@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from opwright.errors import did_you_mean
@@ -81,6 +81,9 @@ class Names:
                 if found := self.values.get(name) or self.inputs.get(name):
                     return found
                 hint = did_you_mean(name, [*self.values, *self.inputs, "True", "False"])
+                enums = (each for each in self.values.values() if isinstance(each, EnumType))
+                if any(name in each.values for each in enums):
+                    hint = f' For the value, write "{name}" in quotes.'
                 problem = f"it needs {name}, which is no attr, input or input's axis."
                 raise ExpressionTypeError(problem + hint)
             case ast.List(items) | ast.Tuple(items):
@@ -153,7 +156,7 @@ class Names:
         items = (value.item,) * len(parts) if isinstance(value, ListOf) else items
         if not parts or len(parts) != len(items):
             raise ExpressionTypeError(f"{_quoted(target)} cannot take an item of type {value}.")
-        names = replace(self)
+        names = self
         for part, item in zip(parts, items, strict=True):
             names = names._bound(part, item)
         return names

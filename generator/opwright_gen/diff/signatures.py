@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
-from typing import Any, TypeAlias
 
 from opwright.checking.literals import Literal, natural_dtype
 from opwright.dtypes import dtype_name
-from opwright.spec import UNSET
+from opwright.spec.dtypes import DTYPES
 
+from opwright_gen.diff.attrs import addition, attr_changes
 from opwright_gen.diff.contracts import contract_changes
-from opwright_gen.model import Arg, Attr, Op
+from opwright_gen.diff.expressions import constraint_changes
+from opwright_gen.diff.findings import Finding, metadata_changes
+from opwright_gen.model import Arg, Op
 from opwright_gen.targets.python.names import OpNames
-from opwright_gen.targets.python.views.prose import shown
-
-Finding: TypeAlias = tuple[bool, str]
-"""Whether a change breaks anything, and why."""
 
 
 def signature_changes(old: Op, new: Op) -> Iterator[Finding]:
@@ -24,6 +22,7 @@ def signature_changes(old: Op, new: Op) -> Iterator[Finding]:
     found += _attr_changes(old, new)
     yield from found
     yield from contract_changes(old, new)
+    yield from constraint_changes(old, new)
     yield from _renamings(old, new)
     # What follows would only repeat a breaking change above.
     if not any(is_breaking for is_breaking, _ in found):
@@ -67,27 +66,50 @@ def _arg_changes(old: Op, new: Op, role: str) -> Iterator[Finding]:
             yield True, f"{subject} is {'now' if now.ref else 'no longer'} a reference."
         if was.type != now.type:
             keeps = _takes_all(old, was, new, now) if is_input else _keeps_dtype(old, was, new, now)
-            yield not keeps, f"the type of {subject} changed from {was.type} to {now.type}."
+            yield (
+                not keeps,
+                f"the type of {subject} changed from {was.written_type} to {now.written_type}.",
+            )
+        elif was.dtype_map != now.dtype_map:
+            yield from _map_changes(subject, old, was, now)
+        yield from metadata_changes(subject, was.metadata, now.metadata)
+
+
+def _map_changes(subject: str, old: Op, was: Arg, now: Arg) -> Iterator[Finding]:
+    attr = old.attr_by_name.get(was.type)
+    for dtype in (attr and attr.allowed) or DTYPES:
+        before, after = (arg.dtype_map(dtype) if arg.dtype_map else dtype for arg in (was, now))
+        if before != after:
+            change = f"{subject}, {now.written_type}, is now {after}, not {before}"
+            yield True, f"where {was.type} is {dtype}, {change}."
+            return
+    if was.written_type != now.written_type:
+        change = f"from {was.written_type} to {now.written_type}"
+        yield False, f"the type of {subject} changed {change}, which gives the same dtypes."
 
 
 def _takes_all(old: Op, was: Arg, new: Op, now: Arg) -> bool:
     before, after = old.dtypes(was), new.dtypes(now)
+    if now.dtype_map:  # another input decides which of them it must be
+        return before == after and len(after or ()) == 1
     return after is None or (before is not None and set(before) <= set(after))
 
 
 def _keeps_dtype(old: Op, was: Arg, new: Op, now: Arg) -> bool:
     """Whether every call that worked gives the output the dtype that it had."""
+    if was.dtype_map != now.dtype_map:
+        return old.dtypes(was) == new.dtypes(now) and len(new.dtypes(now) or ()) == 1
     if now.type in new.inferred:
-        sources = {arg.name for arg in new.inputs if arg.type == now.type}
-        return any(arg.name in sources and arg.type == was.type for arg in old.inputs)
+        sources = {arg.name for arg in new.inputs if arg.written_type == now.type}
+        return any(arg.name in sources and arg.written_type == was.type for arg in old.inputs)
     attr = new.attr_by_name.get(now.type)
     return attr is not None and now.type not in old.attr_by_name and attr.default == was.type
 
 
 def _new_ties(old: Op, new: Op) -> Iterator[Finding]:
-    types = {arg.name: arg.type for arg in old.inputs}
+    types = {arg.name: arg.written_type for arg in old.inputs}
     for a, b in combinations([arg for arg in new.inputs if arg.name in types], 2):
-        if a.type == b.type and types[a.name] != types[b.name]:
+        if a.written_type == b.written_type and types[a.name] != types[b.name]:
             yield True, f"the inputs {a.name} and {b.name} must now have the same dtype."
 
 
@@ -99,6 +121,8 @@ def _literal_changes(old: Op, new: Op) -> Iterator[Finding]:
     after, seen = {arg.name: arg for arg in new.inputs}, set()
     for was in old.inputs:
         now = after[was.name]
+        if was.dtype_map or now.dtype_map:
+            continue
         for noun, number in (("integers", 1), ("floats", 0.5)):
             before, chosen = _dtype_of(number, old, was), _dtype_of(number, new, now)
             if before and before != chosen and now.type not in seen:
@@ -121,70 +145,20 @@ def _dtype_of(number: float, op: Op, arg: Arg) -> str | None:
 def _attr_changes(old: Op, new: Op) -> Iterator[Finding]:
     before, after = ({attr.name: attr for attr in op.attrs} for op in (old, new))
     for name, attr in after.items():
-        if name not in before:
-            if name in new.inferred:
-                yield False, f"the attr {name} is new, and is inferred from the inputs."
-            elif attr.required:
-                yield True, f"the attr {name} is new and required; calls and saved graphs lack it."
-            else:
-                yield False, f"the attr {name} is new, and can be left out."
+        if name not in before and name in new.inferred:
+            yield False, f"the attr {name} is new, and is inferred from the inputs."
+        elif name not in before:
+            yield addition(f"the attr {name}", attr)
+    # The default of an attr that an input always decides is never used.
+    decided = {arg.type for arg in old.inputs if not (arg.optional or arg.count or arg.dtype_map)}
     for name, was in before.items():
         subject, now = f"the attr {name}", after.get(name)
         if now is None:
             yield True, f"{subject} was removed or renamed; its users and saved graphs fail."
-        elif was.type != now.type:
-            yield True, f"the type of {subject} changed from {was.type} to {now.type}."
-        else:
-            if (name in old.inferred) != (name in new.inferred):
-                yield (
-                    True,
-                    f"{subject} is {'now' if name in new.inferred else 'no longer'} inferred.",
-                )
-            if not any(a.type == name and not (a.optional or a.count) for a in old.inputs):
-                yield from _default_changes(subject, was, now)  # else an input always decides
-            yield from _limit_changes(subject, was, now)
-
-
-def _default_changes(subject: str, was: Attr, now: Attr) -> Iterator[Finding]:
-    def default(attr: Attr) -> str:
-        if attr.default is not UNSET:
-            return shown(attr, attr.default)
-        return f"that of {attr.default_from}" if attr.default_from else "absent"
-
-    if was.required and not now.required:
-        yield False, f"{subject} can now be left out."
-    elif now.required and not was.required:
-        yield True, f"{subject} is now required; calls and saved graphs that leave it out fail."
-    elif default(was) != default(now):
-        effect = "calls and saved graphs that leave it out change their meaning"
-        yield (
-            True,
-            f"the default of {subject} changed from {default(was)} to {default(now)}; {effect}.",
-        )
-
-
-def _limit_changes(subject: str, was: Attr, now: Attr) -> Iterator[Finding]:
-    def listed(values: Sequence[Any]) -> str:
-        return now.show(values).strip("[]") if now.is_list else ", ".join(map(now.show, values))
-
-    if was.allowed is None and now.allowed is not None:
-        yield True, f"{subject} now allows only {listed(now.allowed)}."
-    elif was.allowed is not None and now.allowed is None:
-        yield False, f"{subject} now allows any value."
-    elif was.allowed and now.allowed:
-        if lost := [value for value in was.allowed if value not in now.allowed]:
-            yield True, f"{subject} no longer allows {listed(lost)}."
-        if gained := [value for value in now.allowed if value not in was.allowed]:
-            yield False, f"{subject} now also allows {listed(gained)}."
-    for key in ("minimum", "min_length"):
-        least, now_least = getattr(was, key), getattr(now, key)
-        if least != now_least:
-            floor = least if least is not None else 0 if key == "min_length" else -float("inf")
-            change = f"from {least} to {now_least}".replace("None", "none")
-            yield (
-                now_least is not None and now_least > floor,
-                f"the {key} of {subject} went {change}.",
-            )
+            continue
+        if (name in old.inferred) != (name in new.inferred):
+            yield True, f"{subject} is {'now' if name in new.inferred else 'no longer'} inferred."
+        yield from attr_changes(subject, was, now, uses_default=name not in decided)
 
 
 def _renamings(old: Op, new: Op) -> Iterator[Finding]:

@@ -106,7 +106,7 @@ class Signature:
             arg.name: UNSET if group is None else shape
             for (arg, group), shape in zip(groups, shapes, strict=True)
         }
-        bindings = Bindings(claims, self.attrs, by_name)
+        bindings = Bindings(claims, self.definition.expression_values(self.attrs), by_name)
         return [
             None if arg.shape is None else bindings.shape(arg.shape)
             for arg, length in zip(self.definition.outputs, self.output_layout, strict=True)

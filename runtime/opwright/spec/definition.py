@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
-from opwright.spec.attrs import AttrDef
+from opwright.spec.attrs import AttrDef, ListType
 from opwright.spec.contracts import parse_contract
 from opwright.spec.evaluation import Constraint
 
@@ -93,6 +93,16 @@ class OpDef:
     @cached_property
     def gives_references(self) -> bool:
         return any(arg.ref for arg in self.outputs)
+
+    def gives_size(self, name: str, variadic: bool) -> bool:
+        """Whether an attr of that name gives an axis, or a run of axes, its size."""
+        types = ("shape", ListType("int")) if variadic else ("int",)
+        return name in self.attr_by_name and self.attr_by_name[name].type in types
+
+    def expression_values(self, attrs: Mapping[str, Any]) -> dict[str, Any]:
+        """The attrs, and each other axis as unknown. An axis hides an attr that is no size."""
+        unbound = (name for name, run in self.axes.items() if not self.gives_size(name, run))
+        return {**attrs, **dict.fromkeys(unbound)}
 
     def is_mixed(self, arg: ArgDef) -> bool:
         """Whether `arg` is a list with a dtype for each item."""
