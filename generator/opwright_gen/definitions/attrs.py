@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -74,45 +75,47 @@ def build_attr(fields: Fields, declared: Declarations, report: Report) -> Attr |
     if attr_type is None:
         return None
     values: dict[str, Any] = dict(fields, type=attr_type, position=fields.at("name"))
-    later = {key: values.pop(key) for key in _LIMITS if key in values}
-    default = values.pop("default", None)
-    if default is not None:
-        values.pop("optional", None)
-    elif "default_from" in values:
-        values["optional"] = True
-    if not later and default is None:
-        return Attr(**values)
-    bare = AttrDef(fields["name"], attr_type)
-    for key, node in later.items():
+    for key in _LIMITS.keys() & fields.keys():
         try:
-            if not node.is_null:
+            if not (node := values.pop(key)).is_null:
+                bare = _bare(fields["name"], attr_type)
                 values[key] = _LIMITS[key](node, key, bare, declared, report)
         except Fault as fault:
             report.error(fault.node.position, str(fault))
     for low, high in (("minimum", "maximum"), ("min_length", "max_length")):
-        if low in values and high in values and not values[low] <= values[high]:
-            problem = f"the {high} of {bare.name} is below its {low}, {values[low]}."
+        if high in values and low in values and not values[low] <= values[high]:
+            problem = f"the {high} of {fields['name']} is below its {low}, {values[low]}."
             report.error(fields.at(high), problem)
             del values[high]
-    attr = Attr(**values)
-    return attr if default is None else _with_default(attr, default, report)
+    if "default" in values:
+        values.pop("optional", None)
+        return _with_default(values.pop("default"), values, report)
+    if "default_from" in values:
+        values["optional"] = True
+    return Attr(**values)
 
 
-def _with_default(attr: Attr, node: Node, report: Report) -> Attr:
-    label = f"the default of {attr.name}"
+@lru_cache(maxsize=1024)
+def _bare(name: str, attr_type: AttrType) -> AttrDef:
+    """An attr without limits. Most are alike, such as `T`, and making each would slow loading."""
+    return AttrDef(name, attr_type)
+
+
+def _with_default(node: Node, values: dict[str, Any], report: Report) -> Attr:
+    label = f"the default of {values['name']}"
     try:
-        if is_no_value(node, attr):
+        if node.is_null and is_no_value(node, attr := Attr(**values)):
             quoting = "For text, add quotes. " if attr.kind == "string" else ""
             raise Fault(node, f"{label} is null. {quoting}For no value, use `optional: true`.")
-        default = read_value(node, attr.type, label, report)
-        if attr.kind == "struct" and is_too_large(default):
+        attr = Attr(**values, default=read_value(node, values["type"], label, report))
+        if attr.kind == "struct" and is_too_large(attr.default):
             raise Fault(node, f"{label} has more than the limit of {MAX_STRUCT_SIZE:,} parts.")
-        if violation := attr.violation(default):
-            raise Fault(node, f"{attr.name} defaults to {attr.show(default)}; {violation}.")
+        if violation := attr.violation(attr.default):
+            raise Fault(node, f"{attr.name} defaults to {attr.show(attr.default)}; {violation}.")
     except Fault as fault:
         report.error(fault.node.position, str(fault))
-        return replace(attr, optional=True)
-    return replace(attr, default=default)
+        return Attr(**values, optional=True)
+    return attr
 
 
 def is_too_large(value: object) -> bool:

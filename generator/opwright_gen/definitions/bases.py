@@ -22,22 +22,22 @@ class Bases:
     """The bases of all files.
 
     Args:
-        documents: The files of ops.
+        written: Each base as its file has it, with its name.
         is_complete: Whether every file could be read. If not, an unknown base may be in one.
     """
 
-    def __init__(self, documents: Iterable[Fields], report: Report, *, is_complete: bool) -> None:
+    def __init__(
+        self, written: Iterable[tuple[str, Fields]], report: Report, *, is_complete: bool
+    ) -> None:
         self._report, self._is_complete = report, is_complete
         self._written: dict[str, Fields] = {}
         self._merged: dict[str, tuple[Fields, int]] = {}
         self._extended: set[str] = set()
         self._inherited = 0
-        for document in documents:
-            for name, base in document.get("bases", {}).items():
-                first = self._written.setdefault(name, base)
-                if first is not base:
-                    problem = f"the base {name} is defined twice; first at {first.key_position}."
-                    report.error(base.key_position, problem)
+        for name, base in written:
+            if (first := self._written.setdefault(name, base)) is not base:
+                problem = f"the base {name} is defined twice; first at {first.key_position}."
+                report.error(base.key_position, problem)
         uses = {
             name: [(node.value, node.position) for node in base.get("extends", ())]
             for name, base in self._written.items()
@@ -68,7 +68,9 @@ class Bases:
         for node in nodes:
             if node.value not in self._written and self._is_complete:
                 hint = did_you_mean(node.value, self._written) or " Define it under `bases`."
-                self._report.error(node.position, f"{name}: {node} is not a base.{hint}")
+                self._report.subject = name
+                self._report.error(node.position, f"{node} is not a base.{hint}")
+                self._report.subject = ""
         if self.is_too_large or any(node.value not in self._merged for node in nodes):
             return None
         self._inherited += sum(self._merged[node.value][1] for node in nodes)

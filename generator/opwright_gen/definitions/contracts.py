@@ -36,7 +36,7 @@ def check_contracts(op: Op, written: Fields, unread: Collection[str], report: Re
     expressions: list[tuple[Expression, Type, Position, str]] = [
         (axis.formula, SIZES if axis.variadic else "int", part.at("shape"), _subject(part, axis))
         for part, axis in axes
-        if axis.formula
+        if axis.formula and not axis.text.isdecimal()
     ]
     expressions += [
         (parse_expression(each["check"]), "bool", each.at("check"), "a constraint")

@@ -86,7 +86,7 @@ def _read_prose(node: Node, label: str, report: Report) -> str:
 
 
 def _is_cut(node: Node) -> bool:
-    return bool(re.match(r" +#\w", node.position.text[node.column + len(node.value) :]))
+    return bool(re.match(r" +#\w", node.position.text[node.mark.column + len(node.value) :]))
 
 
 _SCALAR_SCHEMA = {"type": ["string", "number", "boolean"]}
@@ -152,7 +152,8 @@ def mapping_of(name: Kind, item: Kind, noun: str, *, is_subject: bool = False) -
             report.subject = key[:MAX_NAME_LENGTH] if is_subject else ""
             try:
                 name.read(child.key, f"the {noun}'s name", report)
-                values[key] = Fields.at_node(child)
+                values[key] = faulty = Fields()
+                faulty.node = child
                 values[key] = item.read(child, f"the {noun} {key}", report)
             except Fault as fault:
                 report.error(fault.node.position, str(fault))
@@ -203,12 +204,6 @@ class Fields(dict[str, Any]):
 
     node: Node
 
-    @staticmethod
-    def at_node(node: Node) -> Fields:
-        fields = Fields()
-        fields.node = node
-        return fields
-
     @property
     def key_position(self) -> Position:
         """Where the name is that this mapping is the value of."""
@@ -235,23 +230,25 @@ def record(
     With `shorthand`, the value of that key can stand for a mapping with just that key.
     """
     short_form = shorthand and (list if fields[shorthand][0].schema["type"] == "array" else str)
-    kinds = {key: kind for key, (kind, _) in fields.items()}
+    readers = {key: kind.read for key, (kind, _) in fields.items()}
+    keep = LATER.read
 
     def read(node: Node, label: str, report: Report) -> Fields:
         pairs = {shorthand: node} if type(node.value) is short_form else node.value
         if type(pairs) is not dict:
             keys = " and ".join(f'"{key}"' for key in required or list(fields)[:2])
             raise expected(node, label, f"a mapping with {keys}")
-        values = Fields.at_node(node)
+        values = Fields()
+        values.node = node
         for key, child in pairs.items():
-            kind = kinds.get(key)
-            if kind is None:
+            reader = readers.get(key)
+            if reader is None:
                 report.error(child.key.position, _unknown_key(noun, node, child, list(fields)))
-            elif kind.read is LATER.read:
+            elif reader is keep:
                 values[key] = child
             elif child.style or type(child.value) is not str or child.value not in NULLS:
                 try:
-                    values[key] = kind.read(child, key, report)
+                    values[key] = reader(child, key, report)
                 except Fault as fault:
                     report.error(fault.node.position, str(fault))
         for key in required:
@@ -266,7 +263,7 @@ def record(
         "required": list(required),
         "additionalProperties": False,
     }
-    return Kind(read, {"anyOf": [kinds[shorthand].schema, schema]} if shorthand else schema)
+    return Kind(read, {"anyOf": [fields[shorthand][0].schema, schema]} if shorthand else schema)
 
 
 def _unknown_key(noun: str, mapping: Node, value: Node, known: list[str]) -> str:

@@ -7,17 +7,18 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from opwright.collector import collector_paused
 from opwright.errors import did_you_mean
 from opwright.spec.dtypes import DTYPES
 from opwright.spec.operators import OPERATORS
 
+from opwright_gen.definitions.attrs import Declarations
 from opwright_gen.definitions.bases import Bases
 from opwright_gen.definitions.folder import Folder, read_declarations, read_documents, read_folder
+from opwright_gen.definitions.kinds import Fields
 from opwright_gen.definitions.language import OPS_FILE
 from opwright_gen.definitions.ops import build_attrs, build_op
 from opwright_gen.model import Group, Op, OpSetDef
-from opwright_gen.problems import Position, Report
+from opwright_gen.problems import Position, Report, Source
 
 Check = Callable[[OpSetDef, Report], None]
 """A target's own objections. The op set that it sees may lack the parts that were faulty."""
@@ -29,39 +30,18 @@ def load_definitions(folder: Path | str | Folder, checks: Iterable[Check] = ()) 
         folder = read_folder(Path(folder))
     report = Report()
     header, declared = read_declarations(folder, report)
+    files = _Files(declared, report)
+    for source in folder.files:
+        files.read(source)
     ops: dict[str, Op] = {}
-    descriptions: dict[Group, list[str]] = {}
-    origins: dict[Group, Position] = {}
-    with collector_paused():
-        files = [read_documents(source, OPS_FILE, report) for source in folder.files]
-        documents = [document for file in files for document in file or ()]
-        bases = Bases(documents, report, is_complete=None not in files)
-        written = []
-        for document in documents:
-            group = tuple(document["group"].split(".")) if "group" in document else ()
-            origins.setdefault(group, document.at("group"))
-            if "description" in document:
-                descriptions.setdefault(group, []).append(document["description"])
-            for own in document.get("ops", ()):
-                written.append((own, bases.merged(own, own.get("name", "an op")), group))
-        if bases.is_too_large:
-            report.finish()
-        for own, merged, group in written:
-            if merged is None:  # with a base missing, all else would be reported in vain
-                op = Op(own.get("name", ""), group=group, position=own.at("name"))
-            else:
-                op = build_op(merged, group, declared, report)
-            _add(ops, op, report)
-        for name, base in bases.unused.items():
-            report.subject = name
-            build_attrs(base, declared, report)
-        report.subject = ""
-        for op in ops.values():
-            for alias in op.aliases:
-                origins.setdefault(alias.group, alias.position)
-        for group, position in list(origins.items()):
-            for length in range(len(group)):
-                origins.setdefault(group[:length], position)
+    origins = files.origins
+    for op in files.ops():
+        _add(ops, op, report)
+        for alias in op.aliases:
+            origins.setdefault(alias.group, alias.position)
+    for group, position in list(origins.items()):
+        for length in range(len(group)):
+            origins.setdefault(group[:length], position)
     _check_operators([op for op in ops.values() if op.operator], report)
     _check_replacements(ops, report)
     for op in ops.values():
@@ -70,15 +50,60 @@ def load_definitions(folder: Path | str | Folder, checks: Iterable[Check] = ()) 
     op_set = replace(
         header,
         groups={
-            group: "\n\n".join(descriptions.get(group, ())) for group in sorted({(), *origins})
+            group: "\n\n".join(files.descriptions.get(group, ()))
+            for group in sorted({(), *origins})
         },
         ops=tuple(ops[name] for name in sorted(ops)),
         group_positions=origins,
     )
-    with collector_paused():
-        for check in checks:
-            check(op_set, report)
+    for check in checks:
+        check(op_set, report)
     return replace(op_set, warnings=tuple(report.finish()))
+
+
+class _Files:
+    """The files of ops. An op is built as it is read, unless it has to wait for bases."""
+
+    def __init__(self, declared: Declarations, report: Report) -> None:
+        self.descriptions: dict[Group, list[str]] = {}
+        self.origins: dict[Group, Position] = {}
+        self._declared, self._report = declared, report
+        self._ops: list[Op] = []
+        self._heirs: dict[int, Fields] = {}
+        self._bases: list[tuple[str, Fields]] = []
+        self._is_complete = True
+
+    def read(self, source: Source) -> None:
+        documents = read_documents(source, OPS_FILE, self._report)
+        self._is_complete &= documents is not None
+        for document in documents or ():
+            group = tuple(document["group"].split(".")) if "group" in document else ()
+            self.origins.setdefault(group, document.at("group"))
+            if "description" in document:
+                self.descriptions.setdefault(group, []).append(document["description"])
+            self._bases += document.get("bases", {}).items()
+            for fields in document.get("ops", ()):
+                if "extends" in fields.node.value:
+                    # It stays this bare if a base is faulty, as all else would be reported in vain.
+                    self._heirs[len(self._ops)] = fields
+                    op = Op(fields.get("name", ""), group=group, position=fields.at("name"))
+                else:
+                    op = build_op(fields, group, self._declared, self._report)
+                self._ops.append(op)
+
+    def ops(self) -> list[Op]:
+        """All ops, in the order of the files."""
+        ops, report = self._ops, self._report
+        bases = Bases(self._bases, report, is_complete=self._is_complete)
+        merged = {place: bases.merged(heir, ops[place].name) for place, heir in self._heirs.items()}
+        for place, fields in merged.items():
+            if fields is not None and not bases.is_too_large:
+                ops[place] = build_op(fields, ops[place].group, self._declared, report)
+        for name, base in bases.unused.items():
+            report.subject = name
+            build_attrs(base, self._declared, report)
+        report.subject = ""
+        return ops
 
 
 def _add(ops: dict[str, Op], op: Op, report: Report) -> None:

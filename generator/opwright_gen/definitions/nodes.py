@@ -21,7 +21,7 @@ NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 class Node:
     """A scalar's text, a list of nodes, or a dict of them."""
 
-    __slots__ = ("column", "key", "line", "source", "style", "value")
+    __slots__ = ("key", "mark", "source", "style", "value")
 
     key: Node
     """Only set on the values of a mapping."""
@@ -31,12 +31,11 @@ class Node:
         self.style = style
         """A scalar's quote, `|` or `>`, or empty if it is plain; `{` for a flow collection."""
         self.source = source
-        self.line: int = mark.line
-        self.column: int = mark.column
+        self.mark = mark
 
     @property
     def position(self) -> Position:
-        return Position(self.source, self.line + 1, self.column + 1)
+        return Position(self.source, self.mark.line + 1, self.mark.column + 1)
 
     @property
     def is_null(self) -> bool:
@@ -112,10 +111,10 @@ def _build(events: Iterator[Any], source: Source, report: Report) -> list[Node]:
         kind = type(event)
         if kind is yaml.ScalarEvent:
             node = Node(event.value, event.style, source, event.start_mark)
-            anchor, start, height = event.anchor, weight, 0
-            weight += _NODE_WEIGHT + len(event.value)
+            start, weight = weight, weight + _NODE_WEIGHT + len(node.value)
             if event.tag:
                 raise _tagged(node, event.tag)
+            anchor, height = event.anchor, 0
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             node = Node([], "{" if event.flow_style else "", source, event.start_mark)
             if event.tag:
@@ -131,7 +130,8 @@ def _build(events: Iterator[Any], source: Source, report: Report) -> list[Node]:
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             items, node, anchor, start, outer = stack.pop()
-            height, deepest = deepest - len(stack), max(deepest, outer)
+            height = deepest - len(stack)
+            deepest = max(deepest, outer)
             if kind is yaml.MappingEndEvent:
                 node.value = _pair_up(node.value, report)
         elif kind is yaml.AliasEvent:

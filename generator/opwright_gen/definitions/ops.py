@@ -26,7 +26,7 @@ _mapped_type = re.compile(r"(\w+) *\( *(\w+) *\)").fullmatch
 def build_op(fields: Fields, group: Group, declared: Declarations, report: Report) -> Op:
     """The op, as far as its parts could be read. What is wrong goes to `report`."""
     report.subject = fields.get("name", "")
-    inputs, outputs, attr_fields = (_typed_parts(fields, key, report) for key in _PARTS)
+    inputs, outputs, attr_fields = [_typed_parts(fields, key, report) for key in _PARTS]
     attrs = build_attrs(fields, declared, report)
     by_name = {attr.name: attr for attr in attrs}
     # An attr whose type was unreadable has been reported; its users need not be.
