@@ -38,7 +38,7 @@ def init_after_install(tmp_path, monkeypatch):
         ("https://me:secret@a.test/o.whl?key=secret", {"archive_info": {}}, "https://a.test/o.whl"),
         ("https://secret@a.test:8443/ow.git", GIT, "git+https://a.test:8443/ow.git@abc123"),
         ("ssh://git:secret@a.test/ow.git", GIT, "git+ssh://git@a.test/ow.git@abc123"),
-        ("file:///all", GIT | {"subdirectory": "ow"}, "git+file:///all@abc123#subdirectory=ow"),
+        ("file:///a", GIT | {"subdirectory": "b"}, "git+file://localhost/a@abc123#subdirectory=b"),
     ],
 )
 def test_a_new_project_depends_on_the_running_copy(init_after_install, url, details, expected):

@@ -19,6 +19,8 @@ def opwright_requirement() -> str | None:
     origin = json.loads(record)
     url = _without_credentials(origin["url"])
     if vcs := origin.get("vcs_info"):
+        # An older pip, such as Python 3.11's own, refuses a repository's URL that has no host.
+        url = url.replace("file:///", "file://localhost/")
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     if subdirectory := origin.get("subdirectory"):
         url += f"#subdirectory={subdirectory}"
