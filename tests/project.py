@@ -6,7 +6,7 @@ import sys
 import textwrap
 
 from click.testing import CliRunner
-from opwright.opsets.opset import LOADED
+from opwright.registry.op_set import LOADED
 from opwright_cli import main
 
 _serial = itertools.count()

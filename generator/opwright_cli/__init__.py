@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -11,6 +12,9 @@ from typing import Any
 
 import click
 from opwright.errors import OpwrightError
+
+_MODEL_BUILDERS = ("check", "diff", "docs", "generate", "import")
+"""These make many objects that all stay alive. Searching those for cycles doubles their time."""
 
 
 class _Commands(click.Group):
@@ -48,8 +52,13 @@ def describe_failure(error: Exception) -> str:
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="opwright")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Typed op wrappers, docs and tests from YAML definitions.
 
     Exit status: 0 if all is well, 1 if the input has faults, 2 if the command line is wrong.
     """
+    if ctx.invoked_subcommand in _MODEL_BUILDERS:
+        thresholds = gc.get_threshold()
+        ctx.call_on_close(lambda: gc.set_threshold(*thresholds))
+        gc.set_threshold(5_000_000)

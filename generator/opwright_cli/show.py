@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from opwright import Graph, Operation, OpwrightError, Output, function_operations, without_kernels
+from opwright import Graph, Operation, OpwrightError, Output
 from opwright.dtypes import dtype_name
+from opwright.extend import function_operations, without_kernels
 from opwright.files import replacing
 from opwright.shapes import shape_text
 from opwright.spec import counted
@@ -47,7 +48,7 @@ def command(model: Path, svg: Path | None, tags: Sequence[str], op_sets: Sequenc
     lines += _unsupported(ops)
     click.echo("\n".join(lines))
     if svg:
-        from opwright.drawing import draw
+        from opwright import draw
 
         with replacing(svg) as file:
             file.write(draw(session.graph).encode())
@@ -58,7 +59,7 @@ def _with_called(ops: list[Operation]) -> list[Operation]:
     """`ops`, and those of each function that they call, once."""
     seen = set()
     for op in ops:
-        for function in op.signature.functions:
+        for function in op.call.functions:
             if function.name not in seen:
                 seen.add(function.name)
                 ops += function_operations(function)

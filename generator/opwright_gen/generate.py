@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import opwright.spec
-from opwright.collector import collector_paused
 
 from opwright_gen.definitions.folder import read_folder, read_header
 from opwright_gen.files import files_under, fingerprint, is_unchanged, plan_changes
@@ -47,13 +46,11 @@ def generate(
 
     from opwright_gen.targets.python.render import render_package, require_nothing_hidden
 
-    with collector_paused():
-        op_set = load(folder)
-        files = render_package(op_set, templates)
-        changes = plan_changes(package, files, "generate", out)
-        require_nothing_hidden(package, files, changes.paths)
-        warnings = list(map(str, op_set.warnings))
-        del op_set  # or the collector's first act would be to search it
+    op_set = load(folder)
+    files = render_package(op_set, templates)
+    changes = plan_changes(package, files, "generate", out)
+    require_nothing_hidden(package, files, changes.paths)
+    warnings = list(map(str, op_set.warnings))
     if not check:
         changes.apply()
         # With warnings there is no stamp, so that every run repeats them.

@@ -20,6 +20,7 @@ from opwright import (
     Scope,
     Session,
     create_operation,
+    op_set_of,
 )
 from opwright.dtypes import dtype_kind
 from opwright.shapes import Shape
@@ -94,8 +95,8 @@ class Built(NamedTuple):
     feeds: dict[Operand[Any], Array]
 
     def session(self, engine: Any = None) -> Session:
-        assert self.scope.env.graph is not None
-        return Session(self.scope.env.graph, engine=engine)
+        assert isinstance(self.scope.env, Graph)
+        return Session(self.scope.env, engine=engine)
 
     def run(self, operands: Sequence[Operand[Any]], engine: Any = None) -> list[Array]:
         """Their values. In a graph they come from a new session, in which the op always runs."""
@@ -175,7 +176,7 @@ class Call:
             return result[name] if isinstance(result, Mapping) else result
 
         inputs = [convert(name, value) for name, value in self.inputs.items()]
-        graph = scope.env.graph
+        graph = scope.env if isinstance(scope.env, Graph) else None
         # What made the inputs comes first, even where it only has an effect on them.
         before = list(graph.operations())[len(operands) :] if made and graph else []
         place = scope.with_control_dependencies(before) if before else scope
@@ -188,4 +189,4 @@ class Call:
 
 def operators_of(op_type: OpType) -> Any:
     """An op set that backs operators is tested with its own; any other with the default."""
-    return op_type.op_set if op_type.op_set.operators else None
+    return op_set_of(op_type) if op_set_of(op_type).operators else None

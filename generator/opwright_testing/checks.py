@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from opwright import Array, KernelError, Operand, OpwrightError, Static, String
-from opwright.building.tensor import regroup
 from opwright.dtypes import dtype_kind
-from opwright.running.quiet import quietly
+from opwright.extend import apply_kernel
 from opwright.shapes import compatible
 
 from opwright_testing import calls
@@ -49,7 +48,7 @@ class Reference(NamedTuple):
         """What messages call one of the results."""
         if self.call.observer:
             return f"observed value {index}"
-        return f"the output {self.built.op.signature.output_label(index)}"
+        return f"the output {self.built.op.call.output_label(index)}"
 
 
 def run_reference(call: Call) -> Reference | OpwrightError:
@@ -118,7 +117,7 @@ def check_graphs(reference: Reference) -> None:
 
 def _foretold(result: Operand[Any]) -> Array | None:
     has_rule = dtype_kind(result.dtype) != "opaque" and result.op.op_type.find("value_rule")
-    return Static(result._tensor).partial if has_rule else None
+    return Static.of(result).partial if has_rule else None
 
 
 def _bears_out(known: Array, array: Array) -> bool:
@@ -133,15 +132,15 @@ def _bears_out(known: Array, array: Array) -> bool:
 def check_in_place(reference: Reference) -> None:
     """A kernel that takes `out` gives the same result when that is one of its inputs."""
     op = reference.built.op
-    if not op.signature.writes_in_place or reference.call.graph_only or reference.call.observer:
+    if not op.call.takes_out or reference.call.graph_only or reference.call.observer:
         return
     for position, operand in enumerate(op.inputs):
         if (operand.dtype, operand.shape) == (op.outputs[0].dtype, op.outputs[0].shape):
             arrays = [each.numpy() for each in op.inputs]
             place = f"a call with input {position} as `out`"
             try:
-                result = quietly().run(op.signature.bind(), *arrays, out=arrays[position])
-                results = op.signature.conform(result)
+                kernel: Any = op.op_type.find("kernel")
+                results = apply_kernel(op.call, kernel, arrays, out=arrays[position])
             except Exception as error:
                 raise Failure("out", f"{place} fails: {type(error).__name__}: {error}") from error
             reference.compare("out", place, results)
@@ -155,9 +154,7 @@ def check_backend(reference: Reference, backend: Any) -> bool:
             built = call.in_graph(calls.KNOWN_SHAPES)
             results = built.run(built.results, backend)
         elif not (call.graph_only or call.observer):
-            arrays = regroup(op.signature.layout, [each.numpy() for each in op.inputs], list)
-            result = quietly().run(backend, *arrays, **op.signature.keywords(backend))
-            results = op.signature.conform(result)
+            results = apply_kernel(op.call, backend, [each.numpy() for each in op.inputs])
         else:
             return False
     except Exception as error:

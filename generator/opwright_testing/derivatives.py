@@ -145,7 +145,7 @@ class Derivatives:
             return  # bfloat16 and the like are too coarse
         weights = [w.astype(np.complex128).conj() for w in self._weights]
         ys, session = self._ys(built), built.session()
-        has_state = any(op.signature.definition.stateful for op in session.graph.operations())
+        has_state = any(op.definition.stateful for op in session.graph.operations())
 
         def terms(x: Given, array: Array) -> list[Array]:
             # A new session each time, so that state and seeded random ops start afresh.

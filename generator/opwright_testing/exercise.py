@@ -13,8 +13,9 @@ from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
-from opwright import OpType, OpwrightError
+from opwright import OpType, OpwrightError, op_set_of
 from opwright.dtypes import dtype_name
+from opwright.extend import gradient_rule
 from opwright_gen.model import Op
 
 from opwright_testing import checks
@@ -119,7 +120,7 @@ class Exercise:
         )
         if not op.differentiable:
             return
-        if not (self._op_type.find("gradient") or self._op_type.find("composite")):
+        if not (gradient_rule(self._op_type) or self._op_type.find("composite")):
             outcome.gradient = "missing" if inputs and outputs else "none"
             return
         if inputs and outputs:
@@ -217,7 +218,7 @@ class Exercise:
         place, error = "", failure.__cause__
         while error is not None:
             for frame, line in traceback.walk_tb(error.__traceback__):
-                if self._op_type.op_set.owns_module(frame.f_globals.get("__name__", "")):
+                if op_set_of(self._op_type).owns_module(frame.f_globals.get("__name__", "")):
                     place = f"\nRaised at {frame.f_code.co_filename}:{line}"
             error = error.__cause__
         return str(failure).removeprefix(f"{self._op.name} {self._op.name!r}: ") + place

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 from opwright import ArgumentError, Array, DType, OpType
-from opwright.checking.literals import to_array
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
 from opwright.errors import did_you_mean
+from opwright.extend import to_array
 from opwright.spec import ArgDef
 from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Op

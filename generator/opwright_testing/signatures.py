@@ -6,8 +6,7 @@ import inspect
 
 from opwright import OpType
 from opwright.errors import did_you_mean
-from opwright.opsets.calling import attr_keywords
-from opwright.opsets.opset import Role
+from opwright.extend import Role, attr_keywords
 
 from opwright_testing.outcome import Failure
 

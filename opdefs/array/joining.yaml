@@ -91,6 +91,7 @@ ops:
       array([[1, 3, 5],
              [2, 4, 6]], dtype=int32)
     aliases: [stack]
+    operator: "[,]"
     inputs:
       - {name: values, type: T, count: N, shape: "*shape", doc: The tensors to stack.}
     outputs:

@@ -33,16 +33,17 @@ ops:
 
   - name: Equal
     <<: *equality
+    operator: "=="
     summary: Tests $x = y$ elementwise.
     description: |
-      Python's `==` does not call this op: it asks whether two operands are the same tensor. NaN
-      equals nothing, not even itself.
+      NaN equals nothing, not even itself.
 
       >>> ops.math.equal([1.0, 2.0, np.nan], [1.0, 3.0, np.nan]).numpy()
       array([ True, False, False])
 
   - name: NotEqual
     <<: *equality
+    operator: "!="
     summary: Tests $x \ne y$ elementwise.
     description: It is the opposite of `Equal`, so NaN differs from everything.
 

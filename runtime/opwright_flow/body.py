@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from opwright import Function, Operand, Operation, Resource, Scope, Shape
-from opwright.building.environment import TRACING, Environment
-from opwright.building.graph import needed_operations
-from opwright.building.tensor import Tensor
-from opwright.building.tracing import FunctionGraph, unique_function_name
-from opwright.checking.signature import Signature
-from opwright.running.plan import function_operations
+from opwright.extend import (
+    Environment,
+    FunctionGraph,
+    function_operations,
+    operations_for,
+    unique_function_name,
+)
 
 __opwright_plumbing__ = True
 
@@ -19,7 +20,7 @@ Operands: TypeAlias = Sequence[Operand[Any]]
 
 
 class Body(FunctionGraph):
-    """A function that is being built. Its stateful ops run in the order of their creation."""
+    """A function that is being built, and whose captures are not yet its parameters."""
 
     def __init__(self, outer: Environment, name: str) -> None:
         super().__init__(outer)
@@ -27,25 +28,13 @@ class Body(FunctionGraph):
         self.inputs: list[Operand[Any]] = []
         """The parameters, to which `close` adds those for captured operands."""
         self.outputs: list[Operand[Any]] = []
-        self.effects: list[Operation] = []
 
-    def add(
-        self, scope: Scope, signature: Signature, inputs: Sequence[Tensor], name: str | None
-    ) -> Operation:
-        if not signature.has_state:
-            return super().add(scope, signature, inputs, name)
-        # The NumPy runtime keeps this order anyway, but other engines follow only the edges.
-        scope = scope.with_control_dependencies(self.effects[-1:])
-        self.effects.append(super().add(scope, signature, inputs, name))
-        return self.effects[-1]
-
-    def parameter(self, first: Operand[Any], shape: Shape) -> Operand[Any]:
+    def input_like(self, first: Operand[Any], shape: Shape) -> Operand[Any]:
         """A new input, of which `first` is one value."""
-        inside: Operand[Any] = self.scope.placeholder(first.dtype, shape, name="input")
-        if first.dtype is Resource:
-            inside._tensor.source = first._tensor  # so that reads know the variable's shape
-        self.inputs.append(inside)
-        return inside
+        # Seeing through a handle tells reads the shape of its variable.
+        handle = first if first.dtype is Resource else None
+        self.inputs.append(self.parameter(first.dtype, shape, always=handle))
+        return self.inputs[-1]
 
 
 def close(
@@ -74,16 +63,13 @@ def close(
 
 
 def _needed_captures(body: Body) -> list[Operand[Any]]:
-    needed = set(needed_operations([y._tensor for y in body.outputs], body.effects))
+    needed = set(operations_for(body.outputs, targets=body.effects))
     return [outside for outside, inside in body.captures.items() if inside.op in needed]
 
 
 def stateful_operations(functions: Iterable[Function]) -> list[Operation]:
     return [
-        op
-        for function in functions
-        for op in function_operations(function)
-        if op.signature.has_state
+        op for function in functions for op in function_operations(function) if op.call.has_state
     ]
 
 
@@ -91,8 +77,3 @@ def unrepeatable_values(function: Function) -> list[Operand[Any]]:
     """What a gradient could not compute again: the values of reads, random numbers and the like."""
     outputs = (y for op in stateful_operations([function]) for y in op.outputs)
     return [y for y in outputs if y.dtype is not Resource]
-
-
-def current_scope(home: Environment) -> Scope:
-    """The root scope of the function that is being traced or, outside any, of `home`."""
-    return TRACING.get() or home.scope

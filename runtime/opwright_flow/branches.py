@@ -17,13 +17,11 @@ from opwright import (
     Scope,
     ShapeError,
 )
-from opwright.building.scope import require_scope
-from opwright.building.tracing import as_operand, operators_in
 from opwright.dtypes import dtype_name
+from opwright.extend import as_operand, call_body, operators_in, require_scope
 
-from opwright_flow.arguments import result_of
 from opwright_flow.body import Body, Operands, close
-from opwright_flow.building import add_case, add_if
+from opwright_flow.function_ops import add_case, add_if
 from opwright_flow.structure import adopted, operands_of, rebuilt, require_alike
 
 __opwright_plumbing__ = True
@@ -76,7 +74,7 @@ def scalar(scope: Scope, value: Any, dtype: DType, label: str) -> Operand[Any]:
 
 
 def _taken(scope: Scope, helper: str, branch: Callable[[Scope], R]) -> R:
-    result: R = adopted(scope, result_of(f"{helper}: each branch", branch, scope))
+    result: R = adopted(scope, call_body(f"{helper}: each branch", branch, scope))
     return result
 
 

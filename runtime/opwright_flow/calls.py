@@ -17,18 +17,19 @@ from opwright import (
     GradientError,
     Operand,
     Operation,
-    Resource,
     Scope,
 )
-from opwright.building.eager import RECORDINGS
-from opwright.building.scope import require_scope
-from opwright.building.tracing import operators_in
-from opwright.checking.attr_values import comparable
-from opwright.checking.static import Static
+from opwright.extend import (
+    call_body,
+    comparable,
+    held_type,
+    is_recording,
+    operators_in,
+    require_scope,
+)
 
-from opwright_flow.arguments import result_of
 from opwright_flow.body import Body, Operands, close
-from opwright_flow.building import add_call, with_residuals
+from opwright_flow.function_ops import add_call, with_residuals
 from opwright_flow.structure import adopted, mapped, operands_of, rebuilt
 from opwright_flow.tensor_list import TensorList
 
@@ -73,7 +74,7 @@ class TracedFunction(Generic[P, R]):
         arguments = mapped(functools.partial(_argument, scope), (args, kwargs))
         traces = scope.env.traces
         try:
-            key = (self, _signature(arguments))
+            key = (self, _trace_key(arguments))
             trace = traces.get(key)
         except TypeError as error:
             raise DTypeError(
@@ -84,7 +85,7 @@ class TracedFunction(Generic[P, R]):
                 traces.pop(oldest, None)
             with _only_once(self.name, key):
                 trace = traces[key] = self._trace(scope, arguments)
-        differentiable = scope.env.graph is not None or RECORDINGS.get()
+        differentiable = scope.env.graph is not None or is_recording()
         op = add_call(
             scope.with_control_dependencies(trace.awaited),
             trace.function if differentiable else trace.lean,
@@ -96,10 +97,10 @@ class TracedFunction(Generic[P, R]):
     def _trace(self, scope: Scope, arguments: Any) -> _Trace:
         body = Body(scope.env, self.name if self.name[:1].isalpha() else f"function{self.name}")
         args, kwargs = rebuilt(
-            arguments, [body.parameter(x, x.shape) for x in operands_of(arguments)]
+            arguments, [body.input_like(x, x.shape) for x in operands_of(arguments)]
         )
         with operators_in(body.scope):
-            returned = result_of(self.name, self._body, body.scope, *args, **kwargs)
+            returned = call_body(self.name, self._body, body.scope, *args, **kwargs)
             result = adopted(body.scope, returned)
         body.outputs = operands_of(result)
         _, (lean,), captured = close(scope, [body])
@@ -134,15 +135,14 @@ def _argument(scope: Scope, leaf: Any) -> Any:
     return adopted(scope, leaf) if is_tensor else leaf
 
 
-def _signature(value: Any) -> Any:
+def _trace_key(value: Any) -> Any:
     """All that a trace can see of an argument, down to a tuple's class and a dict's order."""
     if isinstance(value, (dict, list, tuple)):
-        return type(value), *map(_signature, value.items() if isinstance(value, dict) else value)
+        return type(value), *map(_trace_key, value.items() if isinstance(value, dict) else value)
     if isinstance(value, TensorList):
         return TensorList, value.dtype, value.element_shape
     if isinstance(value, Operand):
-        held = Static(value._tensor).held if value.dtype is Resource else None
-        return Operand, value.dtype, value.shape, held
+        return Operand, value.dtype, value.shape, held_type(value)
     return type(value), comparable(value)
 
 
@@ -168,7 +168,7 @@ class CustomFunction(Function):
                 "variables that it uses from outside. Pass their values as arguments."
             )
         args, kwargs = rebuilt(self.arguments, inputs)
-        answer = result_of(
+        answer = call_body(
             "the rule", self.origin.rule, scope, rebuilt(self.result, grads), *args, **kwargs
         )
         found = list(answer) if isinstance(answer, (list, tuple)) else [answer]

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from opwright import ArgumentError, DTypeError, Session
+from opwright.extend import environment_of
 
 from opwright_flow import checkpoint_file
 from opwright_flow.arguments import list_of
@@ -44,7 +45,7 @@ class Checkpoint:
         self._graph = next(iter(graphs), None)
         if self._graph is not None:
             # Built once, so that saving often does not grow the graph.
-            scope = self._graph.scope.with_sub_scope("checkpoint")
+            scope = environment_of(self._graph).scope.with_sub_scope("checkpoint")
             self._reads = [variable.read(scope) for variable in listed]
             self._feeds = [scope.placeholder(variable.dtype, variable.shape) for variable in listed]
             self._writes = [v.assign(x, scope) for v, x in zip(listed, self._feeds, strict=True)]

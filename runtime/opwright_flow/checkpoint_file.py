@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 from opwright import Array, DType, OpwrightError, String
-from opwright.building.tensor import TensorType
 from opwright.dtypes import dtype_kind, dtype_name
+from opwright.extend import TensorType
 from opwright.files import replacing
 from opwright.shapes import compatible
 

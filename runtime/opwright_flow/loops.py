@@ -7,14 +7,12 @@ from typing import Any, TypeVarTuple
 
 import numpy as np
 from opwright import DTypeError, Operand, OperandLike, Scope, Shape
-from opwright.building.scope import require_scope
-from opwright.building.tracing import operators_in
+from opwright.extend import call_body, operators_in, require_scope
 from opwright.shapes import common
 
-from opwright_flow.arguments import result_of
 from opwright_flow.body import Body, close
 from opwright_flow.branches import scalar
-from opwright_flow.building import add_while
+from opwright_flow.function_ops import add_while
 from opwright_flow.structure import adopted, operands_of, rebuilt, require_alike
 
 __opwright_plumbing__ = True
@@ -62,16 +60,16 @@ def while_loop(
 
 def _opened(scope: Scope, name: str, state: Any, shapes: Sequence[Shape]) -> tuple[Body, Any]:
     body = Body(scope.env, name)
-    return body, rebuilt(state, map(body.parameter, operands_of(state), shapes))
+    return body, rebuilt(state, map(body.input_like, operands_of(state), shapes))
 
 
 def _test(scope: Scope, condition: Callable[..., Any], state: Any) -> Operand[Any]:
-    result = result_of("while_loop: condition", condition, scope, *state)
+    result = call_body("while_loop: condition", condition, scope, *state)
     return scalar(scope, result, np.bool_, "while_loop: the condition's result")
 
 
 def _step(scope: Scope, body: Callable[..., Any], state: Any) -> Any:
-    result = result_of("while_loop: body", body, scope, *state)
+    result = call_body("while_loop: body", body, scope, *state)
     result = adopted(scope, tuple(result) if isinstance(result, tuple) else result)
     require_alike(state, "while_loop: values are", result, "body gives")
     return result

@@ -6,9 +6,8 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from opwright import ArgumentError, DTypeError, Operand, Operation, Scope
-from opwright.building.operand import OpBacked
-from opwright.building.tracing import FunctionGraph, as_operand
 from opwright.dtypes import dtype_name
+from opwright.extend import FunctionGraph, OpBacked, as_operand
 
 from opwright_flow.tensor_list import TensorList
 
@@ -34,9 +33,7 @@ def leaves(value: Any) -> list[Any]:
 
 def is_effect(leaf: object) -> bool:
     """Whether `leaf` is an op that stands only for its having run, such as a write."""
-    return isinstance(leaf, Operation) or (
-        isinstance(leaf, OpBacked) and not leaf.op.output_tensors
-    )
+    return isinstance(leaf, Operation) or (isinstance(leaf, OpBacked) and not leaf.op.outputs)
 
 
 def adopted(scope: Scope, value: Any) -> Any:

@@ -6,14 +6,10 @@ from typing import Generic
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope, Shape, ShapeLike, Variant
-from opwright.building.operand import T
-from opwright.building.scope import require_scope
-from opwright.building.tracing import as_operand
 from opwright.dtypes import as_dtype, dtype_name
+from opwright.extend import T, as_operand, current_scope, require_scope
 from opwright.shapes import as_shape
 from opwright_ops import lists
-
-from opwright_flow.body import current_scope
 
 __opwright_plumbing__ = True
 

@@ -9,7 +9,9 @@ import numpy as np
 from opwright import (
     UNSET,
     ArgumentError,
+    DTypeError,
     DTypeLike,
+    Graph,
     Operand,
     OperandLike,
     Operation,
@@ -19,16 +21,21 @@ from opwright import (
     ShapeLike,
     Unset,
 )
-from opwright.building.operand import OpBacked, T
-from opwright.building.scope import require_scope
-from opwright.building.tracing import FunctionGraph, as_operand
 from opwright.dtypes import as_dtype, dtype_name
+from opwright.extend import (
+    FunctionGraph,
+    OpBacked,
+    T,
+    as_operand,
+    current_scope,
+    is_tensor_like,
+    require_scope,
+)
 from opwright.shapes import as_shape
 from opwright_ops import state
 from opwright_ops.control import NoOp
 
 from opwright_flow.arguments import list_of
-from opwright_flow.body import current_scope
 
 __opwright_plumbing__ = True
 
@@ -63,7 +70,7 @@ class Variable(Generic[T]):
                 f"Variable {name!r} is created inside a traced function. Create it outside; the "
                 "function can use it from there."
             )
-        own, graph = scope.with_sub_scope(name), scope.env.graph
+        own, graph = scope.with_sub_scope(name), scope.env if isinstance(scope.env, Graph) else None
         # A loaded graph may have a variable of this name already.
         while graph is not None and own.prefix[:-1] in graph:
             own = scope.with_sub_scope(name)
@@ -86,6 +93,14 @@ class Variable(Generic[T]):
 
     def __repr__(self) -> str:
         return f"<Variable {self.name!r} {dtype_name(self.dtype)} shape={self.shape}>"
+
+    def __eq__(self, other: object) -> bool:
+        if is_tensor_like(other):
+            raise DTypeError(f"{self!r} is not an operand; compare its read().")
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
 
     def _place(self, scope: Scope | None) -> Scope:
         return scope or current_scope(self.handle.op.env)

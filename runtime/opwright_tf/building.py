@@ -15,9 +15,8 @@ from opwright import (
     RegistrationError,
     Scope,
     create_operation,
-    shared_constant,
 )
-from opwright.checking.static import declare_held
+from opwright.extend import declare_held, shared_constant
 
 from opwright_tf.arguments import grouped_inputs, node_attrs, require_stated_dtypes
 from opwright_tf.catalog import wanted_package

@@ -7,8 +7,9 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from opwright import CORE, UNSET, DType, OpSet, OpType, OpwrightError, op_set_of
+from opwright import UNSET, DType, OpSet, OpType, OpwrightError, op_set_of
 from opwright.dtypes import as_dtype
+from opwright.extend import CORE
 from opwright.spec import ArgDef, AttrDef, AttrType, ListType, OpDef
 
 from opwright_tf.attrs import ABSENT_ATTR, OP_SET_ATTR, read_attr

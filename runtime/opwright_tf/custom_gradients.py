@@ -37,9 +37,9 @@ class CustomGradient(NamedTuple):
         self, scope: Scope, inputs: Sequence[Operand[Any]], build: Callable[[str], Function]
     ) -> Sequence[Operand[Any]]:
         """`inputs` with this gradient, and without the bound values that they end with."""
-        from opwright.opsets.core_ops import zeros_like
+        from opwright.extend import zeros_like
         from opwright_flow import function
-        from opwright_flow.building import add_call
+        from opwright_flow.function_ops import add_call
 
         count = len(self.answered)
 

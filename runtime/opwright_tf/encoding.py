@@ -7,17 +7,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from opwright import (
-    CORE,
-    ArgumentError,
-    Function,
-    Graph,
-    Operand,
-    Operation,
-    OpwrightError,
-    function_operations,
-)
+from opwright import ArgumentError, Function, Graph, Operand, Operation, OpwrightError
 from opwright.errors import attributed
+from opwright.extend import CORE, function_operations
 from opwright.spec import AttrDef, ListType
 
 from opwright_tf.attrs import ABSENT_ATTR, OP_SET_ATTR, write_attr
@@ -73,12 +65,12 @@ class Encoder:
             node.attr["shared_name"].s = (prefix + op.name).encode()
 
     def expands(self, op: Operation) -> bool:
-        return self._expand and op.signature.expansion is not None
+        return self._expand and op.call.expansion is not None
 
     def _write_call(self, node: Message, op: Operation) -> None:
-        assert op.signature.expansion is not None
+        assert op.call.expansion is not None
         node.op = "StatefulPartitionedCall"
-        node.attr["f"].func.name = self._name_of(op.signature.expansion)
+        node.attr["f"].func.name = self._name_of(op.call.expansion)
         write_attr(node.attr["Tin"], _DTYPES, [x.dtype for x in op.inputs])
         write_attr(node.attr["Tout"], _DTYPES, [y.dtype for y in op.outputs])
 
@@ -96,7 +88,7 @@ class Encoder:
                 write_attr(node.attr[attr.name], attr, value)
         if (package := op.op_type.op_set.package) not in (BUNDLED, CORE.package):
             node.attr[OP_SET_ATTR].s = package.encode()
-        for arg, length in zip(definition.inputs, op.signature.layout, strict=True):
+        for arg, length in zip(definition.inputs, op.call.layout, strict=True):
             if length is None:
                 node.attr[ABSENT_ATTR].list.s.append(arg.name.encode())
 
@@ -114,7 +106,7 @@ class Encoder:
         message, ops = FunctionDef(), function_operations(function)
         signature, namer = message.signature, Namer(op.name for op in ops)
         signature.name = name
-        signature.is_stateful = any(op.signature.has_state for op in ops)
+        signature.is_stateful = any(op.call.has_state for op in ops)
         sources: dict[Operand[Any], str] = {}
         for position, x in enumerate(function.inputs):
             sources[x] = namer(f"input_{position}")

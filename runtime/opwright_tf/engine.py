@@ -17,7 +17,7 @@ from opwright import (
     Output,
 )
 from opwright.dtypes import dtype_kind, dtype_name
-from opwright.running.engine import Executor, Runner
+from opwright.extend import Executor, Runner
 
 from opwright_tf.protos import Message
 from opwright_tf.saving import GraphWriter, serialized

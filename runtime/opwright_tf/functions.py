@@ -13,7 +13,7 @@ from opwright import (
     Operand,
     Shape,
 )
-from opwright.checking.static import held_type
+from opwright.extend import held_type
 from opwright.shapes import common
 from opwright.spec import OpDef, counted
 

@@ -5,18 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from opwright import (
-    Engine,
-    Graph,
-    MissingKernelError,
-    Operation,
-    Output,
-    Session,
-    function_operations,
-    without_kernels,
-)
-from opwright.building.graph import needed_operations
-from opwright.running.engine import Executor, Runner
+from opwright import Engine, Graph, MissingKernelError, Operation, Output, Session
+from opwright.extend import Executor, Runner, function_operations, operations_for, without_kernels
 
 from opwright_tf.opaque import OPAQUE, opaque_proto
 
@@ -44,7 +34,7 @@ class InitGuard:
         fetches: Sequence[Output[Any]],
         targets: Sequence[Operation],
     ) -> Runner:
-        for name in _state_names(_needed(fetches, feeds, targets)) if self._unset else ():
+        for name in _state_names(operations_for(fetches, feeds, targets)) if self._unset else ():
             if name in self._unset:
                 raise MissingKernelError(
                     f"{name!r} is set by a part of the model's init op that cannot run:\n"
@@ -55,7 +45,7 @@ class InitGuard:
     def lacking(self, ops: Iterable[Operation]) -> list[Operation]:
         """The operations without kernels that the init op needs for the state that `ops` use."""
         parts = {self._unset[name][0] for name in _state_names(ops) if name in self._unset}
-        return without_kernels(_needed((), (), parts))
+        return without_kernels(operations_for((), (), parts))
 
     def initialize(self, session: Session, init: Operation, assets: Mapping[str, bytes]) -> None:
         """Run, together and once, the parts of `init` that can run."""
@@ -82,17 +72,11 @@ class InitGuard:
         return True
 
     def _note(self, part: Operation, feeds: Sequence[Output[Any]], error: Exception) -> None:
-        ops = _with_called(_needed((), feeds, [part]))
+        ops = _with_called(operations_for((), feeds, [part]))
         # What the part only reads keeps the value that it has from the checkpoint.
         touched = {x.op for op in ops if op.type != "ReadVariableOp" for x in op.inputs}
         for name in _state_names(op for op in ops if op in touched and not op.inputs):
             self._unset.setdefault(name, (part, str(error)))
-
-
-def _needed(
-    fetches: Iterable[Output[Any]], feeds: Iterable[Output[Any]], targets: Iterable[Operation]
-) -> list[Operation]:
-    return needed_operations([y._tensor for y in fetches], targets, [x._tensor for x in feeds])
 
 
 def _parts(init: Operation) -> list[Operation]:
@@ -108,7 +92,7 @@ def _parts(init: Operation) -> list[Operation]:
 def _with_called(ops: Iterable[Operation]) -> list[Operation]:
     found, seen = list(ops), set()
     for op in found:
-        for function in op.signature.functions:
+        for function in op.call.functions:
             if function not in seen:
                 seen.add(function)
                 found += function_operations(function)
@@ -118,7 +102,7 @@ def _with_called(ops: Iterable[Operation]) -> list[Operation]:
 def _state_names(ops: Iterable[Operation]) -> Iterator[str]:
     """The variables and tables that `ops` open. Several operations may open the same one."""
     for op in _with_called(ops):
-        if op.signature.has_state and op.outputs and not op.inputs:
+        if op.call.has_state and op.outputs and not op.inputs:
             if op.op_type.op_set is OPAQUE:
                 yield opaque_proto(op).attr["shared_name"].s.decode(errors="replace") or op.name
             else:

@@ -35,10 +35,11 @@ class LoadedGraph(Graph):
         """The operations that loading added, such as a `While` for a frame."""
         self.rewritten: set[str] = set()
         """The operations that no longer do what the file's nodes of their names say."""
-        self.reserved_names = file.nodes.keys() - raised.nodes.keys()
+        self._nested = file.nodes.keys() - raised.nodes.keys()
+        self.names.reserve(self._nested)
 
     def operation(self, name: str) -> Operation:
-        if name in self.reserved_names:
+        if name in self._nested:
             raise NotFoundError(
                 f"{self.file.nodes[name].op} {name!r} is inside a loop or a branch, so it has no "
                 "operation of its own. Use the Exit or Merge through which its value leaves."

@@ -11,7 +11,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from opwright import DType, Graph, MissingKernelError, Operation, Output
-from opwright.opsets.opset import LOADED
+from opwright.extend import imported_op_set
 from tensorflow.python.framework import op_def_registry
 
 from opwright_tf.attrs import OP_SET_ATTR
@@ -148,7 +148,7 @@ class Screen:
 
 def _is_tensorflows_own(node: Message, op_def: Message) -> bool:
     """Whether a node's op, which is from an outside op set, has the signature of TensorFlow's."""
-    op_set = LOADED.get(node.attr[OP_SET_ATTR].s.decode(errors="replace"))
+    op_set = imported_op_set(node.attr[OP_SET_ATTR].s.decode(errors="replace"))
     if op_set is None or node.op not in op_set:
         return False
     ours = op_set.op_type(node.op).definition

@@ -7,16 +7,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from opwright import (
-    ArgumentError,
-    Array,
-    NotFoundError,
-    Output,
-    Session,
-    operations_for,
-    without_kernels,
-)
+from opwright import ArgumentError, Array, NotFoundError, Output, Session
 from opwright.errors import did_you_mean
+from opwright.extend import operations_for, without_kernels
 
 from opwright_tf.errors import ModelFileError
 from opwright_tf.initializing import InitGuard

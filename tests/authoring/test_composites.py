@@ -109,7 +109,7 @@ def test_a_refusal_inside_names_the_composite_in_both_modes(build):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("Ops.create(scope).array.size(x)", "gives int32 for output 0"),
+        ("Ops.create(scope).array.size(x)", "gives int32 for y"),
         ("None", "must return an operand for y"),
         ("(x, x)", "must return an operand for y"),
         ("x.nothing", "AttributeError"),

@@ -9,7 +9,7 @@ from tests.docs_site.pages import Reference
 KERNELS = """
 import numpy as np
 from opwright import kernel
-from opwright.opsets.registry import composite
+from opwright import composite
 for number in (1, 2):
     kernel(f"Op{number}")(np.abs)
 composite("Op3")(lambda scope: None)

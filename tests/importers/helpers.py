@@ -12,7 +12,7 @@ import numpy as np
 from click.testing import CliRunner
 from opwright import Graph
 from opwright.dtypes import dtype_name, dtype_named
-from opwright.opsets.opset import LOADED
+from opwright.registry.op_set import LOADED
 from opwright.spec import UNSET
 from opwright_cli import main
 from opwright_gen.targets.python.names import OpNames

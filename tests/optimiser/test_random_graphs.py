@@ -1,7 +1,7 @@
 """Each pass, and all together, give what the graph gives as it was written."""
 
 import numpy as np
-import opwright.running.optimiser
+import opwright.passes.optimiser
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +10,7 @@ from opwright_flow import Variable
 from opwright_ops import Ops
 
 SHAPE = (2, 16, 16, 4)
-PASSES = ["static_value", "Repeats", "rewritten", "fold_constants"]
+PASSES = ["static_value", "CommonSubexpressions", "rewritten", "fold_constants"]
 
 
 def steps(ops, draw):
@@ -96,11 +96,14 @@ def test_results_are_unchanged(only, program, batch, feeds_inside):
     originals = [array.copy() for array in feeds.values()]
     expected = Session(graph, engine=NumPyEngine(optimise=False)).run(fetches, feeds)
 
-    idle = {"Repeats": lambda: lambda op: None, "fold_constants": lambda request, state: request}
+    idle = {
+        "CommonSubexpressions": lambda: lambda op: None,
+        "fold_constants": lambda graph, request, budget: request,
+    }
     with pytest.MonkeyPatch.context() as patch:
         for name in PASSES:
             if only not in (name, "all"):
-                patch.setattr(opwright.running.optimiser, name, idle.get(name, lambda op: None))
+                patch.setattr(opwright.passes.optimiser, name, idle.get(name, lambda op: None))
         session = Session(graph)
         runs = [session.run(fetches, feeds) for _ in range(4)]
     for got, want in zip(runs[0], expected, strict=True):

@@ -1069,8 +1069,7 @@ class MathOps(Facade):
     ) -> opwright_ops.math.Equal:
         """Tests $x = y$ elementwise.
 
-        Python's `==` does not call this op: it asks whether two operands are the same tensor. NaN
-        equals nothing, not even itself.
+        NaN equals nothing, not even itself.
 
         >>> ops.math.equal([1.0, 2.0, np.nan], [1.0, 3.0, np.nan]).numpy()
         array([ True, False, False])

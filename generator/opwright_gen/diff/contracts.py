@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
-from opwright.checking.contracts import Bindings, Claim
 from opwright.errors import ShapeError
+from opwright.inference.contracts import Bindings, Claim
 from opwright.shapes import Shape, compatible
 from opwright.spec import UNSET, AttrDef, AttrType, ListType, StructLiteral, StructType
 from opwright.spec.contracts import parse_contract

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from opwright.checking.literals import Literal, natural_dtype
 from opwright.dtypes import dtype_name
+from opwright.inference.literals import Literal, natural_dtype
 from opwright.spec.dtypes import DTYPES
 
 from opwright_gen.diff.attrs import addition, attr_changes

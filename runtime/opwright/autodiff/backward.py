@@ -5,47 +5,57 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, overload
 
-from opwright.building.composites import expand
-from opwright.building.graph import needed_operations
-from opwright.building.operand import Operand, Output
-from opwright.building.operation import Operation
-from opwright.building.scope import Scope, require_scope
-from opwright.building.tensor import SINGLE, Tensor, regroup
-from opwright.building.tracing import FunctionGraph, as_operand, operators_in, unique_function_name
-from opwright.checking.inference import flat_labels
+from opwright.autodiff.gradient_ops import add_n, gradient_rule, ones_like, zeros_like
+from opwright.builder.ambient import operators_in, user_site
+from opwright.builder.arguments import as_operand
+from opwright.builder.copying import expand, inline, replay
+from opwright.builder.graph import FunctionGraph
+from opwright.builder.scope import Scope, require_scope
+from opwright.builder.views import inputs_view
 from opwright.dtypes import DType, Resource, dtype_kind, dtype_name
 from opwright.errors import DTypeError, GradientError, ShapeError, attributed, did_you_mean
-from opwright.opsets.core_ops import PLACEHOLDER, ZEROS_LIKE, add_n, ones_like, zeros_like
+from opwright.ir.layout import SINGLE, flat_args, regroup
+from opwright.ir.names import unique_function_name
+from opwright.ir.nodes import Operand, Operation, Output, Site, Tensor
+from opwright.ir.operand_types import T
+from opwright.ir.traversal import Request, function_operations, operations_for
+from opwright.registry.core_ops import PLACEHOLDER, ZEROS_LIKE
 from opwright.shapes import compatible
-from opwright.wrappers.views import BaseInputs
+
+__opwright_plumbing__ = True
 
 Gradients: TypeAlias = Mapping[str, Operand[Any] | Sequence[Operand[Any] | None] | None]
 """What a gradient rule returns: by input name, a gradient or, for a list input, a list of them."""
 
 
-class HasHandle(Protocol):
+class HasHandle(Protocol[T]):
     """A variable."""
+
+    dtype: type[T]
 
     @property
     def handle(self) -> Operand[Any]: ...
 
 
-Source: TypeAlias = Operand[Any] | HasHandle
+Operands: TypeAlias = Operand[Any] | Sequence[Operand[Any]]
+Sources: TypeAlias = Operand[T] | HasHandle[T] | Iterable[Operand[T] | HasHandle[T]]
+Seeds: TypeAlias = Sequence[Any] | None
 
 WANTED: ContextVar[Sequence[bool]] = ContextVar("wanted")
 _PASS: ContextVar[str] = ContextVar("backward_pass", default="")
 
 
+@overload
 def gradients(
-    scope: Scope,
-    ys: Operand[Any] | Sequence[Operand[Any]],
-    xs: Source | Iterable[Source],
-    *,
-    seeds: Sequence[Any] | None = None,
-) -> list[Operand[Any] | Any]:
+    scope: Scope, ys: Operands, xs: Sources[T], *, seeds: Seeds = None
+) -> list[Operand[T]]: ...
+@overload
+def gradients(
+    scope: Scope, ys: Operands, xs: Sources[Any], *, seeds: Seeds = None
+) -> list[Operand[Any]]: ...
+def gradients(scope: Scope, ys: Operands, xs: Any, *, seeds: Seeds = None) -> list[Any]:
     """Add to a graph the gradient of the sum of `ys` with respect to each of `xs`.
 
     Args:
@@ -62,7 +72,7 @@ def gradients(
         [as_operand(scope, operand) for operand in operand_list(group, label)]
         for group, label in ((ys, "ys"), (xs, "xs"))
     )
-    ops = needed_operations(y._tensor for y in outputs)
+    ops = operations_for(outputs)
     # Inside a function, the path from `xs` may start outside and come in through a capture.
     captured: dict[Tensor, Tensor] = {}
     env = scope.env
@@ -72,7 +82,8 @@ def gradients(
         captured |= {inside._tensor: outside._tensor for inside, outside in origins.items()}
         env = env.outer
         entering = [captured.get(op.output_tensors[0]) for op in ops if op.op_type is PLACEHOLDER]
-        ops[:0] = needed_operations(t for t in entering if t and t.graph and t.graph is env.graph)
+        outside = [t for t in entering if t and t.graph and t.graph is env.graph]
+        ops[:0] = Request((), outside).operations()
     return backpropagate(scope.with_sub_scope("gradients"), ops, outputs, sources, seeds, captured)
 
 
@@ -94,13 +105,7 @@ def is_zero(grad: Operand[Any] | None) -> bool:
     return grad is None or grad.op.op_type is ZEROS_LIKE
 
 
-def carries_gradient(tensor: Tensor) -> bool:
-    dtype: type = tensor.type[0]
-    return _is_continuous(dtype)
-
-
-@cache
-def _is_continuous(dtype: DType) -> bool:
+def carries_gradient(dtype: DType) -> bool:
     return dtype_kind(dtype) in ("float", "complex", "opaque")
 
 
@@ -109,7 +114,7 @@ def backpropagate(
     ops: Sequence[Operation],
     ys: Sequence[Operand[Any]],
     xs: Sequence[Operand[Any]],
-    seeds: Sequence[Any] | None,
+    seeds: Seeds,
     captured: Mapping[Tensor, Tensor] | None = None,
 ) -> list[Any]:
     """Walk `ops`, which are in the order that they ran, backwards from `ys` to `xs`.
@@ -119,14 +124,14 @@ def backpropagate(
     """
     if seeds is not None and (not isinstance(seeds, Sequence) or len(seeds) != len(ys)):
         raise GradientError(f"seeds must be a list with one item for each of the {len(ys)} ys.")
-    reached = {x._tensor for x in xs if carries_gradient(x._tensor)}
+    reached = {x._tensor for x in xs if carries_gradient(x._tensor.type[0])}
     between = []
     for op in ops:
         inputs = op.input_tensors
         if captured and op.op_type is PLACEHOLDER and op.output_tensors[0] in captured:
             inputs = [captured[op.output_tensors[0]]]
-        if op.signature.definition.differentiable and not reached.isdisjoint(inputs):
-            reached.update(filter(carries_gradient, op.output_tensors))
+        if op.definition.differentiable and not reached.isdisjoint(inputs):
+            reached.update([t for t in op.output_tensors if carries_gradient(t.type[0])])
             between.append((op, inputs))
 
     terms: dict[Tensor, list[Operand[Any]]] = {}
@@ -138,6 +143,7 @@ def backpropagate(
             terms[tensor] = [add_n(scope, terms[tensor])]
         return terms[tensor][0]
 
+    site = user_site()
     with _within_a_pass():
         for y, seed in zip(ys, seeds or [None] * len(ys), strict=True):
             if y._tensor in reached:
@@ -147,7 +153,7 @@ def backpropagate(
                 continue
             grads: Sequence[Operand[Any] | None] = list(map(total, op.output_tensors))
             if op.op_type is not PLACEHOLDER:
-                grads = _input_gradients(scope, op, grads, [x in reached for x in inputs])
+                grads = _input_gradients(scope, op, grads, [x in reached for x in inputs], site)
             for tensor, grad in zip(inputs, grads, strict=True):
                 if grad is not None and tensor in reached:
                     terms.setdefault(tensor, []).append(grad)
@@ -181,26 +187,29 @@ def _seed(scope: Scope, y: Operand[Any], seed: Any) -> Operand[Any]:
 
 
 def _input_gradients(
-    scope: Scope, op: Operation, grads: Sequence[Operand[Any] | None], wanted: Sequence[bool]
+    scope: Scope,
+    op: Operation,
+    grads: Sequence[Operand[Any] | None],
+    wanted: Sequence[bool],
+    site: Site,
 ) -> Sequence[Operand[Any] | None]:
-    rule = op.op_type.find("gradient")
-    if rule is None and not op.op_type.find("composite"):
+    rule = gradient_rule(op.op_type)
+    if rule is None and not (op.call.expansion or op.op_type.find("composite")):
         raise GradientError(
             f"{op.type} {op.name!r} has no gradient rule. Register one with "
             f"@opwright.gradient({op.type}), or define the op with `differentiable: false`."
         )
     try:
         if rule is None:
-            return _through_composite(scope, op, grads, wanted)
+            return _through_expansion(scope, op, grads, wanted)
         filled = [
             zeros_like(scope, Output(op, output)) if grad is None and _has_zero(output) else grad
             for output, grad in zip(op.output_tensors, grads, strict=True)
         ]
-        view = op.op_type.wrapper.Inputs(op) if op.op_type.wrapper else BaseInputs(op)
         token = WANTED.set(wanted)
         try:
-            with operators_in(scope, op.op_type.op_set):
-                answer = rule(scope, view, *regroup(op.signature.output_layout, filled, list))
+            with operators_in(scope, op.op_type, site):
+                answer = rule(scope, inputs_view(op), *regroup(op.call.output_layout, filled, list))
         finally:
             WANTED.reset(token)
         return _flatten(op, answer)
@@ -209,7 +218,7 @@ def _input_gradients(
 
 
 def _has_zero(tensor: Tensor) -> bool:
-    return carries_gradient(tensor) and tensor.type[0] is not Resource
+    return carries_gradient(tensor.type[0]) and tensor.type[0] is not Resource
 
 
 def wanted_inputs() -> Sequence[bool]:
@@ -220,34 +229,38 @@ def wanted_inputs() -> Sequence[bool]:
     return WANTED.get()
 
 
-def _through_composite(
+def _through_expansion(
     scope: Scope, op: Operation, grads: Sequence[Operand[Any] | None], wanted: Sequence[bool]
 ) -> Sequence[Operand[Any] | None]:
     # A graph of its own keeps inputs apart that are one tensor, or depend on each other, outside.
-    body = FunctionGraph(scope.env)
+    body = FunctionGraph(scope.env, ordered=False)
     inputs = [body.scope.placeholder(x.dtype, x.shape) for x in op.inputs]
-    outputs = expand(body.scope, op.signature, inputs)
+    outputs = expand(body.scope, op, inputs)
+    if outputs is None:  # the op is its lowering
+        lowered = op.call.expansion
+        assert lowered is not None
+        arguments = dict(zip(lowered.inputs, inputs, strict=True))
+        copies = replay(body.scope, function_operations(lowered), arguments)
+        outputs = [copies[y] for y in lowered.outputs]
     pairs = [(y, grad) for y, grad in zip(outputs, grads, strict=True) if grad is not None]
     xs = [x for x, is_wanted in zip(inputs, wanted, strict=True) if is_wanted]
     found = gradients(body.scope, [y for y, _ in pairs], xs, seeds=[grad for _, grad in pairs])
-    if any(each.signature.has_state for each in body.operations()):
+    if body.effects:
         raise GradientError("its composite has state, so it needs a @gradient of its own.")
     given = dict(zip(inputs, op.inputs, strict=True))
-    by_input = dict(zip(xs, body.inline(scope, found, given), strict=True))
+    by_input = dict(zip(xs, inline(scope, body, found, given), strict=True))
     return [by_input.get(x) for x in inputs]
 
 
 def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
-    signature = op.signature
-    args = signature.definition.inputs
     if not isinstance(answer, (dict, Mapping)):
         raise GradientError(f"a rule must return a dict by input name, not {answer!r}.")
-    names = signature.definition.input_names
+    names = op.definition.input_names
     for name in answer:
         if name not in names:
             raise GradientError(f'there is no input "{name}".{did_you_mean(str(name), names)}')
     flat: list[Operand[Any] | None] = []
-    for name, length in zip(names, signature.layout, strict=True):
+    for name, length in zip(names, op.call.layout, strict=True):
         given = answer.get(name)
         if length == SINGLE:
             flat.append(given)
@@ -257,13 +270,12 @@ def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
             flat += given
         else:
             raise GradientError(f"{name} needs a list of {length} gradients.")
-    labels: list[str] = []
     for position, (grad, tensor) in enumerate(zip(flat, op.input_tensors, strict=True)):
         if grad is None or (isinstance(grad, Operand) and grad._tensor.type == tensor.type):
             continue
         if _has_zero(tensor):
-            labels = labels or flat_labels(args, signature.layout)
-            _require_like(grad, tensor, f"the gradient for {labels[position]}")
+            label = flat_args(op.definition.inputs, op.call.layout)[position][1]
+            _require_like(grad, tensor, f"the gradient for {label}")
     return flat
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Any, Self, overload
 
-from opwright.autodiff.backward import Source, backpropagate, operand_list
-from opwright.building.eager import RECORDINGS, Eager
-from opwright.building.operand import Operand
-from opwright.building.operation import Operation
-from opwright.building.tracing import FunctionGraph
+from opwright.autodiff.backward import Operands, Seeds, Sources, backpropagate, operand_list
+from opwright.builder.copying import inline
+from opwright.builder.eager import RECORDINGS
+from opwright.builder.graph import FunctionGraph
+from opwright.builder.scope import environment_of
 from opwright.errors import GradientError
+from opwright.ir.nodes import Operand, Operation
+from opwright.ir.operand_types import T
 
 
 class Tape:
@@ -34,25 +35,31 @@ class Tape:
     def __exit__(self, *exception: object) -> None:
         RECORDINGS.set(tuple(ops for ops in RECORDINGS.get() if ops is not self._ops))
 
+    @overload
     def gradients(
-        self,
-        ys: Operand[Any] | Sequence[Operand[Any]],
-        xs: Source | Iterable[Source],
-        *,
-        seeds: Sequence[Any] | None = None,
-    ) -> list[Operand[Any] | Any]:
+        self, ys: Operands, xs: Sources[T], *, seeds: Seeds = None
+    ) -> list[Operand[T]]: ...
+    @overload
+    def gradients(
+        self, ys: Operands, xs: Sources[Any], *, seeds: Seeds = None
+    ) -> list[Operand[Any]]: ...
+    def gradients(self, ys: Operands, xs: Any, *, seeds: Seeds = None) -> list[Any]:
         """The gradient of the sum of `ys` for each of `xs`, as `opwright.gradients` defines it."""
         if self._ops is None:
             raise GradientError("this tape has recorded nothing; use `with Tape() as tape:`.")
         outputs, sources = operand_list(ys, "ys"), operand_list(xs, "xs")
-        envs = [operand.op.env for operand in (*outputs, *sources)]
-        if not all(isinstance(env, Eager) for env in envs):
+        envs = [environment_of(operand.op.env) for operand in (*outputs, *sources)]
+        if any(env.graph is not None for env in envs):
             raise GradientError("a Tape works on eager operands. In a graph, use gradients().")
         if not outputs:
             return [None] * len(sources)
         # The rules build a graph, so that only what the answer needs is then computed.
-        sketch = FunctionGraph(envs[0])
+        sketch = FunctionGraph(envs[0], ordered=False)
         found = backpropagate(sketch.scope, list(self._ops), outputs, sources, seeds)
-        results = sketch.inline(envs[0].scope, found, {})
-        sketch.release()
+        results = inline(envs[0].scope, sketch, found, {})
+        # A graph has cycles and so is freed late, but the values that it captured need not be.
+        for inside in sketch.captures.values():
+            del inside._tensor.source
+            inside._tensor.known = None
+        sketch.captures.clear()
         return results

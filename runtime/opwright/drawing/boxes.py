@@ -6,11 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from opwright.building.graph import Graph
-from opwright.building.operation import Operation
 from opwright.dtypes import dtype_name
-from opwright.opsets.core_ops import CONST, PLACEHOLDER
-from opwright.running.plan import without_kernels
+from opwright.ir.nodes import Operation
+from opwright.ir.traversal import without_kernels
+from opwright.registry.core_ops import CONST, PLACEHOLDER, identity_kernel
 from opwright.shapes import shape_text
 from opwright.spec import counted
 
@@ -40,8 +39,8 @@ class Diagram(NamedTuple):
     note: str
 
 
-def diagram_of(graph: Graph, max_boxes: int) -> Diagram:
-    ops = _worth_drawing(graph)
+def diagram_of(ops: Sequence[Operation], max_boxes: int) -> Diagram:
+    ops = _worth_drawing(ops)
     groups = _folded(ops, max_boxes)
     note = ""
     if len(groups) > max_boxes:
@@ -59,13 +58,12 @@ def diagram_of(graph: Graph, max_boxes: int) -> Diagram:
     return Diagram(boxes, [Arrow(*e, flag) for e, flag in is_control.items() if e[0] != e[1]], note)
 
 
-def _worth_drawing(graph: Graph) -> list[Operation]:
+def _worth_drawing(ops: Sequence[Operation]) -> list[Operation]:
     """All but the constants, and plain copies of them, that other operations read."""
-    ops = list(graph.operations())
     read = {x.op for op in ops for x in op.inputs}
     fixed: set[Operation] = set()
     for op in ops:
-        is_copy = op.type == "Identity" and all(x.op in fixed for x in op.inputs)
+        is_copy = op.call.kernel is identity_kernel and all(x.op in fixed for x in op.inputs)
         if op in read and (op.op_type is CONST or is_copy):
             fixed.add(op)
     return [op for op in ops if op not in fixed]

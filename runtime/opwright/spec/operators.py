@@ -10,7 +10,8 @@ class Operator(NamedTuple):
     arity: int
 
 
-# The keys are the names in Python's `operator` module, without a trailing underscore.
+# The keys are the names in Python's `operator` module, without a trailing underscore. "stack" is
+# for a list that holds operands where one tensor is needed; its op takes that list.
 OPERATORS = {
     "add": Operator("+", 2),
     "sub": Operator("-", 2),
@@ -29,6 +30,9 @@ OPERATORS = {
     "le": Operator("<=", 2),
     "gt": Operator(">", 2),
     "ge": Operator(">=", 2),
+    "eq": Operator("==", 2),
+    "ne": Operator("!=", 2),
+    "stack": Operator("[,]", 1),
     "getitem": Operator("[]", 2),
     "neg": Operator("-", 1),
     "invert": Operator("~", 1),

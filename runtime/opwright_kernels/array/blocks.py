@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.opsets.core_ops import zeros
+from opwright.extend import zeros
 from opwright.shapes import Size, Sizes, element_count, is_known
 
 from opwright_kernels.array.padding import interior, known_margins, padded

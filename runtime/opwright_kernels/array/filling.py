@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.opsets.core_ops import ones_like_kernel, zeros_like_kernel
+from opwright.extend import ones_like_kernel, zeros_like_kernel
 from opwright.shapes import element_count, merge
 
 from opwright_kernels.common.indices import all_in_range

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.opsets.core_ops import zeros
+from opwright.extend import zeros
 from opwright.shapes import compatible, merge
 
 from opwright_kernels.common.indices import flat_positions, points_in_range, require_in_range, view

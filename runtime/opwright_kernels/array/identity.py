@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
+from opwright.extend import identity_kernel
 from opwright.shapes import compatible
 
 from opwright_kernels.common.parameters import moving_kernel
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.sizes import require_shape
 
-
-@moving_kernel("Identity", "StopGradient", "PreventGradient", "EnsureShape")
-def identity(x: Array) -> Array:
-    return x
+moving_kernel("Identity", "StopGradient", "PreventGradient", "EnsureShape")(identity_kernel)
 
 
 @shape_rule("IdentityN")

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.opsets.core_ops import zeros
+from opwright.extend import zeros
 from opwright.shapes import Size, Sizes, compatible, concatenated, is_known, merge, normalize_axis
 
 from opwright_kernels.common.indices import require_in_range, stable_order, view

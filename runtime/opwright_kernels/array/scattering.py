@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.opsets.core_ops import zeros
+from opwright.extend import zeros
 from opwright.shapes import compatible
 
 from opwright_kernels.array.gathering import addressed_shape, as_rows

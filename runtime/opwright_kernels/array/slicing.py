@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.opsets.core_ops import zeros
+from opwright.extend import zeros
 from opwright.shapes import Size, Sizes, compatible
 
 from opwright_kernels.common.indices import view

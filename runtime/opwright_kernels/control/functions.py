@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from opwright import Array, Context, Function, kernel
-from opwright.building.graph import needed_operations
+from opwright.extend import operations_for
 
 from opwright_kernels.control.shapes import Callee
 
@@ -31,10 +31,10 @@ def call(args: list[Array], *, f: Callee, context: Context) -> list[Array]:
     function, unused = context.function(f), context.unused_outputs
     if not unused:
         return context.prepare(function)(args)
-    if unused not in function.variants:
+    if unused not in function.derived:
         outputs = [y for position, y in enumerate(function.outputs) if position not in unused]
-        function.variants[unused] = function.with_outputs(outputs)
-    results = iter(context.prepare(function.variants[unused])(args))
+        function.derived[unused] = function.with_outputs(outputs)
+    results = iter(context.prepare(function.derived[unused])(args))
     return [
         context.stand_in(position) if position in unused else next(results)
         for position in range(len(function.outputs))
@@ -45,9 +45,9 @@ def call(args: list[Array], *, f: Callee, context: Context) -> list[Array]:
 def while_(input: list[Array], *, cond: Callee, body: Callee, context: Context) -> list[Array]:
     test, step, unused = context.function(cond), context.function(body), context.unused_outputs
     if unused:
-        if (test, unused) not in step.variants:
-            step.variants[test, unused] = _without_idle_variables(test, step, unused)
-        step = step.variants[test, unused]
+        if (test, unused) not in step.derived:
+            step.derived[test, unused] = _without_idle_variables(test, step, unused)
+        step = step.derived[test, unused]
     go_on, advance = context.prepare(test), context.prepare(step)
     values = input
     while _is_true(go_on(values)[0]):
@@ -72,7 +72,7 @@ def _without_idle_variables(cond: Function, body: Function, unused: frozenset[in
 
 
 def _inputs_read(function: Function) -> set[int]:
-    read = {y._tensor for y in function.outputs}
-    for op in needed_operations(read, function.effects):
-        read.update(op.input_tensors)
-    return {position for position, x in enumerate(function.inputs) if x._tensor in read}
+    read = set(function.outputs)
+    for op in operations_for(function.outputs, targets=function.effects):
+        read.update(op.inputs)
+    return {position for position, x in enumerate(function.inputs) if x in read}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.opsets.core_ops import zeros
+from opwright.extend import zeros
 from opwright.shapes import Size, Sizes, compatible
 
 from opwright_kernels.common.selection import select

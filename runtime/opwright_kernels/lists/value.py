@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from opwright import ArgumentError, Array, DType, DTypeError, Shape, ShapeError
 from opwright.dtypes import dtype_name
-from opwright.opsets.core_ops import add_n_kernel, zeros, zeros_like_kernel
+from opwright.extend import add_n_kernel, zeros, zeros_like_kernel
 from opwright.shapes import common, compatible, is_known, merge
 
 from opwright_kernels.common.keeping import kept

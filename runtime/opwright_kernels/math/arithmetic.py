@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from opwright import ArgumentError, Array, Static, kernel, shape_rule
-from opwright.opsets.core_ops import add_n_kernel
+from opwright.extend import add_n_kernel
 
 from opwright_kernels.common.blocks import blockwise
 from opwright_kernels.common.precision import in_float32

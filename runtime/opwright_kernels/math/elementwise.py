@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from opwright import Array, Shape, ShapeError, Static, kernel, value_rule
-from opwright.running.quiet import quietly
+from opwright.extend import quietly
 from opwright.shapes import compatible
 
 F = TypeVar("F", bound=Callable[..., Any])

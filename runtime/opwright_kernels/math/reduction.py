@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule, value_rule
 from opwright.dtypes import dtype_name
-from opwright.running.quiet import quietly
+from opwright.extend import quietly
 from opwright.shapes import normalize_axis
 
 from opwright_kernels.common.precision import extremes, widened

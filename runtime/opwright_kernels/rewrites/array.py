@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from opwright import Operand, Scope, rewrite
-from opwright.wrappers import BaseInputs
+from opwright.extend import BaseInputs
 from opwright_ops.array import Reshape
 
 from opwright_kernels.rewrites.matching import producer, same_shape, small_value
@@ -25,7 +25,7 @@ def without_effect(scope: Scope, inputs: BaseInputs) -> Operand[Any] | None:
 @rewrite("Reshape")
 def reshape(scope: Scope, inputs: Reshape.Inputs) -> Operand[Any] | None:
     same, earlier = same_shape(inputs), producer(inputs.tensor, "Reshape", "Squeeze", "ExpandDims")
-    if same is None and earlier and earlier.signature.is_settled:
+    if same is None and earlier and earlier.call.is_settled:
         return Reshape.create(scope, earlier.inputs[0], inputs.shape)
     return same
 

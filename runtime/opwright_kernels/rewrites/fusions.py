@@ -10,19 +10,20 @@ import numpy as np
 from opwright import (
     Array,
     Operand,
+    OpSet,
     Scope,
     Shape,
     Static,
+    create_operation,
     kernel,
     rewrite,
+    same_tensor,
     shape_rule,
     sole_producer,
 )
-from opwright.building.dispatch import create_operation
-from opwright.opsets.opset import OpSet
+from opwright.extend import BaseInputs
 from opwright.shapes import element_count
 from opwright.spec import ArgDef, AttrDef, ListType, OpDef
-from opwright.wrappers import BaseInputs
 
 from opwright_kernels.common.blocks import blockwise, row_blocks
 from opwright_kernels.common.channels import per_channel
@@ -111,7 +112,7 @@ def _activated_convolution(
 def swish(scope: Scope, x: Operand[Any], gate: Operand[Any]) -> Operand[Any] | None:
     """`x * gate` as one op, if the gate is the sigmoid of `x`."""
     sigmoid = producer(gate, "Sigmoid")
-    if sigmoid and sigmoid.inputs[0] == x and is_wide_float(x):
+    if sigmoid and same_tensor(sigmoid.inputs[0], x) and is_wide_float(x):
         return create_operation(scope, _SWISH, [x]).outputs[0]
     return None
 

@@ -10,12 +10,11 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
-from opwright import Array, Operand, Operation, Scope, is_constant
-from opwright.building.tracing import copy_operation
+from opwright import Array, Operand, Operation, Scope, constant_value, is_constant
+from opwright.extend import copy_operation
 from opwright_ops import Ops
 
 from opwright_kernels.rewrites.matching import (
-    constant_value,
     is_channels_last,
     is_per_channel,
     is_wide_float,

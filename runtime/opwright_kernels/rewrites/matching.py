@@ -5,12 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import Array, Operand, Operation, Static, is_constant, sole_producer
-from opwright.running.context import State
-from opwright.running.plan import Plan, Request
-from opwright.running.quiet import quietly
+from opwright import Array, Operand, Operation, Static, same_tensor, sole_producer
+from opwright.extend import BaseInputs
 from opwright.shapes import is_known
-from opwright.wrappers import BaseInputs
 
 
 def producer(operand: Operand[Any], *types: str) -> Operation | None:
@@ -18,7 +15,7 @@ def producer(operand: Operand[Any], *types: str) -> Operation | None:
     op = sole_producer(operand)
     if op is None or op.type not in types or op.op_type.op_set.package != "opwright_ops":
         return None
-    return op if op.outputs[0] == operand else None
+    return op if same_tensor(op.outputs[0], operand) else None
 
 
 def is_wide_float(operand: Operand[Any]) -> bool:
@@ -27,21 +24,14 @@ def is_wide_float(operand: Operand[Any]) -> bool:
 
 
 def small_value(operand: Operand[Any]) -> Array | None:
-    return Static(operand._tensor).value
-
-
-def constant_value(operand: Operand[Any]) -> Array | None:
-    tensor = operand._tensor
-    if tensor.value is not None or not is_constant(operand):
-        return tensor.value
-    return quietly().run(Plan(State({}), Request((), [tensor])).run, ())[0]
+    return Static.of(operand).value
 
 
 def same_shape(inputs: BaseInputs) -> Operand[Any] | None:
     """The first input, if the output has its shape and nothing is left to check at run time."""
     x, op = inputs.op.inputs[0], inputs.op
     is_same = x.shape == op.outputs[0].shape and x.shape is not None and None not in x.shape
-    return x if is_same and op.signature.is_settled else None
+    return x if is_same and op.call.is_settled else None
 
 
 def is_channels_last(op: Operation) -> bool:

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import Any
 
 from opwright import Operand, Scope, rewrite
-from opwright.wrappers import BaseInputs
+from opwright.extend import BaseInputs
 
 from opwright_kernels.rewrites.fusions import scale_and_shift, swish
 from opwright_kernels.rewrites.layers import into_layer

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from opwright import Operand, Scope, rewrite
-from opwright.building.tracing import copy_operation
-from opwright.wrappers import BaseInputs
+from opwright import Operand, Scope, constant_value, rewrite
+from opwright.extend import BaseInputs, copy_operation
 from opwright_ops.nn import MaxPool
 
 from opwright_kernels.rewrites.fusions import into_producer
 from opwright_kernels.rewrites.layers import BATCH_NORMS, into_layer
-from opwright_kernels.rewrites.matching import constant_value, is_wide_float, producer, small_value
+from opwright_kernels.rewrites.matching import is_wide_float, producer, small_value
 
 rewrite("Relu", "Relu6")(into_producer)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from opwright import Array, Operand, Operation, Scope, samples
-from opwright.opsets.core_ops import zeros
+from opwright.extend import zeros
 from opwright_ops import Ops
 
 from opwright_kernels.samples.common import Arguments, indices, outputs, parts

@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 
 import numpy as np
-from opwright.building.tensor import TensorType
-from opwright.checking.static import Static
+from opwright import Static
 from opwright.dtypes import Array, DType, dtype_name
 from opwright.errors import ArgumentError, DTypeError, ShapeError
+from opwright.extend import TensorType
 from opwright.shapes import Shape, compatible
 
 from opwright_kernels.common.keeping import kept

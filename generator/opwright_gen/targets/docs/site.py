@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
-from opwright.collector import collector_paused
 from opwright.spec import counted
 
 from opwright_gen.files import marker, plan_changes
@@ -57,10 +56,9 @@ def write_docs(
 
     With `kernels`, the kernel package is imported to see which ops have kernels and gradients.
     """
-    with collector_paused():
-        op_set = load(opdefs)
-        found = find_implementations(op_set) if kernels else Implementations({}, [])
-        changes = plan_changes(out, Site(op_set, format_name).render(found.roles), "docs")
+    op_set = load(opdefs)
+    found = find_implementations(op_set) if kernels else Implementations({}, [])
+    changes = plan_changes(out, Site(op_set, format_name).render(found.roles), "docs")
     if not check:
         changes.apply()
     return changes.paths, [*map(str, op_set.warnings), *found.warnings]

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from opwright import Gradients, Operand, Scope
-from opwright.autodiff.backward import wanted_inputs
-from opwright.building.operand import OpBacked
+from opwright import Gradients, Operand, Scope, same_tensor
+from opwright.extend import OpBacked, wanted_inputs
 from opwright_ops.array import BroadcastGradientArgs, Reshape, Shape, Squeeze
 from opwright_ops.math import Sum
 
@@ -24,7 +23,9 @@ def unbroadcast(
         others: All that `x` was broadcast with to give the shape of `grad`. With them, an unknown
             size of `x` that none of them can have stretched costs nothing at run time.
     """
-    partners = [grad] if others is None else [other for other in others if other != x]
+    partners = (
+        [grad] if others is None else [other for other in others if not same_tensor(other, x)]
+    )
     stretched = _stretched_axes(x, [partner for partner in partners if partner.shape != ()])
     if stretched is None:
         shape = Shape.create(scope, x)
@@ -48,7 +49,7 @@ def broadcast_gradients(
             only if that gradient was asked for.
     """
     operands = inputs.op.inputs
-    args = inputs.op.signature.definition.inputs
+    args = inputs.op.definition.inputs
     return {
         arg.name: unbroadcast(scope, partials[arg.name](), operand, operands)
         for arg, operand, wanted in zip(args, operands, wanted_inputs(), strict=True)

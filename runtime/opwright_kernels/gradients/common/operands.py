@@ -14,7 +14,7 @@ from opwright_ops.math import Cast, Conj, DivNoNan
 
 def constant_value(x: Operand[Any]) -> Array | None:
     """The value of a small operand, if it follows from constants and static shapes."""
-    return Static(x._tensor).value
+    return Static.of(x).value
 
 
 def shape_of(scope: Scope, x: Operand[Any]) -> Operand[np.int32]:

@@ -7,13 +7,16 @@ from functools import cached_property
 from typing import Any
 
 from opwright import DType, Function, GradientError, Operand, Operation, Resource, Scope, is_zero
-from opwright.autodiff.backward import backpropagate
-from opwright.building.environment import Environment
-from opwright.building.tensor import Tensor
-from opwright.building.tracing import copy_operation
-from opwright.opsets.core_ops import zeros_like
-from opwright.running.context import function_in
-from opwright.running.plan import function_operations
+from opwright.extend import (
+    CONST,
+    Environment,
+    backpropagate,
+    copy_operation,
+    environment_of,
+    function_in,
+    function_operations,
+    zeros_like,
+)
 from opwright_flow.body import Body, Operands, stateful_operations
 from opwright_ops.state import ReadVariableOp
 
@@ -47,62 +50,62 @@ class Backward(Body):
     def __init__(self, outer: Environment, forward: Function) -> None:
         super().__init__(outer, f"{forward.name}_gradient")
         self.forward = forward
-        self.suppliers: dict[Tensor, Supplier] = {}
+        self.suppliers: dict[Operand[Any], Supplier] = {}
         self._ops = function_operations(forward)
-        self._theirs = {y for op in self._ops for y in op.output_tensors}
-        self._theirs.update(x._tensor for x in forward.inputs)
-        self._ours: dict[Tensor, Tensor] = {}
+        self._theirs = {*forward.inputs, *(y for op in self._ops for y in op.outputs)}
+        self._ours: dict[Operand[Any], Operand[Any]] = {}
 
     def supply_from_outside(self, theirs: Operand[Any], outside: Operand[Any]) -> None:
         """Let the value of `theirs` come from an operand beside the forward op."""
 
         def supplier() -> Operand[Any]:
             if theirs.shape == outside.shape:
-                return self.capture(outside)
+                return self.adopt(outside)
             return self.capture_as(outside, theirs)
 
-        if theirs._tensor.value is None:  # a constant is better made again, for shape rules to see
-            self.suppliers.setdefault(theirs._tensor, supplier)
+        self.supply(theirs, supplier)
+
+    def supply(self, theirs: Operand[Any], supplier: Supplier) -> None:
+        # A constant is better made again, for shape rules to see.
+        if theirs.op.op_type is not CONST:
+            self.suppliers.setdefault(theirs, supplier)
 
     def capture_as(self, outside: Operand[Any], model: Operand[Any]) -> Operand[Any]:
         """`outside`, which is known to have the shape of `model` whenever this body runs."""
         if model.dtype is Resource:
-            return self.capture(outside)  # a handle's gradient is like its variable, not like it
+            return self.adopt(outside)  # a handle's gradient is like its variable, not like it
         assert self.outer is not None
-        outside = self.outer.output_for(self.outer.adopt(outside))
+        outside = self.outer.adopt(outside)
         if outside not in self.captures:
-            inside: Operand[Any] = self.scope.placeholder(model.dtype, model.shape, name="captured")
-            self.captures[outside] = inside
-            self._adopted[outside._tensor] = inside._tensor
+            self.captures[outside] = self.parameter(model.dtype, model.shape, name="captured")
         return self.captures[outside]
 
-    def adopt(self, operand: Operand[Any]) -> Tensor:
-        if operand._tensor not in self._theirs:
+    def adopt(self, operand: Operand[Any]) -> Operand[Any]:
+        if operand not in self._theirs:
             return super().adopt(operand)
-        pending = [operand._tensor]
+        pending = [operand]
         while pending:
-            tensor = pending[-1]
-            if tensor in self._ours:
+            theirs = pending[-1]
+            if theirs in self._ours:
                 pending.pop()
-            elif tensor in self.suppliers:
-                self._ours[tensor] = self.suppliers[tensor]()._tensor
-            elif missing := [x for x in tensor.op.input_tensors if x not in self._ours]:
+            elif theirs in self.suppliers:
+                self._ours[theirs] = self.suppliers[theirs]()
+            elif missing := [x for x in theirs.op.inputs if x not in self._ours]:
                 pending += missing
             else:
-                self._repeat(tensor.op)
-        return self._ours[operand._tensor]
+                self._repeat(theirs.op)
+        return self._ours[operand]
 
     def _repeat(self, op: Operation) -> None:
-        if op.signature.has_state and op.type != "VarHandleOp":
+        if op.call.has_state and op.type != "VarHandleOp":
             require_repeatable(self._obstacle(op))
-        inputs = [self.output_for(self._ours[x]) for x in op.input_tensors]
-        copy = copy_operation(self.scope, op, inputs)
-        for theirs, ours in zip(op.output_tensors, copy.output_tensors, strict=True):
+        copy = copy_operation(self.scope, op, [self._ours[x] for x in op.inputs])
+        for theirs, ours in zip(op.outputs, copy.outputs, strict=True):
             self._ours.setdefault(theirs, ours)
 
     def _obstacle(self, op: Operation) -> Operation | None:
         """What may make `op` give another result. Handles may be aliases, but not across dtypes."""
-        own = {op, *_all_stateful(op.signature.functions)}
+        own = {op, *_all_stateful(op.call.functions)}
         read = {each.attrs.get("dtype") for each in own}
         for acting in self._acting_operations:
             if acting in own or acting.type not in _ASSIGNMENTS or acting.attrs["dtype"] in read:
@@ -119,13 +122,13 @@ class Backward(Body):
         xs = [self.forward.inputs[position] for position in wanted]
         found = backpropagate(self.scope, self._ops, ys, xs, list(seeds.values()))
         self.effects = []  # what was repeated for nothing need not run
-        return [None if grad is None else self.capture(grad) for grad in found]
+        return [None if grad is None else self.adopt(grad) for grad in found]
 
 
 def _all_stateful(functions: Sequence[Function]) -> Iterator[Operation]:
     """The ops with state in `functions`, with those that each call runs in its place."""
     for op in stateful_operations(functions):
-        yield from _all_stateful(op.signature.functions) if op.signature.functions else [op]
+        yield from _all_stateful(op.call.functions) if op.call.functions else [op]
 
 
 def acting_operations(functions: Sequence[Function]) -> Iterator[Operation]:
@@ -142,7 +145,7 @@ def require_repeatable(acting: Operation | None) -> None:
 
 
 def callee(op: Operation, function: Function | str) -> Function:
-    return function_in(getattr(op.env, "functions", {}), function)
+    return function_in(environment_of(op.env).functions, function)
 
 
 def given_gradients(grads: Sequence[Operand[Any] | None]) -> dict[int, Operand[Any]]:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from opwright import Function, Gradients, Operand, Operation, Scope, gradient
-from opwright.autodiff.backward import wanted_inputs
+from opwright.extend import wanted_inputs
 from opwright_flow.body import Operands, close
-from opwright_flow.building import add_call, add_case, add_if, with_residuals
 from opwright_flow.calls import CustomFunction
+from opwright_flow.function_ops import add_call, add_case, add_if, with_residuals
 from opwright_ops.control import (
     Case,
     If,
@@ -67,7 +67,7 @@ def _through(
     add: Callable[[Scope, Sequence[Function], Operands], Operation],
 ) -> Grads | None:
     """The gradients for `arguments`, on which `op` ran one of `functions`."""
-    flags = wanted_inputs()[len(op.input_tensors) - len(arguments) :]
+    flags = wanted_inputs()[len(op.inputs) - len(arguments) :]
     wanted = [position for position, flag in enumerate(flags) if flag]
     bodies, found = [], []
     for function in (callee(op, each) for each in functions):

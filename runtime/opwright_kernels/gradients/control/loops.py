@@ -7,13 +7,10 @@ from functools import partial
 from typing import Any
 
 from opwright import Function, Gradients, Operand, Scope, gradient
-from opwright.autodiff.backward import carries_gradient, wanted_inputs
-from opwright.building.tensor import Tensor
-from opwright.opsets.core_ops import add_n, zeros_like
-from opwright.running.plan import function_operations
+from opwright.extend import add_n, carries_gradient, function_operations, wanted_inputs, zeros_like
 from opwright.shapes import common
-from opwright_flow.body import Body, close
-from opwright_flow.building import add_while, history, is_invariant
+from opwright_flow.body import Body, Operands, close
+from opwright_flow.function_ops import add_while, history, is_invariant
 from opwright_flow.tensor_list import encoded
 from opwright_ops.control import StatelessWhile, While
 from opwright_ops.lists import TensorListGetItem, TensorListLength
@@ -48,10 +45,9 @@ def while_gradient(
     steps = TensorListLength.create(scope, next(iter(records.values())))
 
     back = Backward(scope.env, body)
-    index = Sub.create(back.scope, back.parameter(steps, ()), 1)
+    index = Sub.create(back.scope, back.input_like(steps, ()), 1)
     for theirs, items in records.items():
-        if theirs._tensor.value is None:
-            back.suppliers[theirs._tensor] = partial(_recorded, back, items, index, theirs)
+        back.supply(theirs, partial(_recorded, back, items, index, theirs))
     invariant = [k for k in range(len(inputs.input)) if is_invariant(body, k)]
     for k in invariant:
         back.supply_from_outside(body.inputs[k], inputs.input[k])
@@ -60,7 +56,7 @@ def while_gradient(
     changing = sorted(active.difference(invariant))
     first = [given[k] if k in given else zeros_like(scope, inputs.outputs[k]) for k in changing]
     seeds = {
-        k: back.parameter(grad, common(body.inputs[k].shape, body.outputs[k].shape))
+        k: back.input_like(grad, common(body.inputs[k].shape, body.outputs[k].shape))
         for k, grad in zip(changing, first, strict=True)
     }
     summed = sorted(active.intersection(invariant))
@@ -76,11 +72,11 @@ def while_gradient(
             given[k] if k in given else zero_gradient(scope, inputs.input[k], found[k].dtype)
         )
         back.outputs.append(
-            add_n(back.scope, [back.parameter(first[-1], first[-1].shape), found[k]])
+            add_n(back.scope, [back.input_like(first[-1], first[-1].shape), found[k]])
         )
 
     test = Body(scope.env, f"{cond.name}_gradient")
-    remaining, *_ = [test.parameter(x, x.shape) for x in back.inputs]
+    remaining, *_ = [test.input_like(x, x.shape) for x in back.inputs]
     test.outputs = [Greater.create(test.scope, remaining, 0)]
     caller, functions, captured = close(scope, [test, back], passing_on=back)
     outputs = add_while(caller, functions[0], functions[1], [steps, *first, *captured]).outputs
@@ -98,25 +94,25 @@ def _recorded(
 
 def _active_variables(body: Function, wanted: set[int], given: set[int]) -> set[int]:
     """The loop's variables that depend on a wanted one, and on which a given one depends."""
-    ops = [op for op in function_operations(body) if op.signature.definition.differentiable]
-    xs, ys = ([operand._tensor for operand in group] for group in (body.inputs, body.outputs))
-    forward = [(op.input_tensors, op.output_tensors) for op in ops]
+    ops = [op for op in function_operations(body) if op.definition.differentiable]
+    xs, ys = body.inputs, body.outputs
+    forward = [(op.inputs, op.outputs) for op in ops]
     backward = [(outputs, inputs) for inputs, outputs in reversed(forward)]
     return _closure(wanted, xs, forward, ys) & _closure(given, ys, backward, xs)
 
 
 def _closure(
     positions: set[int],
-    starts: Sequence[Tensor],
-    edges: Sequence[tuple[Sequence[Tensor], Sequence[Tensor]]],
-    ends: Sequence[Tensor],
+    starts: Operands,
+    edges: Sequence[tuple[Operands, Operands]],
+    ends: Operands,
 ) -> set[int]:
     """`positions`, and all that any number of passes along `edges` lead to from there."""
     while True:
         reached = {starts[position] for position in positions}
         for sources, targets in edges:
             if not reached.isdisjoint(sources):
-                reached.update(filter(carries_gradient, targets))
+                reached.update(y for y in targets if carries_gradient(y.dtype))
         more = positions | {position for position, end in enumerate(ends) if end in reached}
         if more == positions:
             return positions

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from opwright import Gradients, Operand, Scope, composite, gradient, gradients
-from opwright.autodiff.backward import wanted_inputs
+from opwright.extend import wanted_inputs
 from opwright_ops import Ops
 from opwright_ops.array import ZerosLike
 from opwright_ops.image import (

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
-from opwright.autodiff.backward import backward_pass_name
+from opwright.extend import backward_pass_name
 from opwright_ops.legacy import (
     TensorArrayConcatV3,
     TensorArrayGatherV3,

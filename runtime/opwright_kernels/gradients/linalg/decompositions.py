@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from opwright import Gradients, Scope, gradient, is_zero
-from opwright.opsets.core_ops import add_n, ones_like, zeros_like
+from opwright.extend import add_n, ones_like, zeros_like
 from opwright_ops.array import ConcatV2, OneHot, Split
 from opwright_ops.linalg import (
     Cholesky,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from opwright import Gradients, Scope, gradient
-from opwright.opsets.core_ops import zeros_like
+from opwright.extend import zeros_like
 from opwright_ops import Ops
 from opwright_ops.linalg import (
     MatrixBandPart,

@@ -5,8 +5,7 @@ from __future__ import annotations
 from string import ascii_letters
 
 from opwright import Gradients, Scope, gradient
-from opwright.autodiff.backward import wanted_inputs
-from opwright.opsets.core_ops import ones_like
+from opwright.extend import ones_like, wanted_inputs
 from opwright_ops.linalg import Einsum
 
 from opwright_kernels.gradients.common.broadcasting import unbroadcast

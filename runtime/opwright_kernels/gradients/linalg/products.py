@@ -5,7 +5,7 @@ from __future__ import annotations
 from string import ascii_uppercase
 
 from opwright import Gradients, Scope, gradient
-from opwright.autodiff.backward import wanted_inputs
+from opwright.extend import wanted_inputs
 from opwright_ops.linalg import BatchMatMul, BatchMatMulV2, BatchMatMulV3, Cross, Einsum, MatMul
 
 from opwright_kernels.gradients.common.broadcasting import unbroadcast

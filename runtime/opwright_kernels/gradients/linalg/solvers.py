@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
-from opwright.opsets.core_ops import zeros_like
+from opwright.extend import zeros_like
 from opwright_ops.array import ConcatV2, Pack, StopGradient, Unpack
 from opwright_ops.linalg import (
     LogMatrixDeterminant,

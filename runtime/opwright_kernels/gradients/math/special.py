@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 from opwright import GradientError, Gradients, Operand, Scope, gradient
-from opwright.autodiff.backward import wanted_inputs
-from opwright.wrappers.views import BaseInputs
+from opwright.extend import BaseInputs, wanted_inputs
 from opwright_ops import math
 
 from opwright_kernels.common.precision import is_narrow
@@ -162,7 +161,7 @@ def betainc_gradient(scope: Scope, inputs: math.Betainc.Inputs, grad: Operand) -
 
 def _require_only(inputs: BaseInputs, name: str) -> None:
     """Refuse a gradient that exists but has no formula, as leaving it out would say it is zero."""
-    for arg, wanted in zip(inputs.op.signature.definition.inputs, wanted_inputs(), strict=True):
+    for arg, wanted in zip(inputs.op.definition.inputs, wanted_inputs(), strict=True):
         if wanted and arg.name != name:
             raise GradientError(
                 f"it is known for {name} only, not for {arg.name}. "

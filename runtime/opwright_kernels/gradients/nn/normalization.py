@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from opwright import Gradients, Operand, Scope, composite, gradient, is_zero
-from opwright.autodiff.backward import wanted_inputs
+from opwright.extend import wanted_inputs
 from opwright_ops import nn
 from opwright_ops.array import Reshape, Size
 from opwright_ops.math import Maximum, Rsqrt, Sum

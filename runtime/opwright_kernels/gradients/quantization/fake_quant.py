@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright.opsets.core_ops import add_n, ones_like
+from opwright.extend import add_n, ones_like
 from opwright_ops import op_class
 from opwright_ops.array import BroadcastTo, Reshape
 from opwright_ops.quantization import (
@@ -25,7 +25,7 @@ def fixed_range_gradient(
     scope: Scope, inputs: FakeQuantWithMinMaxArgs.Inputs, grad: Operand[Any]
 ) -> Gradients:
     """Both ops pass on the gradient of their first input through the same mask."""
-    first = inputs.op.signature.definition.inputs[0].name
+    first = inputs.op.definition.inputs[0].name
     attrs = inputs.attribute_values()
     return {first: FakeQuantWithMinMaxArgsGradient.create(scope, grad, inputs.inputs, **attrs)}
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from opwright import Gradients, Operand, Scope, gradient
-from opwright.opsets.core_ops import zeros_like
+from opwright.extend import zeros_like
 from opwright.shapes import is_known
 from opwright_ops import op_class
 from opwright_ops.array import Pack, Pad, Slice

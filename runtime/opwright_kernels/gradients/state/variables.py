@@ -18,7 +18,7 @@ def read_gradient(scope: Scope, inputs: ReadVariableOp.Inputs, grad: Operand) ->
 
 @gradient(ResourceGather)
 def gather_gradient(scope: Scope, inputs: ResourceGather.Inputs, grad: Operand) -> Gradients:
-    held = Static(inputs.resource._tensor).held
+    held = Static.of(inputs.resource).held
     shape: Operand[np.int32]
     if held and is_known(held[1]):
         shape = scope.constant(held[1], np.int32)

@@ -214,7 +214,7 @@ def _alias(end: Endpoint, op: Op) -> Entry:
 
 def _operator_use(name: str) -> str:
     symbol, arity = OPERATORS[name]
-    special = {"getitem": "x[key]", "abs": "abs(x)"}
+    special = {"getitem": "x[key]", "abs": "abs(x)", "stack": "[x, y]"}
     return special.get(name) or (f"x {symbol} y" if arity == 2 else f"{symbol}x")
 
 

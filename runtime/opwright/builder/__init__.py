@@ -1,0 +1,1 @@
+"""Scopes, graphs, eager mode, tracing, and the bases of generated wrappers."""

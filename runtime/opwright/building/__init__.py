@@ -1,1 +1,0 @@
-"""What users build: operands, operations, scopes, graphs, eager steps and traced functions."""

@@ -1,0 +1,1 @@
+"""Sessions, the protocol of the engines behind them, and the NumPy engine."""

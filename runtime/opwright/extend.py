@@ -1,0 +1,61 @@
+"""The rest of the public API, for those who write op sets, tracers, passes and engines.
+
+`docs/extending.md` describes each name.
+"""
+
+from opwright.autodiff.backward import backpropagate as backpropagate
+from opwright.autodiff.backward import backward_pass_name as backward_pass_name
+from opwright.autodiff.backward import carries_gradient as carries_gradient
+from opwright.autodiff.backward import wanted_inputs as wanted_inputs
+from opwright.autodiff.gradient_ops import add_n as add_n
+from opwright.autodiff.gradient_ops import gradient_rule as gradient_rule
+from opwright.autodiff.gradient_ops import ones_like as ones_like
+from opwright.autodiff.gradient_ops import zeros_like as zeros_like
+from opwright.builder.ambient import operators_in as operators_in
+from opwright.builder.arguments import as_operand as as_operand
+from opwright.builder.copying import copy_operation as copy_operation
+from opwright.builder.copying import expand as expand
+from opwright.builder.copying import expansion_of as expansion_of
+from opwright.builder.copying import replay as replay
+from opwright.builder.eager import is_recording as is_recording
+from opwright.builder.graph import FunctionGraph as FunctionGraph
+from opwright.builder.graph import call_body as call_body
+from opwright.builder.operators import current_scope as current_scope
+from opwright.builder.operators import is_tensor_like as is_tensor_like
+from opwright.builder.scope import Environment as Environment
+from opwright.builder.scope import environment_of as environment_of
+from opwright.builder.scope import require_scope as require_scope
+from opwright.builder.scope import shared_constant as shared_constant
+from opwright.builder.views import BaseInputs as BaseInputs
+from opwright.engines.context import function_in as function_in
+from opwright.engines.protocol import Executor as Executor
+from opwright.engines.protocol import Runner as Runner
+from opwright.inference.attrs import Struct as Struct
+from opwright.inference.attrs import comparable as comparable
+from opwright.inference.literals import to_array as to_array
+from opwright.inference.results import apply_kernel as apply_kernel
+from opwright.inference.static import declare_held as declare_held
+from opwright.inference.static import held_type as held_type
+from opwright.ir.call import Call as Call
+from opwright.ir.call import Role as Role
+from opwright.ir.call import TensorType as TensorType
+from opwright.ir.layout import SINGLE as SINGLE
+from opwright.ir.layout import regroup as regroup
+from opwright.ir.names import UniqueNames as UniqueNames
+from opwright.ir.names import unique_function_name as unique_function_name
+from opwright.ir.nodes import OpBacked as OpBacked
+from opwright.ir.operand_types import T as T
+from opwright.ir.traversal import function_operations as function_operations
+from opwright.ir.traversal import operations_for as operations_for
+from opwright.ir.traversal import without_kernels as without_kernels
+from opwright.locks import process_lock as process_lock
+from opwright.quiet import quietly as quietly
+from opwright.registry.calling import attr_keywords as attr_keywords
+from opwright.registry.core_ops import CONST as CONST
+from opwright.registry.core_ops import CORE as CORE
+from opwright.registry.core_ops import add_n_kernel as add_n_kernel
+from opwright.registry.core_ops import identity_kernel as identity_kernel
+from opwright.registry.core_ops import ones_like_kernel as ones_like_kernel
+from opwright.registry.core_ops import zeros as zeros
+from opwright.registry.core_ops import zeros_like_kernel as zeros_like_kernel
+from opwright.registry.op_set import imported_op_set as imported_op_set

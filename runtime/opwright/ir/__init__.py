@@ -1,0 +1,1 @@
+"""Tensors, operations and functions, as plain data."""

@@ -1,0 +1,1 @@
+"""From a graph to a cheaper one with the same results."""

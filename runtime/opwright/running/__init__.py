@@ -1,1 +1,0 @@
-"""Running graphs: sessions, engines, plans, their state and the optimiser."""
