@@ -293,8 +293,8 @@ INDEX_OR_FLOAT32_64_DTYPES = ("float32", "float64", "int32", "int64")
 INDEX_OR_FLOAT32_64_DTYPES_2 = ("int32", "int64", "float32", "float64")
 INDEX_OR_FLOAT32_64_OR_BFLOAT16_DTYPES = ("bfloat16", "float32", "float64", "int32", "int64")
 INDEX_OR_INT8_OR_UINT8_DTYPES = ("uint8", "int8", "int32", "int64")
-INDEX_OR_INT16_OR_UINT16_DTYPES = ("int16", "uint16", "int32", "int64")
-INDEX_OR_INT16_OR_UINT16_DTYPES_2 = ("int16", "int32", "int64", "uint16")
+INDEX_OR_INT16_OR_UINT16_DTYPES = ("int16", "int32", "int64", "uint16")
+INDEX_OR_INT16_OR_UINT16_DTYPES_2 = ("int16", "uint16", "int32", "int64")
 INDEX_OR_UINT32_64_DTYPES = ("int32", "int64", "uint32", "uint64")
 INDEX_OR_UINT32_64_OR_FLOAT32_64_DTYPES = (
     "float32",

@@ -49,7 +49,7 @@ def generate(
     op_set = load(folder)
     files = render_package(op_set, templates)
     changes = plan_changes(package, files, "generate", out)
-    require_nothing_hidden(package, files, changes.paths)
+    require_nothing_hidden(package, files, changes.removed)
     warnings = list(map(str, op_set.warnings))
     if not check:
         changes.apply()

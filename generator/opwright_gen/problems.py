@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +23,9 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         """For excerpts only: the YAML parser decodes the bytes itself."""
-        return [line.decode("utf-8-sig", "replace") for line in self.data.splitlines()]
+        return [
+            line.decode(errors="replace") for line in self.data.removeprefix(BOM_UTF8).splitlines()
+        ]
 
     @cached_property
     def has_tight_comment(self) -> bool:

@@ -93,19 +93,19 @@ def test_a_checkout_with_windows_line_ends_is_not_stale(two_groups):
     assert two_groups.run("generate", "--check").exit_code == 0
 
 
-def test_a_full_disk_leaves_the_package_as_it_was(two_groups, monkeypatch):
-    before, write, written = two_groups.files(), Path.write_bytes, []
-    two_groups.write("d.yaml", "group: d\nops: [{name: Third}]")
-
-    def fill_up(path, data):
-        written.append(write(path, data[:10]))
-        if len(written) == 2:
-            raise OSError(28, "No space left on device", str(path))
-
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
-    result = two_groups.run("generate")
-    assert "No space left on device" in result.stderr
-    assert (result.exit_code, two_groups.files()) == (1, before)
+def test_a_full_disk_leaves_the_package_as_it_was(two_groups):
+    resource = pytest.importorskip("resource")
+    before = two_groups.files()
+    two_groups.write("d.yaml", f"group: d\nops: [{{name: A}}, {{name: B, summary: {'b' * 9000}}}]")
+    result = subprocess.run(
+        [sys.executable, "-B", "-m", "opwright_cli", "generate", two_groups.opdefs],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert "_b.py: File too large" in result.stderr
+    assert (result.returncode, two_groups.files()) == (1, before)
 
 
 def test_a_template_can_be_overridden(project, tmp_path):

@@ -10,7 +10,7 @@ from opwright.spec import ArgDef, AttrDef, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
-    INDEX_OR_INT16_OR_UINT16_DTYPES_2,
+    INDEX_OR_INT16_OR_UINT16_DTYPES,
     AnyT,
     IndexOrInt16OrUint16T,
     InT,
@@ -48,7 +48,7 @@ class TensorScatterUpdate(SingleOutput[OutT]):
             outputs=(ArgDef("output", "T", shape="*shape"),),
             attrs=(
                 AttrDef("T", "type"),
-                AttrDef("Tindices", "type", allowed=INDEX_OR_INT16_OR_UINT16_DTYPES_2),
+                AttrDef("Tindices", "type", allowed=INDEX_OR_INT16_OR_UINT16_DTYPES),
                 AttrDef("bad_indices_policy", "string", default=""),
             ),
         ),

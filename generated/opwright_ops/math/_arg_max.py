@@ -11,7 +11,7 @@ from opwright.spec import ArgDef, AttrDef, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
-    INDEX_OR_INT16_OR_UINT16_DTYPES,
+    INDEX_OR_INT16_OR_UINT16_DTYPES_2,
     REAL_OR_QUANTIZED_OR_BOOL_DTYPES,
     ChosenOrInt64,
     IndexOrInt16OrUint16T,
@@ -53,7 +53,7 @@ class ArgMax(SingleOutput[OutT]):
                     "output_type",
                     "type",
                     default="int64",
-                    allowed=INDEX_OR_INT16_OR_UINT16_DTYPES,
+                    allowed=INDEX_OR_INT16_OR_UINT16_DTYPES_2,
                 ),
             ),
         ),

@@ -43,7 +43,8 @@ class Changes(NamedTuple):
         for path in removed:
             if path.name.endswith(PARTIAL):
                 path.unlink()
-        write_together({os.path.join(self.root, name): self.files[name] for name in self.written})
+        root = os.path.join(self.root, "")
+        write_together({root + name: self.files[name] for name in self.written})
         for path in removed:
             path.unlink(missing_ok=True)
         for path in self.miscased:
@@ -84,7 +85,8 @@ def _is_same(old: bytes | None, new: bytes) -> bool:
 def fingerprint(files: Mapping[str, bytes]) -> str:
     digest = hashlib.sha256()
     for name, content in sorted(files.items()):
-        digest.update(b"%s\0%d\0%s" % (os.fsencode(name), len(content), content))
+        digest.update(b"%s\0%d\0" % (os.fsencode(name), len(content)))
+        digest.update(content)
     return digest.hexdigest()
 
 
@@ -99,7 +101,7 @@ def is_unchanged(
 def _remove_bytecode(root: Path, names: Iterable[str]) -> None:
     """Python trusts bytecode whose source has the same size and the same second."""
     modules = defaultdict(set)
-    for folder, name in map(os.path.split, names):
+    for folder, _, name in (each.rpartition("/") for each in names):
         modules[folder].add(name.casefold())
     for folder, sources in modules.items():
         for bytecode in (root / folder).glob("__pycache__/*.pyc"):

@@ -13,6 +13,7 @@ from opwright.file_locks import folder_lock
 from opwright.files import reported_as
 
 PARTIAL = ".opwright-partial"
+_BUFFER_SIZE = 4096
 
 
 def create_files(root: Path, files: Mapping[Path, bytes]) -> None:
@@ -45,20 +46,31 @@ def write_together(files: Mapping[str, bytes]) -> None:
     """
     for folder in set(map(os.path.dirname, files)):
         _make_folder(folder)
-    partials = {}
+    partials, path = {}, ""
     try:
         for path, content in files.items():
             target = os.path.realpath(path) if os.path.islink(path) else path
-            folder, name = os.path.split(target)
-            partials[target] = partial = Path(folder, f".{name}{PARTIAL}")
-            with reported_as(path):
-                partial.unlink(missing_ok=True)
-                partial.write_bytes(content)
-        for target in list(partials):
-            with reported_as(target):
-                os.replace(partials[target], target)
-            del partials[target]
+            name = os.path.basename(target)
+            partials[target] = partial = f"{target.removesuffix(name)}.{name}{PARTIAL}"
+            _write_new(partial, content)
+        for path in list(partials):
+            os.replace(partials[path], path)
+            del partials[path]
+    except OSError:
+        with reported_as(path):
+            raise
     finally:
         for partial in partials.values():
             with suppress(OSError):
-                partial.unlink()
+                os.unlink(partial)
+
+
+def _write_new(path: str, content: bytes) -> None:
+    """What a killed run left at `path` is removed, and never followed."""
+    try:
+        # A given size spares Python asking whether the file is a terminal.
+        with open(path, "xb", buffering=_BUFFER_SIZE) as file:
+            file.write(content)
+    except FileExistsError:
+        os.unlink(path)
+        _write_new(path, content)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, Final, Literal, NamedTuple, TypeAlias, get_args
 
@@ -111,11 +110,11 @@ class AttrDef:
     signature: FuncSignature | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
-    @cached_property
+    @property
     def is_list(self) -> bool:
         return isinstance(self.type, ListType)
 
-    @cached_property
+    @property
     def element(self) -> ScalarType | EnumType | StructType:
         """The type inside all lists."""
         inner = self.type
@@ -123,14 +122,16 @@ class AttrDef:
             inner = inner.item
         return inner
 
-    @cached_property
+    @property
     def kind(self) -> ScalarType | Literal["struct"]:
         """What the innermost items are. Those of an enum are strings."""
+        if isinstance(self.type, str):
+            return self.type
         if isinstance(self.element, StructType):
             return "struct"
         return "string" if isinstance(self.element, EnumType) else self.element
 
-    @cached_property
+    @property
     def choices(self) -> tuple[Any, ...] | None:
         """What the innermost items may be, by `allowed` or else by their enum."""
         if self.allowed is None and isinstance(self.element, EnumType):

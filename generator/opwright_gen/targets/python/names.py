@@ -9,6 +9,7 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from opwright.spec import DTypeMap, EnumType, StructType
@@ -34,6 +35,7 @@ MODULE_NAMES = _KEYWORDS | {"annotations", "TYPE_CHECKING", "Ops", "op_class", "
 _word_start = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^_])(?=[A-Z][a-z])")
 
 
+@lru_cache(maxsize=4096)
 def snake_case(name: str) -> str:
     """TensorFlow's rule, which gives `conv2d`, `top_kv2` and `hsv_to_rgb`."""
     return _word_start.sub("_", name).lower()

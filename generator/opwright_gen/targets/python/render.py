@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, MutableMapping
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from opwright.errors import OpwrightError, did_you_mean
@@ -24,17 +25,28 @@ from opwright_gen.targets.python.views.package import (
 TEMPLATES = Path(__file__).with_name("templates")
 
 
+class _Environment(jinja2.Environment):
+    """Quicker for thousands of small files, as it forgoes what these templates do not use."""
+
+    getattr = staticmethod(getattr)  # type: ignore[assignment]
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return {**self.globals, **(d or {})}
+
+
 def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str, bytes]:
     """Each file's contents, by its path in the package. `templates` come before the built-in."""
     if templates:
         _require_known(templates)
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=jinja2.FileSystemLoader([*filter(None, [templates]), TEMPLATES]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        cache_size=-1,
+        optimized=False,
     )
     environment.filters |= {"code": lay_out, "docstring": docstring}
     files: dict[str, bytes] = {}
@@ -56,10 +68,13 @@ def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str,
         render(module.path, template, module=module, py=module.py)
 
     package = PackageView(op_set)
-    for op in op_set.ops:
-        render_module("op.py", OpModule(package, op))
-    for group in op_set.groups:
-        render_module("facade.py", FacadeModule(package, group))
+    for group, ops in package.layout.ops.items():
+        methods = {}
+        for op in ops:
+            module = OpModule(package, op)
+            render_module("op.py", module)
+            methods[op.name] = module.wrapper.methods
+        render_module("facade.py", FacadeModule(package, group, methods))
         render_module("init.py", InitModule(package, group))
     if op_set.enums or op_set.structs or op_set.dtype_maps:
         render_module("types.py", TypesModule(op_set, package.dtypes))
@@ -70,15 +85,15 @@ def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str,
     return files
 
 
-def require_nothing_hidden(package: Path, files: Iterable[str], changed: Container[Path]) -> None:
+def require_nothing_hidden(package: Path, files: Iterable[str], removed: Container[str]) -> None:
     """Refuse to put a group's folder beside a module of that name, which Python would ignore."""
     for name in files:
         if name.endswith("/__init__.py"):
-            module = package / name.replace("/__init__.py", ".py")
-            if module.is_file() and module not in changed:
+            module = name.replace("/__init__.py", ".py")
+            if module not in removed and (package / module).is_file():
                 raise OpwrightError(
-                    f"{module} was not written by `opwright generate`, and the group of that name "
-                    "would hide it; move it away first.\nNothing was written."
+                    f"{package / module} was not written by `opwright generate`, and the group of "
+                    "that name would hide it; move it away first.\nNothing was written."
                 )
 
 

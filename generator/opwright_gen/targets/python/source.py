@@ -5,14 +5,18 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any
 
 WIDTH = 100
+_SHORT = 76
+_PLAIN = bytes(range(32, 127)) + b"\n"
 
 
-class Brackets(NamedTuple):
+@dataclass(slots=True)
+class Brackets:
     """A call, signature or collection: on one line if it fits, else with a line for each item."""
 
     opening: str
@@ -26,8 +30,17 @@ class Brackets(NamedTuple):
 Code = str | Brackets
 
 
-def tuple_of(items: Sequence[Code], prefix: str = "") -> Brackets:
-    return Brackets(f"{prefix}(", items, ",)" if len(items) == 1 else ")")
+def bracketed(opening: str, items: Sequence[Any], closing: str = ")") -> Code:
+    """As `Brackets`, but text at once where it is too short ever to be broken."""
+    try:
+        flat = f"{opening}{', '.join(items)}{closing}"
+    except TypeError:  # an item has brackets of its own
+        return Brackets(opening, items, closing)
+    return flat if len(flat) < _SHORT else Brackets(opening, items, closing)
+
+
+def tuple_of(items: Sequence[Code], prefix: str = "") -> Code:
+    return bracketed(f"{prefix}(", items, ",)" if len(items) == 1 else ")")
 
 
 def keywords(arguments: Mapping[str, str]) -> list[str]:
@@ -42,7 +55,7 @@ def lay_out(code: Code, indent: int = 0, width: int = WIDTH) -> str:
     """The code, for a line that is indented already."""
     if isinstance(code, str):
         return code
-    opening, items, closing = code
+    opening, items, closing = code.opening, code.items, code.closing
     # Items are laid out as if on lines of their own. If the whole fits, each is one line anyway.
     texts = [item if type(item) is str else lay_out(item, indent + 4) for item in items]
     flat = f"{opening}{', '.join(texts)}{closing}"
@@ -59,12 +72,15 @@ def _escaped(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
+@lru_cache(maxsize=4096)
+def string_literal(text: str) -> str:
+    return '"' + _escaped(text).replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
 def literal(value: object) -> str:
     """Source for `None`, a bool, a finite number, a string or a tuple of those."""
     if isinstance(value, str):
-        if value.isidentifier() and value.isascii():
-            return f'"{value}"'
-        return '"' + _escaped(value).replace('"', '\\"').replace("\n", "\\n") + '"'
+        return string_literal(value)
     if isinstance(value, tuple):
         return str(tuple_of(list(map(literal, value))))
     return repr(value)
@@ -73,31 +89,29 @@ def literal(value: object) -> str:
 @lru_cache(maxsize=1024)  # an attr's doc is used in several places
 def docstring(text: str, indent: int = 0) -> str:
     """A docstring that holds `text`, for a line that is indented already."""
-    flat, prefix = text.replace("\n", ""), ""
-    if not flat.isprintable() or '"""' in text or text.endswith(('"', "\\")):
+    prefix = ""
+    is_plain = text.isascii() and not text.encode().translate(None, _PLAIN)  # the quick test
+    is_printable = is_plain or text.replace("\n", "").isprintable()
+    if not is_printable or '"""' in text or text.endswith(('"', "\\")):
         text = re.sub(r'"(?="|\Z)', r'\\"', _escaped(text))
     elif "\\" in text:
         prefix = "r"
     if "\n" not in text:
         return f'{prefix}"""{text}"""'
     margin = " " * indent
-    if " \n" in f"{text}\n":
-        text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
-    blank = f"\n{margin}\n"  # twice, as the blank lines of a run overlap
-    body = f"{text}\n".replace("\n", f"\n{margin}").replace(blank, "\n\n").replace(blank, "\n\n")
-    return f'{prefix}"""{body}"""'
+    lines = [margin + line if (line := each.rstrip(" ")) else "" for each in text.split("\n")]
+    body = "\n".join(lines)[indent if lines[0] else 0 :]
+    return f'{prefix}"""{body}\n{margin}"""'
 
 
-def in_import_order(names: Iterable[str], *, ignore_case: bool = True) -> list[str]:
-    """Sorted as linters want: constants, classes, then the rest, with numbers by value."""
-
-    def key(name: str) -> tuple[object, ...]:
-        word = name.partition(" ")[0]
-        rank = 0 if len(word) > 1 and word.isupper() else 1 if word[0].isupper() else 2
-        return rank, natural_key(word.lower() if ignore_case else word), natural_key(word), name
-
-    return sorted(names, key=key)
+@lru_cache(maxsize=4096)
+def import_order(name: str) -> tuple[object, ...]:
+    """Sorts as linters want: constants, classes, then the rest, with numbers by value."""
+    word = name.partition(" ")[0]
+    rank = 0 if len(word) > 1 and word.isupper() else 1 if word[0].isupper() else 2
+    return rank, natural_key(word.lower()), natural_key(word), name
 
 
+@lru_cache(maxsize=4096)
 def natural_key(text: str) -> str:
     return re.sub(r"(?<!\d)[1-9]\d*", lambda number: f"1{number[0]:0>130}", text)

@@ -13,16 +13,15 @@ from opwright.spec import DTypeMap, FuncSignature
 from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.targets.python.names import base_name
 from opwright_gen.targets.python.views.attr_types import parameter_type, value_type
-from opwright_gen.targets.python.views.dtype_flow import Case, DTypeFlow
+from opwright_gen.targets.python.views.dtype_flow import ANY_CALL, Case, DTypeFlow
 from opwright_gen.targets.python.views.dtypes import DTypeNames
 from opwright_gen.targets.python.views.symbols import Symbols
-
-ANY_CALL = Case()
 
 
 class Annotations:
     def __init__(self, op: Op, py: Symbols, dtypes: DTypeNames) -> None:
         self._op, self._py, self._dtypes = op, py, dtypes
+        self._usual: dict[str, str] = {}
         self.flow = flow = DTypeFlow(op)
         only = flow.defaulted[0] if len(flow.defaulted) == 1 else None
         self.chosen_by_attrs = only if only and only.type == "type" and not only.optional else None
@@ -30,6 +29,13 @@ class Annotations:
 
     def dtype(self, word: str, case: Case = ANY_CALL, dtype_map: DTypeMap | None = None) -> str:
         """What an argument's `type` is in a signature of `create`."""
+        if case is not ANY_CALL or dtype_map:
+            return self._dtype(word, case, dtype_map)
+        if word not in self._usual:
+            self._usual[word] = self._dtype(word, case, None)
+        return self._usual[word]
+
+    def _dtype(self, word: str, case: Case, dtype_map: DTypeMap | None) -> str:
         found = self.flow.dtype(word, dtype_map, case)
         if isinstance(found, str):
             return self._py.dtype(found)
@@ -68,10 +74,10 @@ class Annotations:
             result = py["object"]
         return f"{py['Callable']}[{arguments}, {result}]"
 
-    def result(self, wrapper: str, case: Case) -> str:
-        """What `create` returns."""
+    def result(self, case: Case) -> str:
+        """The dtypes of the wrapper that `create` returns, in their brackets."""
         dtypes = [self.dtype(arg.type, case, arg.dtype_map) for arg in self.flow.outputs.values()]
-        return _subscripted(wrapper, dtypes)
+        return _subscript(dtypes)
 
     @cached_property
     def _class_variables(self) -> dict[str, str]:
@@ -124,12 +130,12 @@ class Annotations:
 
     def inputs_bases(self, wrapper: str) -> str:
         variables = self._inputs_variables
-        typed = _subscripted(wrapper, [variables[written] for written in self.flow.outputs])
+        typed = wrapper + _subscript([variables[written] for written in self.flow.outputs])
         return f'{self._py["BaseInputs"]}["{typed}"]{self._generic(variables)}'
 
     def _generic(self, variables: dict[str, str]) -> str:
         return f", {self._py['Generic']}[{', '.join(variables.values())}]" if variables else ""
 
 
-def _subscripted(name: str, items: list[str]) -> str:
-    return f"{name}[{', '.join(items)}]" if items else name
+def _subscript(items: list[str]) -> str:
+    return f"[{', '.join(items)}]" if items else ""

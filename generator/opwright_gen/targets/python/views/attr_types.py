@@ -26,8 +26,9 @@ def parameter_type(attr: AttrDef, py: Symbols, known: str | None = None) -> str:
             item = f"{body} | {_plain(attr, py)}"
         case _:
             item = _plain(attr, py)
-    for _ in range(_depth(attr)):
-        item = f"{py['Sequence']}[{item}]"
+    inner = attr.type
+    while isinstance(inner, ListType):
+        item, inner = f"{py['Sequence']}[{item}]", inner.item
     return item
 
 
@@ -42,8 +43,9 @@ def value_type(attr: AttrDef, py: Symbols, dtype: str | None = None) -> str:
             item = py["Shape"]
         case _:
             item = _plain(attr, py)
-    for _ in range(_depth(attr)):
-        item = f"{py['tuple']}[{item}, ...]"
+    inner = attr.type
+    while isinstance(inner, ListType):
+        item, inner = f"{py['tuple']}[{item}, ...]", inner.item
     return f"{item} | None" if attr.optional and attr.type != "shape" else item
 
 
@@ -55,21 +57,15 @@ def omissible(attr: AttrDef, annotation: str, py: Symbols) -> str:
 
 
 def _plain(attr: AttrDef, py: Symbols) -> str:
-    if attr.kind == "func":
+    kind = attr.kind
+    if kind == "func":
         return f"{py['Function']} | {py['str']}"
-    if attr.kind == "string" and attr.allowed:
+    if kind == "string" and attr.allowed:
         return f"{py['Literal']}[{', '.join(map(literal, attr.allowed))}]"
-    if isinstance(attr.element, EnumType | StructType):
+    if isinstance(attr.element, (EnumType, StructType)):
         return py.named_type(attr.element.name)
-    return py[_SCALARS[attr.kind]]
+    return py[_SCALARS[kind]]
 
 
 def _only_dtype(attr: AttrDef, py: Symbols) -> str | None:
     return py.dtype(attr.allowed[0]) if attr.allowed and len(attr.allowed) == 1 else None
-
-
-def _depth(attr: AttrDef) -> int:
-    depth, inner = 0, attr.type
-    while isinstance(inner, ListType):
-        depth, inner = depth + 1, inner.item
-    return depth

@@ -7,13 +7,23 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from itertools import compress, count
+from operator import attrgetter, ne
+from typing import Any, NamedTuple
 
-from opwright.spec import DTypeMap, EnumType, StructLiteral, StructType
+from opwright.spec import ArgDef, AttrDef, DTypeMap, EnumType, StructLiteral, StructType
 
-from opwright_gen.targets.python.source import Brackets, Code, keywords, literal, tuple_of
+from opwright_gen.targets.python.source import (
+    Brackets,
+    Code,
+    bracketed,
+    keywords,
+    literal,
+    string_literal,
+    tuple_of,
+)
 from opwright_gen.targets.python.views.dtypes import DTypeNames
 from opwright_gen.targets.python.views.symbols import Symbols
 
@@ -24,31 +34,32 @@ class DefinitionWriter:
     def __init__(self, py: Symbols, dtypes: DTypeNames) -> None:
         self._py, self._dtypes = py, dtypes
 
-    def record(self, value: Any, prefix: str = "") -> Brackets:
+    def record(self, value: Any, prefix: str = "") -> Code:
         """The call that makes a record of the spec, less what the model has added to it."""
-        name, fields = _spec_fields(value.__class__)
+        name, read, defaults, labels = _spec_of(value.__class__)
         items: list[Code] = []
-        for key, default in fields:
-            held = getattr(value, key)
-            if held is default or held == default:
-                continue
-            if key == "allowed" and value.kind == "type":
-                items.append(f"allowed={self._dtypes.names(held)}")
-            elif default is _REQUIRED:
-                items.append(self.value(held))
+        held = read(value)
+        for index in compress(count(), map(ne, held, defaults)):
+            each, label = held[index], labels[index]
+            if type(each) is str:
+                items.append(label + string_literal(each))
+            elif label == "allowed=" and value.kind == "type":
+                items.append(label + self._dtypes.names(each))
             else:
-                items.append(self.value(held, f"{key}="))
-        return Brackets(f"{prefix}{self._py[name]}(", items)
+                items.append(self.value(each, label))
+        return bracketed(f"{prefix}{self._py[name]}(", items)
 
     def value(self, value: Any, prefix: str = "") -> Code:
         py = self._py
+        if isinstance(value, (ArgDef, AttrDef)):
+            return self.record(value, prefix)
         if type(value) in (str, int, bool) or value is None:
             return prefix + literal(value)
         if type(value) is tuple:
-            return tuple_of([self.value(item) for item in value], prefix)
+            return tuple_of(list(map(self.value, value)), prefix)
         if isinstance(value, float):
             return prefix + (repr(value) if math.isfinite(value) else f'{py["float"]}("{value}")')
-        if isinstance(value, EnumType | StructType | DTypeMap):
+        if isinstance(value, (EnumType, StructType, DTypeMap)):
             return prefix + py.named_definition(value)
         if isinstance(value, complex):
             parts = [self.value(value.real), self.value(value.imag)]
@@ -64,14 +75,29 @@ class DefinitionWriter:
         return self.record(value, prefix)
 
 
+class _Spec(NamedTuple):
+    """One of the spec's classes, with a default and a label for each field that `read` gives."""
+
+    name: str
+    read: Callable[[Any], tuple[Any, ...]]
+    defaults: list[Any]
+    labels: list[str]
+
+
 @cache
-def _spec_fields(kind: Any) -> tuple[str, list[tuple[str, Any]]]:
-    """The spec's class that `kind` extends, and each of its fields with its default."""
-    base = next(each for each in kind.__mro__ if each.__module__.startswith("opwright.spec"))
-    name: str = base.__name__
-    if not dataclasses.is_dataclass(base):
-        return name, [(n, base._field_defaults.get(n, _REQUIRED)) for n in base._fields]
-    return name, [
-        (each.name, each.default if each.default_factory is _REQUIRED else each.default_factory())
-        for each in dataclasses.fields(base)
-    ]
+def _spec_of(kind: Any) -> _Spec:
+    base: Any = next(each for each in kind.__mro__ if each.__module__.startswith("opwright.spec"))
+    if issubclass(base, tuple):
+        defaults = _tuple_defaults(base)
+    else:
+        defaults = {
+            each.name: each.default if each.default_factory is _REQUIRED else each.default_factory()
+            for each in dataclasses.fields(base)
+        }
+    labels = ["" if default is _REQUIRED else f"{name}=" for name, default in defaults.items()]
+    # An attrgetter of one name would not give a tuple.
+    return _Spec(base.__name__, attrgetter(*defaults, "__class__"), list(defaults.values()), labels)
+
+
+def _tuple_defaults(named_tuple: Any) -> dict[str, Any]:
+    return {name: named_tuple._field_defaults.get(name, _REQUIRED) for name in named_tuple._fields}

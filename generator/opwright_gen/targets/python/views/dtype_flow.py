@@ -34,6 +34,9 @@ class Case(NamedTuple):
     unknown: frozenset[str] = frozenset()
 
 
+ANY_CALL = Case()
+
+
 class Variable(NamedTuple):
     """Whichever of its choices a source has."""
 
@@ -113,13 +116,15 @@ class DTypeFlow:
             if arg.dtype_map and arg.type in self._attrs:
                 for source in self._sources(arg):
                     maps.setdefault(source, []).append(arg.dtype_map)
+        if not maps:
+            return [ANY_CALL]
         split = {name: _partition(self._attrs[name], used) for name, used in maps.items()}
         split = {name: parts for name, parts in split.items() if len(parts) > 1}
         if not split or math.prod(map(len, split.values())) > _MOST_NARROWINGS:
-            return [Case()]
+            return [ANY_CALL]
         cases = [Case(dict(zip(split, each, strict=True))) for each in product(*split.values())]
         # Generic code fits no one case. A last, open one would also let in a wrong mapped input.
-        return cases if any(arg.dtype_map for arg in self._op.inputs) else [*cases, Case()]
+        return cases if any(arg.dtype_map for arg in self._op.inputs) else [*cases, ANY_CALL]
 
     def omissions(self) -> Iterator[frozenset[str]]:
         """The sets of defaulted sources that a call can leave out and still be told its dtypes."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from opwright.spec import FORMAT_VERSION
@@ -76,25 +76,30 @@ class OpModule:
     def __init__(self, package: PackageView, op: Op) -> None:
         self.path = package.layout.path(op.group, package.layout.modules[op.name])
         names, (name, *aliases) = package.names[op.name], package.classes[op.name]
-        members = _member_names([names])
+        members = _member_names(names)
         self.py = py = Symbols({*members, name, *aliases}, len(op.group))
-        py.from_package(OP_SET_MODULE, "OP_SET", "_OP_SET")
         reference = f"_{name}Class" if name in members else name
         self.wrapper = WrapperView(op, names, py, DTypeNames(package.dtypes, py), reference)
+        py.from_package(OP_SET_MODULE, "OP_SET", "_OP_SET")
         self.aliases = [other for other in (reference, *aliases) if other != name]
 
 
 class FacadeModule:
-    """A facade reaches each class through the package, which imports it on first use."""
+    """A facade reaches each class through the package, which imports it on first use.
 
-    def __init__(self, package: PackageView, group: Group) -> None:
+    `known` has the methods that the group's op modules worked out, which nearly always fit here.
+    """
+
+    def __init__(self, package: PackageView, group: Group, known: Mapping[str, Methods]) -> None:
         ends, children = package.endpoints[group], package.layout.children[group]
         self.path = package.layout.path(group, FACADE_MODULE)
         self.name = facade_name(group)
         self.doc = f"{_about(group)}, bound to a scope."
-        hidden = _member_names(package.names[end.op.name] for end in ends)
-        hidden.update([end.method for end in ends], map(facade_member, children), [self.name])
         public = package.op_set.package
+        hidden = {self.name, *[end.method for end in ends], *map(facade_member, children)}
+        # A parameter hides only what a method's body uses.
+        parameters = {name for end in ends for name, _ in package.names[end.op.name].parameters}
+        hidden |= {"self", "attrs", "name"} | parameters & {"create_op", public}
         is_plain = public.isidentifier() and public[0] != "_" and public not in hidden
         self.package = public if is_plain else "_package"
         self.package_import = f"import {public}" + " as _package" * (not is_plain)
@@ -115,8 +120,10 @@ class FacadeModule:
                 self.method_aliases.append(Assignment(end.method, first.method))
             else:
                 reference = self._member(op.group, class_name(op))
-                methods = Methods(op, package.names[op.name], py, dtypes, reference)
-                self.methods.append(methods.in_facade(end))
+                methods = known.get(op.name)
+                if not methods or not py.spells_like(methods.symbols):
+                    methods = Methods(op, package.names[op.name], py, dtypes)
+                self.methods.append(methods.in_facade(end, reference, py))
 
     def _member(self, group: Group, name: str) -> str:
         return ".".join([self.package, *group, name])
@@ -159,10 +166,8 @@ def _about(group: Group) -> str:
     return f"The {'.'.join(group)} ops" if group else "The ops"
 
 
-def _member_names(ops: Iterable[OpNames]) -> set[str]:
+def _member_names(op: OpNames) -> set[str]:
     """Every name that could hide one of the module's inside a class or a method."""
-    members = {"Attrs", "Inputs", "OP_NAME", "create", "scope", "attrs", "name", "self", "value"}
-    for each in ops:
-        for space in (each.parameters, each.fields, each.outputs, each.setters, each.getters):
-            members.update([name for name, _ in space])
-    return members
+    spaces = (op.parameters, op.fields, op.outputs, op.setters, op.getters)
+    fixed = ("Attrs", "Inputs", "OP_NAME", "create", "scope", "attrs", "name", "self", "value")
+    return {*fixed, *[name for space in spaces for name, _ in space]}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from opwright.spec import UNSET, AttrType, ListType
@@ -42,6 +42,8 @@ def shown(attr: Attr, value: Any, item: Callable[[str, Any], str] = _item) -> st
 
     `item` writes a value that holds no others, given its kind.
     """
+    if isinstance(attr.type, str):
+        return item(attr.type, value)
 
     def write(attr_type: AttrType, value: Any) -> str:
         if isinstance(attr_type, ListType) and isinstance(value, tuple):
@@ -79,8 +81,10 @@ def describe(part: Arg | Attr, role: str, ending: str = "") -> str:
 
 def describe_setting(attr: Attr) -> str:
     """An attr that a caller passes. The text ends with the default."""
-    signature = f"Signature `{attr.signature}`." if attr.signature else ""
-    return describe(attr, "attr", f"{signature} {default_sentence(attr)}".strip())
+    ending = default_sentence(attr)
+    if attr.signature:
+        ending = f"Signature `{attr.signature}`. {ending}".strip()
+    return describe(attr, "attr", ending)
 
 
 def describe_tensor(arg: Arg, role: str) -> str:
@@ -104,10 +108,10 @@ def one_line(text: str) -> str:
     return re.sub(r"\s*\n\s*", " ", text.strip())
 
 
-def arguments(parameters: Members, has_attrs: bool) -> str:
+def arguments(parameters: Members, settings: Mapping[str, str], has_attrs: bool) -> str:
     """The indented body of a docstring's `Args:`, for the parameters after `scope`."""
     texts = [
-        (name, describe_tensor(part, "input") if isinstance(part, Arg) else describe_setting(part))
+        (name, describe_tensor(part, "input") if isinstance(part, Arg) else settings[part.name])
         for name, part in parameters
     ]
     if has_attrs:

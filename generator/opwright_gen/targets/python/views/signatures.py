@@ -19,20 +19,22 @@ from opwright_gen.targets.python.views.symbols import Symbols
 
 
 class Signature(NamedTuple):
-    parameters: tuple[str, ...]
-    result: str
+    """All but the class's name, which a facade spells in its own way."""
 
-    def header(self, name: str, first: str) -> Brackets:
-        return Brackets(f"def {name}(", [first, *self.parameters], f") -> {self.result}:")
+    parameters: tuple[str, ...]
+    """Up to `attrs`."""
+    attrs: str | None
+    """What follows the class's name in the type of `attrs`; `None` if nothing can be passed."""
+    result: str
+    """What follows it in the result."""
 
 
 class Signatures:
     """`overloads` is empty, or says what `implementation` accepts more exactly."""
 
-    def __init__(
-        self, op: Op, parameters: Members, types: Annotations, py: Symbols, wrapper: str
-    ) -> None:
-        self._types, self._py, self._wrapper = types, py, wrapper
+    def __init__(self, op: Op, parameters: Members, types: Annotations, py: Symbols) -> None:
+        self._types, self._py = types, py
+        self._name = f"name: {py['str']} | None = None"
         self._defaulted = frozenset(attr.name for attr in types.flow.defaulted)
         count = len(op.inputs) + len(op.required_attrs)
         self._leading = parameters[:count]
@@ -45,25 +47,29 @@ class Signatures:
         narrowings = types.flow.narrowings()
         self.overlap = len(narrowings) > 1
         """Whether a Python literal, which has no static dtype, fits more than one overload."""
-        forms = dict.fromkeys(
-            self._signature(start(case), case, attrs)
+        forms = {
+            self._signature(start(case), case, attrs): None
             for start in starts
             for narrowing in narrowings
             for case, attrs in self._endings(narrowing)
-        )
+        }
         self.overloads = list(forms) if len(forms) > 1 else []
         self.implementation = next(iter(forms))
         if self.overloads:
             case = Case(unknown=self._defaulted)
             self.implementation = self._signature(self._lenient(case), case, self._attrs_type())
 
-    def _signature(self, start: list[str], case: Case, attrs: str) -> Signature:
+    def header(self, signature: Signature, name: str, first: str, wrapper: str) -> Brackets:
+        parameters, attrs, result = signature
+        last = [self._name]
+        if self._keywords:
+            last.insert(0, f"attrs: {wrapper}{attrs}" if attrs else "attrs: None = None")
+        return Brackets(f"def {name}(", [first, *parameters, *last], f") -> {wrapper}{result}:")
+
+    def _signature(self, start: list[str], case: Case, attrs: str | None) -> Signature:
         keywords = [f"{name}: {self._keyword(attr, case)}" for name, attr in self._keywords]
-        if keywords:
-            keywords.append(f"attrs: {attrs}")
         star = ["*"] * ("*" not in start)
-        parameters = (*start, *star, *keywords, f"name: {self._py['str']} | None = None")
-        return Signature(parameters, self._types.result(self._wrapper, case))
+        return Signature((*start, *star, *keywords), attrs, self._types.result(case))
 
     def _keyword(self, attr: Attr, case: Case) -> str:
         if attr.name in case.left_out or attr.name in case.in_attrs:
@@ -85,37 +91,42 @@ class Signatures:
         """Optional inputs can be left out, and what follows them is a keyword."""
         parameters: list[str] = []
         for index, (name, part) in enumerate(self._leading):
-            if not part.optional and index > self._first_optional and "*" not in parameters:
+            if part.optional:
+                parameters.append(self._omissible(name, part, case))
+                continue
+            if index > self._first_optional and "*" not in parameters:
                 parameters.append("*")
-            parameters.append(self._parameter(name, part, case, can_be_left_out=part.optional))
+            parameters.append(f"{name}: {self._types.parameter(part, case)}")
         return parameters
 
     def _lenient(self, case: Case) -> list[str]:
         """Everything from the first optional input on can be left out."""
         return [
-            self._parameter(name, part, case, can_be_left_out=index >= self._first_optional)
+            self._omissible(name, part, case)
+            if index >= self._first_optional
+            else f"{name}: {self._types.parameter(part, case)}"
             for index, (name, part) in enumerate(self._leading)
         ]
 
-    def _parameter(self, name: str, part: Arg | Attr, case: Case, *, can_be_left_out: bool) -> str:
+    def _omissible(self, name: str, part: Arg | Attr, case: Case) -> str:
         annotation = self._types.parameter(part, case)
-        if can_be_left_out and isinstance(part, Attr):
+        if isinstance(part, Attr):
             return f"{name}: {omissible(part, annotation, self._py)}"
-        return f"{name}: {annotation}{' | None = None' * can_be_left_out}"
+        return f"{name}: {annotation} | None = None"
 
     def _attrs_type(self, dtype: str | None = None) -> str:
         generic = f"[{dtype or self._py['Any']}]" if self._types.chosen_by_attrs else ""
-        return f"{self._wrapper}.Attrs{generic} | None = None"
+        return f".Attrs{generic} | None = None"
 
-    def _endings(self, case: Case) -> Iterator[tuple[Case, str]]:
+    def _endings(self, case: Case) -> Iterator[tuple[Case, str | None]]:
         """Each way to choose the dtypes of the outputs, with the type of `attrs` that it takes."""
         yield case, self._attrs_type()
         if chosen := self._types.chosen_by_attrs:
             default = self._py.dtype(chosen.default)
             yield case._replace(left_out=self._defaulted), self._attrs_type(default)
             if (dtype := self._types.dtype(chosen.name, case)) != default:
-                yield case._replace(in_attrs=self._defaulted), f"{self._wrapper}.Attrs[{dtype}]"
+                yield case._replace(in_attrs=self._defaulted), f".Attrs[{dtype}]"
         elif self._defaulted:
             for left_out in self._types.flow.omissions():
-                yield case._replace(left_out=left_out), "None = None"
+                yield case._replace(left_out=left_out), None
             yield case._replace(unknown=self._defaulted), self._attrs_type()

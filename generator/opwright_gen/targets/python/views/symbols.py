@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from opwright.spec import DTypeMap, EnumType, StructType
 from opwright.spec.dtypes import DTYPES
 
 from opwright_gen.targets.python.layout import TYPES_MODULE
 from opwright_gen.targets.python.names import definition_name
-from opwright_gen.targets.python.source import Brackets, in_import_order, lay_out, natural_key
+from opwright_gen.targets.python.source import Brackets, import_order, lay_out, natural_key
 
 _EXPORTS = {
     "builtins": "bool complex float int list object property staticmethod str tuple type",
@@ -35,6 +36,11 @@ _EXPORTS = {
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 _STANDARD = ("builtins", "collections.abc", "functools", "importlib", "typing")
 _NARROWEST_WIDTH = 88  # an import of this length suits the settings of any project
+
+
+class Spellings(NamedTuple):
+    libraries: dict[str, str]
+    package: dict[tuple[str, str], str]
 
 
 class Symbols(dict[str, str]):
@@ -81,6 +87,15 @@ class Symbols(dict[str, str]):
         spelling = f"{self['np' if info.provider == 'numpy' else 'dtypes']}.{info.python_name}"
         return f'"{spelling}"' if evaluated and info.provider == "ml_dtypes" else spelling
 
+    def snapshot(self) -> Spellings:
+        return Spellings(dict(self), dict(self._from_package))
+
+    def spells_like(self, other: Spellings) -> bool:
+        """Ask for all the names that another module did, and say whether they come out alike."""
+        libraries = {name: self[name] for name in other.libraries}
+        package = {key: self.from_package(*key) for key in other.package}
+        return (libraries, package) == other
+
     @property
     def imports(self) -> str:
         """The statements for all names asked for so far, in the sections that isort makes."""
@@ -123,7 +138,7 @@ def import_statements(members: Mapping[str, Iterable[str]], indent: int = 0) -> 
 @lru_cache(maxsize=1024)
 def _from(module: str, members: frozenset[str], indent: int) -> list[str]:
     """One statement for the plain members, and one for each alias."""
-    ordered = in_import_order(members)
+    ordered = sorted(members, key=import_order) if len(members) > 1 else list(members)
     plain = [member for member in ordered if " " not in member]
     groups = [[m] if " " in m else plain for m in ordered if " " in m or m == plain[0]]
     start = f"from {module} import "

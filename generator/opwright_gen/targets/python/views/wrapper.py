@@ -45,13 +45,13 @@ class WrapperView:
         self.name = class_name(op)
         self.reference = reference
         self.names = names
-        self.doc = prose.overview(op)
         self._py, self._dtypes = py, dtypes
-        methods = Methods(op, names, py, dtypes, reference)
-        self.create = methods.create()
+        self.methods = methods = Methods(op, names, py, dtypes)
+        self.doc = methods.overview
+        self.create = methods.create(reference, py)
         self._types = methods.types
         self._chosen = self._types.chosen_by_attrs
-        self._settings = {attr.name: prose.describe_setting(attr) for attr in op.optional_attrs}
+        self._settings = methods.settings
 
     @property
     def inputs_bases(self) -> str:
