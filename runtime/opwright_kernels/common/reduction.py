@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -38,10 +39,11 @@ def reduce_axes(
         dtype = np.result_type(wide, np.float64) if may_stall else wide.dtype
         result = combine.reduce(wide, tuple(axes), dtype, keepdims=keep_dims, **initial)
     else:
-        reduced = {axis % x.ndim for axis in axes}
-        kept = [1 if axis in reduced else size for axis, size in enumerate(x.shape)]
-        shape = kept if keep_dims else [n for axis, n in enumerate(kept) if axis not in reduced]
-        result = _reduce_runs(combine, wide, reduced).reshape(shape)
+        runs, shape = _runs(x.shape, tuple(axes), keep_dims)
+        result = wide if runs else wide.copy()
+        for run in runs:
+            result = _reduce_middle(combine, result.reshape(run))
+        result = result.reshape(shape)
     return np.asarray(result, x.dtype)
 
 
@@ -57,25 +59,34 @@ def sum_of_squares(x: Array, axes: Sequence[int], keep_dims: bool = False) -> Ar
     return reduce_axes(np.add, squares, axes, keep_dims)
 
 
-def _reduce_runs(combine: np.ufunc, x: Array, reduced: set[int]) -> Array:
-    """Reduce each run of neighbouring axes as one axis. The result is always a new array."""
-    shape, result, outer = x.shape, x, 1
+@lru_cache(maxsize=1024)
+def _runs(
+    shape: tuple[int, ...], axes: tuple[int, ...], keep_dims: bool
+) -> tuple[list[tuple[int, int, int]], list[int]]:
+    """Shapes that make each run of reduced axes in turn the middle one, and the result's shape."""
+    reduced, runs, outer = {axis % len(shape) for axis in axes}, [], 1
     long_axes = (axis for axis, size in enumerate(shape) if size > 1)
     for is_reduced, run in groupby(long_axes, reduced.__contains__):
         size = math.prod([shape[axis] for axis in run])
         if is_reduced:
-            result = _reduce_middle(combine, result.reshape(outer, size, -1))
+            runs.append((outer, size, -1))
         else:
             outer *= size
-    return x.copy() if result is x else result
+    sizes = [(axis in reduced, size) for axis, size in enumerate(shape)]
+    return runs, [1 if gone else size for gone, size in sizes if keep_dims or not gone]
+
+
+@cache
+def _ones(dtype: np.dtype[Any]) -> Array:
+    return np.ones(_LONG, dtype)
 
 
 def _reduce_middle(combine: np.ufunc, x: Array) -> Any:
     outer, size, inner = x.shape
     if combine is np.add and x.dtype.kind == "f" and size <= _LONG:
-        ones = np.ones(size, x.dtype)
+        ones = _ones(x.dtype)[:size]
         if inner == 1:
-            return np.matmul(x[:, :, 0], ones[:, None])
+            return x[:, :, 0].dot(ones)[:, None]
         if size * inner >= _SHORT:
             return np.matmul(ones[None], x)[:, 0]
     if inner > 1 and size > (_LONG if inner >= _SHORT else 4 * _SHORT):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -31,7 +30,7 @@ REST = "."
 _TERM = r"\w*(?:\.\.\.\w*)?"
 _EQUATION = re.compile(rf"({_TERM})(?:,({_TERM}))?->({_TERM})")
 
-Labels = list[str | int]
+Labels = tuple[str | int, ...]
 """A label for each axis: a letter or, within `...`, the position counted from its end."""
 
 
@@ -52,7 +51,7 @@ def parse_equation(equation: str) -> tuple[tuple[str, ...], str]:
 
 def _labels(term: str, rank: int) -> Labels:
     before, _, after = term.partition(REST)
-    return [*before, *range(len(before) + len(after) - rank, 0), *after]
+    return *before, *range(len(before) + len(after) - rank, 0), *after
 
 
 @shape_rule("Einsum")
@@ -87,61 +86,73 @@ def einsum_shape(inputs: list[Static], *, equation: str, T: DType) -> Shape:
 @kernel("Einsum")
 @in_float32
 def einsum(inputs: list[Array], *, equation: str) -> Array:
-    terms, result = parse_equation(equation)
-    labelled = [(x, _labels(term, x.ndim)) for x, term in zip(inputs, terms, strict=True)]
-    rest = max(x.ndim - len(term.replace(REST, "")) for x, term in zip(inputs, terms, strict=True))
-    wanted = _labels(result, len(result.replace(REST, "")) + rest)
-    if len(labelled) == 1:
-        return _spread(*_reduce(*labelled[0], wanted), wanted)
-    (x, of_x), (y, of_y) = labelled
+    *labels, wanted = _all_labels(equation, *[x.ndim for x in inputs])
+    if len(inputs) == 1:
+        return _spread(*_reduce(inputs[0], labels[0], wanted), wanted)
+    (x, y), (of_x, of_y) = inputs, labels
     left, right = _reduce(x, of_x, wanted + of_y), _reduce(y, of_y, wanted + of_x)
     return _spread(*_contract(*left, *right, wanted), wanted)
 
 
+@lru_cache(maxsize=1024)
+def _all_labels(equation: str, *ranks: int) -> list[Labels]:
+    """Those of each input, and then those of the output."""
+    terms, result = parse_equation(equation)
+    rest = max(rank - len(term.replace(REST, "")) for rank, term in zip(ranks, terms, strict=True))
+    return [*map(_labels, terms, ranks), _labels(result, len(result.replace(REST, "")) + rest)]
+
+
 def _diagonal(x: Array, labels: Labels) -> tuple[Array, Labels]:
     """A view with one axis for each distinct label."""
-    distinct = list(dict.fromkeys(labels))
+    distinct = tuple(dict.fromkeys(labels))
     if len(distinct) < len(labels):
         x = np.einsum(x, [distinct.index(label) for label in labels], list(range(len(distinct))))
     return x, distinct
 
 
 def _reduce(x: Array, labels: Labels, needed: Labels) -> tuple[Array, Labels]:
+    if len(set(labels).intersection(needed)) == len(labels):
+        return x, labels
     x, labels = _diagonal(x, labels)
     if axes := [axis for axis, label in enumerate(labels) if label not in needed]:
         x = reduce_axes(np.add, x, axes)
-    return x, [label for label in labels if label in needed]
+    return x, tuple(label for label in labels if label in needed)
 
 
 def _contract(
     x: Array, of_x: Labels, y: Array, of_y: Labels, wanted: Labels
 ) -> tuple[Array, Labels]:
+    x_order, y_order, batch, summed, labels = _arrangement(of_x, of_y, wanted)
+    x, y = x.transpose(x_order), y.transpose(y_order)
+    rows, columns = x.shape[batch : x.ndim - summed], y.shape[batch + summed :]
+    product = multiply(_stack(x, batch, x.ndim - summed), _stack(y, batch, batch + summed))
+    return product.reshape(product.shape[:-2] + rows + columns), labels
+
+
+@lru_cache(maxsize=1024)
+def _arrangement(
+    of_x: Labels, of_y: Labels, wanted: Labels
+) -> tuple[list[int], list[int], int, int, Labels]:
+    """Both orders of axes, the numbers of batch and summed axes, and the product's labels."""
     batch = [label for label in of_x if label in of_y and label in wanted]
     summed = [label for label in of_x if label in of_y and label not in wanted]
     rows = [label for label in of_x if label not in of_y]
     columns = [label for label in of_y if label not in of_x]
-    product = multiply(
-        _stack(x, of_x, batch, rows, summed), _stack(y, of_y, batch, summed, columns)
-    )
-    shape = [*product.shape[:-2], *_sizes(x, of_x, rows), *_sizes(y, of_y, columns)]
-    return product.reshape(shape), batch + rows + columns
+    x_order = list(map(of_x.index, batch + rows + summed))
+    y_order = list(map(of_y.index, batch + summed + columns))
+    return x_order, y_order, len(batch), len(summed), (*batch, *rows, *columns)
 
 
-def _stack(x: Array, labels: Labels, batch: Labels, rows: Labels, columns: Labels) -> Array:
-    sides = (math.prod(_sizes(x, labels, side)) for side in (rows, columns))
-    ordered = x.transpose([labels.index(label) for label in batch + rows + columns])
-    return ordered.reshape([*ordered.shape[: len(batch)], *sides])
-
-
-def _sizes(x: Array, labels: Labels, chosen: Labels) -> Sequence[int]:
-    return [x.shape[labels.index(label)] for label in chosen]
+def _stack(x: Array, first_row: int, first_column: int) -> Array:
+    sides = math.prod(x.shape[first_row:first_column]), math.prod(x.shape[first_column:])
+    return x.reshape(x.shape[:first_row] + sides)
 
 
 def _spread(x: Array, labels: Labels, wanted: Labels) -> Array:
     """Put the axes in the wanted order, and on a diagonal where a label is wanted twice."""
     if len(wanted) == len(labels):
         return x.transpose([labels.index(label) for label in wanted])
-    result = np.zeros(_sizes(x, labels, wanted), x.dtype)
+    result = np.zeros([x.shape[labels.index(label)] for label in wanted], x.dtype)
     diagonal, distinct = _diagonal(result, wanted)
     diagonal[...] = _spread(x, labels, distinct)
     return result

@@ -76,8 +76,10 @@ def mat_mul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Any:
         a = a.T
     if transpose_b:
         b = b.T
-    # Small products in float32 and float64 are the common call, and `dot` starts fastest.
-    return a.dot(b) if a.size < 4096 and a.dtype.char in "fd" else multiply(a, b)
+    # Small products in float32 and float64 are the common call, and `dot` starts fastest. But it
+    # takes a single element for a scale, and then skips a zero even beside an infinity.
+    is_quick = a.size < 4096 and len(b) > 1 and a.dtype.char in "fd"
+    return a.dot(b) if is_quick else multiply(a, b)
 
 
 @shape_rule("BatchMatMul", "BatchMatMulV2", "BatchMatMulV3")

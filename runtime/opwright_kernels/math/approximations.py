@@ -42,10 +42,11 @@ def erfc(x: Array) -> Any:
     nearness = _nearness(x, _ERFC_PIVOT)
     tail = _evaluate(_erfc_polynomial(), nearness - 1)
     tail *= nearness
-    tail *= np.exp(-np.square(x))
+    bell = np.square(x)
+    tail *= np.exp(np.negative(bell, out=bell), out=bell)
     # Below zero it is 2 - tail.
-    np.copysign(tail, x, out=tail)
-    tail += np.signbit(x) * np.float32(2)
+    tail -= np.multiply(x < 0, 2, out=bell, dtype=np.float32)
+    np.abs(tail, out=tail)
     if (far := x > _ERFC_REACH).any():
         from scipy.special import erfc
 
@@ -57,7 +58,9 @@ def erfc(x: Array) -> Any:
 def _erfc_polynomial() -> list[Array]:
     from scipy.special import erfcx
 
-    return _fit_by_nearness(lambda x, nearness: erfcx(x) / nearness, _ERFC_PIVOT, degree=10)
+    return _fit_by_nearness(
+        lambda x, nearness: erfcx(x) / nearness, _ERFC_PIVOT, degree=8, reach=_ERFC_REACH
+    )
 
 
 def erfinv(x: Array) -> Any:
@@ -116,9 +119,10 @@ def _nearness(x: Array, pivot: float) -> Array:
 
 
 def _fit_by_nearness(
-    factor: Callable[[Array, Array], Array], pivot: float, degree: int
+    factor: Callable[[Array, Array], Array], pivot: float, degree: int, reach: float = np.inf
 ) -> list[Array]:
-    nearness = 1 + np.polynomial.chebyshev.chebpts1(100)
+    least = 2 * pivot / (reach + pivot)
+    nearness = least + (1 - least / 2) * (1 + np.polynomial.chebyshev.chebpts1(100))
     values = factor(2 * pivot / nearness - pivot, nearness)
     return _fit(nearness - 1, values, 1 / values, degree)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,27 @@ SELU_SCALE = 1.0507009873554805
 SELU_FLOOR = -1.7580993408473768
 """What Selu tends to for very negative inputs."""
 
-_FEW = 4096
+_FEW, _ROW = 4096, 8192
 
 
 @kernel("Relu")
 def relu(features: Array, *, out: Array | None = None) -> Any:
-    zero = features.dtype.type(0)
-    if features.size > _FEW and features.dtype.kind == "f":
-        # Against a scalar, `clip` is vectorised and `maximum` is not, but it starts more slowly.
-        return features.clip(zero, np.inf, out=out)
-    return np.maximum(features, zero, out=out)
+    zeros = _zeros(features.dtype)
+    if features.size <= _FEW or not (
+        features.flags.c_contiguous and (out is None or out.flags.c_contiguous)
+    ):
+        return np.maximum(features, zeros[0, ...], out=out)
+    # Against a scalar, `maximum` is not vectorised. `clip` is, but it would leave -0.0 as it is.
+    result = np.empty(features.shape, features.dtype) if out is None else out
+    source, target, rest = features.reshape(-1), result.reshape(-1), features.size % _ROW
+    np.maximum(source[:rest], zeros[:rest], out=target[:rest])
+    np.maximum(source[rest:].reshape(-1, _ROW), zeros, out=target[rest:].reshape(-1, _ROW))
+    return result
+
+
+@cache
+def _zeros(dtype: np.dtype[Any]) -> Array:
+    return np.zeros(_ROW, dtype)
 
 
 @kernel("Relu6")

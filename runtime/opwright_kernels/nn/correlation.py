@@ -34,6 +34,7 @@ _LEAST_ROWS = 784
 """BLAS repacks the filter for each product, which takes this many rows to pay off."""
 _LONG_ROW = 24
 _SMALL_FILTER = 1 << 13
+_FEW_OUTPUTS = 8
 _FEW_CHANNELS = 4
 """With no more than these, whole planes are quicker to move than the channels of each pixel."""
 
@@ -51,10 +52,40 @@ def correlate(x: Array, filter: Array, window: Window, finish: Finish = lambda t
     elif groups > 1:
         pairs = zip(np.split(x, groups, -1), np.split(filter, groups, -1), strict=True)
         result = np.concatenate([correlate(part, own, window) for part, own in pairs], -1)
+    elif (places := _places_at_once(x, window, outputs)) > 1:
+        result = correlate(x, *_side_by_side(filter, window, places)).reshape(shape)
     else:
         return _by_patches(x, filter.reshape(-1, outputs), window, finish)
     finish(result)
     return result
+
+
+def _places_at_once(x: Array, window: Window, outputs: int) -> int:
+    """How many neighbouring places to compute from one patch, as BLAS is slow for few outputs."""
+    across = window[-1]
+    if outputs > _FEW_OUTPUTS or x.size < 1 << 13 or across.dilation > 1:
+        return 1
+    fitting = [
+        n for n in (2, 3, 4) if not across.places % n and (n - 1) * across.stride < across.taps
+    ]
+    # Each place takes its neighbours' pixels times zero, which is zero only if they are finite.
+    return fitting[-1] if fitting and x.dtype.kind == "f" and np.isfinite(x).all() else 1
+
+
+def _side_by_side(filter: Array, window: Window, places: int) -> tuple[Array, Window]:
+    """The wider filter and window whose outputs are those of so many places."""
+    *others, across = window
+    taps = across.taps + (places - 1) * across.stride
+    wide = np.zeros(
+        (*filter.shape[:-3], taps, filter.shape[-2], places, filter.shape[-1]), filter.dtype
+    )
+    for place in range(places):
+        start = place * across.stride
+        wide[..., start : start + across.taps, :, place, :] = filter
+    across = across._replace(
+        taps=taps, stride=across.stride * places, places=across.places // places
+    )
+    return wide.reshape(*wide.shape[:-2], -1), (*others, across)
 
 
 def _by_patches(x: Array, matrix: Array, window: Window, finish: Finish) -> Array:

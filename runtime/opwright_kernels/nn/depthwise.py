@@ -25,7 +25,7 @@ from opwright_kernels.common.windows import (
 
 _TILE = 1 << 18
 """The outputs in a tile."""
-_MANY_CHANNELS = 160
+_MANY_CHANNELS = 96
 """So many make an axis long enough that a copy to lengthen it does not pay."""
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from opwright_kernels.common.windows import (
     Axis,
     Slide,
     Window,
+    dense,
     places_of,
     require_steps,
     slides,
@@ -24,6 +26,7 @@ from opwright_kernels.common.windows import (
 
 _TILE = 1 << 19
 """The elements of the input that are pooled at once."""
+_SHORT_RUN = 64
 
 
 class Pool(NamedTuple):
@@ -109,6 +112,13 @@ def reduce_along(combine: np.ufunc, x: Array, position: int, axis: Axis, identit
         covered = (x[(*lead, axis.covered(place))] for place in range(axis.places))
         parts = [reduce_axes(combine, part, [position], True, initial=identity) for part in covered]
         return np.concatenate(parts, position)
+    inner = math.prod(x.shape[position + 1 :])
+    is_paired = axis.taps == axis.stride == 2 and (axis.start, axis.stop) == (0, axis.size)
+    if is_paired and 1 < inner <= _SHORT_RUN and x.size and x.flags.c_contiguous:
+        # NumPy is slow on short runs, so each is combined with the next, and half are dropped.
+        flat, pairs = x.reshape(-1), np.empty(x.shape, x.dtype)
+        combine(flat[:-inner], flat[inner:], out=pairs.reshape(-1)[:-inner])
+        return dense(pairs[(*lead, slice(None, None, 2))])
     # Taps that never meet padding come first, as they can start the result.
     reads = [(places, x[(*lead, read)]) for _, places, read in axis.reaches()]
     reads.sort(key=lambda read: -read[1].shape[position])
