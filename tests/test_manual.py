@@ -13,7 +13,7 @@ from tests.markdown import code_blocks
 from tests.project import run_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_OWN_TESTS = {"tutorial", "authoring"}
+WITH_OWN_TESTS = {"tutorial", "authoring", "definitions"}
 
 
 def python_of(page):
@@ -33,9 +33,8 @@ def test_the_examples_run(page, tmp_path):
     subprocess.run([sys.executable, "-W", "error", "page.py"], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/definitions.md"])
-def test_the_definitions_are_sound(name, project):
-    blocks = [block for block in code_blocks(ROOT / name) if block.language == "yaml"]
+def test_the_readmes_definitions_are_sound(project):
+    blocks = [block for block in code_blocks(ROOT / "README.md") if block.language == "yaml"]
     for block in blocks:
         project.write(block.title.removeprefix("opdefs/"), block.code)
     assert project.run("check").stdout.endswith("1 op, no errors.\n")

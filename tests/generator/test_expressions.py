@@ -170,6 +170,7 @@ ops:
         ("n / 2 > 1", "use //"),
         ("n ** 2 > 1", "outside the language"),
         ("max(batch, default=0) > 1", "outside the language"),
+        ("n > 1and n < 3", "'1and' cannot stand"),
         ("n = 1", "not an expression"),
         ("n > 1 # and n < 5", "cannot stand in an expression"),
         ("n > " + "1+" * 1000 + "1", "limit of 2000 characters"),
@@ -209,7 +210,8 @@ def test_what_is_outside_the_language_is_a_located_error(project, text, message)
     [
         ("n - 1", "needs parentheses"),
         ("n -1", "needs parentheses"),
-        ("[n, n]", "must be int"),
+        ("(n, n)", "spaces, not commas"),
+        ("shape(x)", "must be int"),
         ("*(n+1)", "must be list[int]"),
     ],
 )

@@ -216,6 +216,8 @@ def test_a_fault_in_a_base_is_reported_once_where_it_is(errors):
             + op("extends: A, inputs: [{name: vaule, doc: Text.}]"),
             'needs a "type". Did you mean "value"?',
         ),
+        (op("constraints: [{check: 'True'}, len(a]"), "text with a comma needs quotes"),
+        ("ops:\n- name: A\n  constraints:\n  - [1] == a", "starts with a bracket or a quote"),
         (op("inputs: *elsewhere"), "use `bases`"),
     ],
     ids=lambda value: value[-40:],
@@ -249,6 +251,11 @@ def struct(*fields):
 def test_a_faulty_declaration_is_not_reported_again_by_its_users(errors, text, message):
     [error] = errors(attr("type: A"), f"package: sample\n{text}")
     assert error.startswith("opset.yaml:") and message in error
+
+
+def test_a_file_that_cannot_be_read_does_not_make_its_names_unknown(errors):
+    assert len(errors(OPS, OPSET + "enums: [")) == 1
+    assert len(errors(op("extends: B"), OPSET, bases="bases: {B: [")) == 1
 
 
 def chain(template, length):

@@ -32,6 +32,8 @@ class Declarations:
     sets: DTypeSets = field(default_factory=dict)
     types: dict[str, AttrType | None] = field(default_factory=lambda: {t: t for t in SCALAR_TYPES})
     dtype_maps: Mapping[str, DTypeMap | None] = field(default_factory=dict)
+    is_complete: bool = True
+    """Whether `opset.yaml` could be read. If not, an unknown name may well be in it."""
 
 
 def split_type(written: str) -> tuple[str, int]:
@@ -48,6 +50,8 @@ def _read_type(fields: Fields, declared: Declarations, report: Report) -> AttrTy
     if depth > MAX_NESTING:
         problem = f"{subject} is nested deeper than the limit of {MAX_NESTING} levels."
     elif name not in declared.types:
+        if not declared.is_complete:
+            return None
         problem = f"{subject}, {fields.node.value['type']}, is unknown."
         problem += _type_hint(fields["type"][:200], declared)
     elif name == "func" and depth > 1:

@@ -105,6 +105,7 @@ def read_declarations(folder: Folder, report: Report) -> tuple[OpSetDef, Declara
     if ".." not in folder.path.parts and not folder.path.is_symlink():
         values["out"] = Path(os.path.normpath(values["out"]))
     declared = build_declarations(values, report)
+    declared.is_complete = bool(documents)
     values["types"] = FrozenDict(declared.sets)
     values["dtype_maps"] = FrozenDict({name: m for name, m in declared.dtype_maps.items() if m})
     for key, kind in (("enums", Enum), ("structs", Struct)):

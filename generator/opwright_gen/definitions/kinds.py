@@ -192,6 +192,8 @@ def parsed(parse: Callable[[str], Any], noun: str, schema: dict[str, Any]) -> Ki
             return parse(read_text(node, label, report))
         except ValueError as error:
             end = "" if str(error).endswith("?") else "."
+            if not node.style and node.value.count("(") != node.value.count(")"):
+                end += " Inside [ ] or { }, text with a comma needs quotes."
             raise Fault(node, f"the {noun} {node} is wrong: {error}{end}") from None
 
     return Kind(read, schema)

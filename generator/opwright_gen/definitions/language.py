@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import re
 from collections.abc import Callable
@@ -54,15 +55,17 @@ def _signature(text: str) -> FuncSignature:
     return FuncSignature(*(tuple(re.findall(_WORD, side)) for side in match.groups()))
 
 
-def _output_contract(text: str) -> str:
-    parse_contract(text)
+def _contract(text: str) -> str:
+    for axis in parse_contract(text):
+        if axis.formula and not axis.variadic and type(axis.formula.tree) in (ast.List, ast.Tuple):
+            raise ValueError("axes are separated by spaces, not commas; a list of them needs a *")
     return text
 
 
 def _input_contract(text: str) -> str:
     if sum(axis.variadic for axis in parse_contract(text)) > 1:
         raise ValueError('only one of "..." and "*name" may appear in the shape of an input')
-    return text
+    return _contract(text)
 
 
 def _read_version(node: Node, label: str, report: Report) -> int:
@@ -173,7 +176,7 @@ _INHERITED_KEYS = {
     "summary": (PROSE, "One sentence on what it computes."),
     "description": (PROSE, "Markdown. `>>>` examples are run by `opwright test`."),
     "inputs": (list_of(_arg("an input", _input_contract)), "Its tensors."),
-    "outputs": (list_of(_arg("an output", _output_contract)), "Its results."),
+    "outputs": (list_of(_arg("an output", _contract)), "Its results."),
     "attrs": (list_of(_ATTR), "Values that are fixed when the op is created."),
     "constraints": (list_of(_CONSTRAINT), "What every call must satisfy."),
     "version": (

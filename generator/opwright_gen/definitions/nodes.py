@@ -96,6 +96,8 @@ def _explain(error: yaml.MarkedYAMLError, position: Position) -> str:
         return f"{message}. This line or the one before has a no-break space; use a plain one."
     if "\t" in position.text[: position.column]:
         return f"{message}. Indent with spaces, not tabs."
+    if re.match(r"""\s*- +["'\[]""", position.text) and "expected" in message:
+        return f"{message}. Text that starts with a bracket or a quote needs quotes around it all."
     if re.search(r"flow|mapping values|any token|alias|anchor", str(error)):
         return f"{message}. Text that holds : , [ ] {{ }} or starts with * ` @ % needs quotes."
     return f"{message}."

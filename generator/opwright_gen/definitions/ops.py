@@ -90,7 +90,7 @@ def _arg(
     values, name, count = dict(part), part["name"], part.get("count")
     if "(" in part["type"] and (mapped := _mapped_type(part["type"])):
         values["type"], values["dtype_map"] = mapped[2], declared.dtype_maps.get(mapped[1])
-        if mapped[1] not in declared.dtype_maps:
+        if mapped[1] not in declared.dtype_maps and declared.is_complete:
             hint = did_you_mean(mapped[1], declared.dtype_maps)
             problem = f'the type of {name} uses "{mapped[1]}", which is not in `dtype_maps`.'
             report.error(part.at("type"), problem + hint)

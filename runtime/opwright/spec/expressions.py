@@ -24,9 +24,9 @@ _NODES = (
     *(ast.Compare, ast.cmpop, ast.BoolOp, ast.boolop, ast.Not, ast.IfExp, ast.Call),
     *(ast.GeneratorExp, ast.ListComp, ast.comprehension, ast.expr_context),
 )
-_TOKEN = re.compile(
-    r""""[^"\\]*"|'[^'\\]*'|\{([A-Za-z]\w*)\}|\b([A-Za-z]\w*)|(\b_\w+|[#\\]|[^ -~])"""
-)
+_STRING = r""""[^"\\]*"|'[^'\\]*'"""
+_FOREIGN = r"\b_\w+|[#\\]|[^ -~]|&&|\|\||\b\d[\d.]*(?:and|else|for|i[fns]|not|or)"
+_TOKEN = re.compile(rf"{_STRING}|\{{([A-Za-z]\w*)\}}|\b([A-Za-z]\w*)|({_FOREIGN})")
 
 
 class Expression(NamedTuple):
