@@ -193,6 +193,7 @@ ops:
         ("T in ['float32', 'flaot64']", 'Did you mean "float64"?'),
         ("x is None", "not optional"),
         ("n == None", "x is None"),
+        ("len(zip(zip(batch, xs), batch)) > 0", "all the lists at once"),
         ("all(batch)", "all cannot take"),
         ("all(a > b for a, b in batch)", "cannot take an item of type int"),
         ("all(True for dims.lhs in [batch])", "cannot take an item"),

@@ -301,7 +301,7 @@ def test_the_schemas_know_the_keys():
     )
     ops.validate(yaml.safe_load(OPS))
     opset.validate(yaml.safe_load(OPSET))
-    assert ops.is_valid(yaml.safe_load(op("extends: A, inputs: [{name: x}]")))
+    assert ops.is_valid(yaml.safe_load(op("extends: A, inputs: [{name: x, shape: null}]")))
     for faulty in (op("inputs: [{name: x}]"), op("version: 0"), attr("type: func, signature: T")):
         assert not ops.is_valid(yaml.safe_load(faulty))
     assert not opset.is_valid({"package": "p", "structs": {"A": {"feilds": []}}})

@@ -214,6 +214,11 @@ class Names:
                 return SIZES
             case "zip":
                 items = tuple(map(self._item, arguments))
+                if any(isinstance(_innermost(item), _Row) for item in items):
+                    # Rows of rows would let a short expression have a type of exponential size.
+                    raise ExpressionTypeError(
+                        "zip cannot take a zip; give it all the lists at once."
+                    )
                 return ListOf(ListOf(items[0]) if len(set(items)) == 1 else _Row(items))
             case "abs" | "min" | "max" if function == "abs" or len(arguments) > 1:
                 types = [self.require(argument, *_NUMBERS) for argument in arguments]
@@ -234,6 +239,10 @@ class Names:
             case "min" | "max" | "sum" | "prod" | "sorted" if item in _NUMBERS:
                 return ListOf(item) if function == "sorted" else item
         raise ExpressionTypeError(f"{function} cannot take {_quoted(first)}, a list[{item}].")
+
+
+def _innermost(found: Type) -> Type:
+    return _innermost(found.item) if isinstance(found, ListOf) else found
 
 
 def _is_text(found: Type) -> bool:
@@ -260,9 +269,7 @@ def _joined(node: ast.expr, found: Type, other: Type) -> Type:
 
 def _check_comparable(left: ast.expr, first: Type, right: ast.expr, second: Type) -> None:
     for node, found, other in ((left, first, right), (right, second, left)):
-        inner = found
-        while isinstance(inner, ListOf):
-            inner = inner.item
+        inner = _innermost(found)
         if inner in ("input", "tensor", "func") or isinstance(inner, StructType | _Row):
             raise _mistyped(node, found, "something that can be compared")
         for word in _words(other) if isinstance(inner, EnumType) else ():

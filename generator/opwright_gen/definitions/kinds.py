@@ -260,12 +260,25 @@ def record(
 
     schema: dict[str, Any] = {
         "type": "object",
-        "properties": {key: {"description": text} | k.schema for key, (k, text) in fields.items()}
+        "properties": {
+            key: {"description": text} | (kind.schema if key in required else _or_null(kind.schema))
+            for key, (kind, text) in fields.items()
+        }
         | {"<<": {"description": "Merges the keys of other mappings into this one."}},
         "required": list(required),
         "additionalProperties": False,
     }
     return Kind(read, {"anyOf": [fields[shorthand][0].schema, schema]} if shorthand else schema)
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    """Null leaves a key out, which is how an op drops what a base gave it."""
+    if "type" in schema:
+        types = schema["type"]
+        return schema | {"type": [*([types] if isinstance(types, str) else types), "null"]}
+    if "enum" in schema:
+        return schema | {"enum": [*schema["enum"], None]}
+    return schema | {"anyOf": [*schema["anyOf"], {"type": "null"}]} if "anyOf" in schema else schema
 
 
 def _unknown_key(noun: str, mapping: Node, value: Node, known: list[str]) -> str:
