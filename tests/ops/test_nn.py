@@ -117,6 +117,20 @@ def test_an_odd_pixel_changes_only_the_outputs_that_read_it(odd_value):
     assert np.count_nonzero(~np.isclose(y[..., 0], 9 * 64)) == 9
 
 
+@pytest.mark.parametrize(("width", "stride", "outputs"), [(28, 1, 6), (27, 1, 1), (44, 2, 3)])
+def test_convolution_with_few_outputs(width, stride, outputs):
+    check_convolution((9, 20, width, 2), (3, 5), 1, outputs, (1, stride), (1, 1), [(1, 1), (2, 2)])
+    x = np.ones((20, 20, width, 2))
+    x[0, 5, 10, 0] = np.inf
+    y = nn.conv2d(x, np.ones((3, 5, 2, outputs)), [1, 1, stride, 1], "SAME").numpy()
+    assert not np.isnan(y).any()
+
+
+@pytest.mark.parametrize("size", [3, 20_000])
+def test_relu_of_negative_zero_is_zero(size):
+    assert not np.signbit(nn.relu(np.full(size, -0.0, np.float32))).any()
+
+
 def test_a_box_filter_counts_one_hot_neighbours_exactly():
     x = np.eye(64, dtype=np.float32)[np.random.default_rng(0).integers(0, 64, (1, 32, 32))]
     box = np.broadcast_to(np.eye(64, dtype=np.float32), (3, 3, 64, 64))

@@ -133,3 +133,7 @@ def test_log1p_of_a_small_complex_number():
 def test_roots_of_singular_matrices_raise_no_warning():
     roots = np.array([np.zeros((2, 2)), np.diag([0, 3]), [[1, 1], [1, 1]], [[1, -2], [2, 1]]])
     assert_allclose(ops.linalg.matrix_square_root(roots @ roots), roots, atol=1e-7)
+
+
+def test_zero_times_infinity_is_nan_in_the_smallest_product():
+    assert_array_equal(ops.linalg.mat_mul([[0.0]], [[np.inf, 1.0]]), [[np.nan, 0]])

@@ -45,6 +45,13 @@ def padded(ops, x):
     return ops.array.pad(x, [[0, 0], [1, 0], [0, 1], [0, 0]])
 
 
+def lstm(ops, sums, state, order=(0, 1, 2, 3)):
+    pieces, sigmoid, tanh = ops.array.split(1, sums, 4), ops.math.sigmoid, ops.math.tanh
+    learn, forget, candidate, show = (pieces[k] for k in order)
+    state = sigmoid(forget) * state + sigmoid(learn) * tanh(candidate)
+    return state, sigmoid(show) * tanh(state)
+
+
 ONE = np.ones(2, f32)
 PATTERNS = {
     "weights and scale": lambda ops, x, a, b: dense(ops, x, a) * b + ONE,
@@ -64,7 +71,10 @@ PATTERNS = {
     "pool first": lambda ops, x, a, b: pooled(ops, ops.nn.relu(ops.nn.bias_add(x * a, b))),
     "own padding": lambda ops, x, a, b: conv(ops, padded(ops, x), a) + b,
     "times one": lambda ops, x, a, b: ops.math.sum(x * a[0], np.int32([])) * b[0],
-    "loop step": lambda ops, x, a, b: ops.nn.bias_add(dense(ops, x, a), b) + dense(ops, x, b),
+    "pooled layer": lambda ops, x, a, b: pooled(ops, ops.nn.relu(conv(ops, x, a) + b)),
+    "pooled depthwise": lambda ops, x, a, b: pooled(ops, ops.nn.relu6(depthwise(ops, x, a) + b)),
+    "pooled shift": lambda ops, x, a, b: pooled(ops, ops.nn.relu(x * a + b)),
+    "lstm": lambda ops, x, a, b: lstm(ops, ops.array.tile(dense(ops, x, a), [1, 4]), b)[1],
 }
 
 
@@ -118,3 +128,15 @@ def test_ordinary_batch_norms_are_folded(layer, gamma, mean, variance):
     feeds = {x: np.linspace(-200, 200, 18, dtype=f32).reshape(x.shape)}
     np.testing.assert_allclose(*both_ways(graph, y, feeds), 1e-5, 1e-5)
     assert [each.type for each in Session(graph).profile(y, feeds).timings] == ["ActivatedConv2D"]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (1, 0, 2, 3), (0, 1, 3, 2), (0, 1, 2, 0)])
+@pytest.mark.parametrize("rows", [0, 3])
+def test_only_the_usual_gates_of_an_lstm_are_fused(order, rows):
+    graph = Graph()
+    sums, state = (graph.scope.placeholder(f32, (None, width)) for width in (20, 5))
+    results, rng = lstm(Ops.create(graph.scope), sums, state, order), np.random.default_rng(0)
+    feeds = {x: rng.standard_normal((rows, x.shape[1]), f32) for x in (sums, state)}
+    np.testing.assert_equal(*both_ways(graph, results, feeds))
+    kernels = [each.type for each in Session(graph).profile(results, feeds).timings]
+    assert (kernels == ["LSTMGates"]) == (order == (0, 1, 2, 3))

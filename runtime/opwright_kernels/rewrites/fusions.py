@@ -10,6 +10,7 @@ import numpy as np
 from opwright import (
     Array,
     Operand,
+    Operation,
     OpSet,
     Scope,
     Shape,
@@ -21,9 +22,10 @@ from opwright import (
     shape_rule,
     sole_producer,
 )
-from opwright.extend import BaseInputs
+from opwright.extend import BaseInputs, copy_operation
 from opwright.shapes import element_count
 from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright_ops import Ops
 
 from opwright_kernels.common.blocks import blockwise, row_blocks
 from opwright_kernels.common.channels import per_channel
@@ -36,7 +38,7 @@ from opwright_kernels.rewrites.matching import (
     producer,
 )
 
-_FUSIONS = OpSet("opwright_kernels", {})
+FUSIONS = OpSet("opwright_kernels", {})
 _T = AttrDef("T", "type")
 _WINDOW = (
     AttrDef("strides", ListType("int")),
@@ -49,13 +51,13 @@ _WINDOW = (
 _X, _Y = ArgDef("x", "T", shape="*s"), ArgDef("y", "T", shape="*s")
 _ACTIVATION = AttrDef("activation", "string")
 
-_SWISH = _FUSIONS.define(OpDef("Swish", (_X,), (_Y,), (_T,)))
-_SCALE_AND_SHIFT = _FUSIONS.define(
+_SWISH = FUSIONS.define(OpDef("Swish", (_X,), (_Y,), (_T,)))
+_SCALE_AND_SHIFT = FUSIONS.define(
     OpDef(
         "ScaleAndShift", (_X, ArgDef("scale", "T"), ArgDef("offset", "T")), (_Y,), (_T, _ACTIVATION)
     )
 )
-_ACTIVATED_CONVOLUTION = _FUSIONS.define(
+_ACTIVATED_CONVOLUTION = FUSIONS.define(
     OpDef(
         "ActivatedConv2D",
         (ArgDef("input", "T"), ArgDef("filter", "T"), ArgDef("bias", "T")),
@@ -151,3 +153,21 @@ def into_producer(scope: Scope, inputs: BaseInputs) -> Operand[Any] | None:
     attrs = {attr.name: linear.attrs[attr.name] for attr in _WINDOW}
     attrs |= activation | {"depthwise": linear.type != "Conv2D"}
     return create_operation(scope, _ACTIVATED_CONVOLUTION, [*linear.inputs, bias], attrs).outputs[0]
+
+
+def pool_before_activation(scope: Scope, pool: Operation) -> Operand[Any] | None:
+    """Take a `Relu` or `Relu6` out of the fused op that a max pool reads, to follow the pool."""
+    op, nn = sole_producer(pool.inputs[0]), Ops.create(scope).nn
+    if not op or op.op_type.op_set is not FUSIONS:
+        return None
+    activation: Any = {"Relu": nn.relu, "Relu6": nn.relu6}.get(op.attrs.get("activation", ""))
+    if activation is None:
+        return None
+    if op.op_type is _SCALE_AND_SHIFT:
+        x = create_operation(scope, _SCALE_AND_SHIFT, op.inputs, {"activation": ""}).outputs[0]
+    else:
+        linear: Any = nn.depthwise_conv2d_native if op.attrs["depthwise"] else nn.conv2d
+        attrs = {attr.name: op.attrs[attr.name] for attr in _WINDOW}
+        x = nn.bias_add(linear(*op.inputs[:2], **attrs), op.inputs[2]).as_output()
+    result: Operand[Any] = activation(copy_operation(scope, pool, [x]).outputs[0])
+    return result

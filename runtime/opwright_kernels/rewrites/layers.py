@@ -44,7 +44,8 @@ def into_layer(scope: Scope, last: Operation) -> Operand[Any] | None:
 
     A scale is never folded before its offset is seen, as a large offset would magnify its rounding.
     """
-    x, chain = last.outputs[0], list[Operation]()
+    x: Operand[Any] = last.outputs[0]
+    chain: list[Operation] = []
     op: Operation | None = last
     while op and len(chain) < _MOST_STEPS and (source := _stepped_input(op)) is not None:
         x, chain = source, [op, *chain]
@@ -59,8 +60,7 @@ def into_layer(scope: Scope, last: Operation) -> Operand[Any] | None:
     if any(value is None for own in values for value in own):
         return None
     steps = [step for op, own in zip(chain, values, strict=True) for step in _steps(op, own)]
-    assert x.shape is not None
-    ops, channels = Ops.create(scope), x.shape[-1]
+    ops, channels = Ops.create(scope), (x.shape or ())[-1] or 0
     if has_scale:
         weights, whole = constant_value(linear.inputs[1]), _composed(steps)
         if weights is None or whole is None or not _can_scale(weights, whole.scale):

@@ -10,12 +10,12 @@ from opwright.extend import BaseInputs
 from opwright.shapes import is_known
 
 
-def producer(operand: Operand[Any], *types: str) -> Operation | None:
-    """The bundled op of one of these types whose first output this is, if nothing else reads it."""
+def producer(operand: Operand[Any], *types: str, output: int = 0) -> Operation | None:
+    """The bundled op of one of these types that has it as `output`, if nothing else reads it."""
     op = sole_producer(operand)
     if op is None or op.type not in types or op.op_type.op_set.package != "opwright_ops":
         return None
-    return op if same_tensor(op.outputs[0], operand) else None
+    return op if output < len(op.outputs) and same_tensor(op.outputs[output], operand) else None
 
 
 def is_wide_float(operand: Operand[Any]) -> bool:

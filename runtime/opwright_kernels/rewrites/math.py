@@ -12,12 +12,13 @@ from opwright.extend import BaseInputs
 from opwright_kernels.rewrites.fusions import scale_and_shift, swish
 from opwright_kernels.rewrites.layers import into_layer
 from opwright_kernels.rewrites.matching import is_wide_float, same_shape, small_value
+from opwright_kernels.rewrites.recurrent import lstm_output, lstm_state
 
 
 @rewrite("Add", "AddV2")
 def add(scope: Scope, inputs: BaseInputs) -> Operand[Any] | None:
     folded = into_layer(scope, inputs.op)
-    return _either_way(scale_and_shift, scope, inputs) if folded is None else folded
+    return _either_way(scope, inputs, scale_and_shift, lstm_state) if folded is None else folded
 
 
 @rewrite("Mul")
@@ -25,15 +26,14 @@ def multiply(scope: Scope, inputs: BaseInputs) -> Operand[Any] | None:
     for x, factor in permutations(inputs.op.inputs):
         if factor.shape == () and is_wide_float(x) and small_value(factor) == 1:
             return x
-    return _either_way(swish, scope, inputs)
+    return _either_way(scope, inputs, swish, lstm_output)
 
 
 def _either_way(
-    fuse: Callable[..., Operand[Any] | None], scope: Scope, inputs: BaseInputs
+    scope: Scope, inputs: BaseInputs, *fusions: Callable[..., Operand[Any] | None]
 ) -> Operand[Any] | None:
-    x, y = inputs.op.inputs
-    fused = fuse(scope, x, y)
-    return fuse(scope, y, x) if fused is None else fused
+    tries = (fuse(scope, *pair) for fuse in fusions for pair in permutations(inputs.op.inputs))
+    return next((fused for fused in tries if fused is not None), None)
 
 
 @rewrite("Sub")

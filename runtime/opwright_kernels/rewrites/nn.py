@@ -10,9 +10,14 @@ from opwright import Operand, Scope, constant_value, rewrite
 from opwright.extend import BaseInputs, copy_operation
 from opwright_ops.nn import MaxPool
 
-from opwright_kernels.rewrites.fusions import into_producer
+from opwright_kernels.rewrites.fusions import into_producer, pool_before_activation
 from opwright_kernels.rewrites.layers import BATCH_NORMS, into_layer
-from opwright_kernels.rewrites.matching import is_wide_float, producer, small_value
+from opwright_kernels.rewrites.matching import (
+    is_channels_last,
+    is_wide_float,
+    producer,
+    small_value,
+)
 
 rewrite("Relu", "Relu6")(into_producer)
 
@@ -60,9 +65,11 @@ def pool_first(scope: Scope, inputs: MaxPool.Inputs) -> Operand[Any] | None:
     """A step that keeps each channel's order can come after the pooling, on fewer elements."""
     step = producer(inputs.input, "Relu", "Relu6", "BiasAdd")
     shrinks = max(inputs.strides) > 1 and inputs.ksize[-1] == 1 and inputs.padding != "EXPLICIT"
-    if not step or not shrinks or not is_wide_float(inputs.input):
+    if not shrinks or inputs.data_format != "NHWC" or not is_wide_float(inputs.input):
         return None
-    if {inputs.data_format, step.attrs.get("data_format", "NHWC")} != {"NHWC"}:
+    if not step:
+        return pool_before_activation(scope, inputs.op)
+    if not is_channels_last(step):
         return None
     # An infinite bias makes NaN of the opposite infinity, which the pool would drop.
     biases = map(constant_value, step.inputs[1:])
