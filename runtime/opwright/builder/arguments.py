@@ -44,12 +44,13 @@ def gather(scope: Scope, op_type: OpType, values: Sequence[Any]) -> tuple[Layout
     """
     key: list[object] = [op_type]
     given: list[Tensor] = []
-    for arg, value in zip(op_type.definition.inputs, values, strict=True):
-        is_list = op_type.flat_layout is None and op_type.definition.is_list(arg)
-        if not _describe(scope, value, is_list, key, given):
-            return _convert(scope, op_type.definition, values)[:2]
+    definition, graph = op_type.definition, scope.env.graph
+    for position, value in enumerate(values):
+        is_list = op_type.flat_layout is None and definition.is_list(definition.inputs[position])
+        if not _describe(graph, value, is_list, key, given):
+            return _convert(scope, definition, values)[:2]
     if (recipe := CACHE.get(tuple(key))) is None:
-        layout, tensors, literals = _convert(scope, op_type.definition, values)
+        layout, tensors, literals = _convert(scope, definition, values)
         fixed = [(at, tensors[at].type, tensors[at].value) for at in sorted(literals)]
         remember(tuple(key), (layout, fixed), 0)
         return layout, tensors
@@ -59,24 +60,24 @@ def gather(scope: Scope, op_type: OpType, values: Sequence[Any]) -> tuple[Layout
 
 
 def _describe(
-    scope: Scope, value: Any, is_list: bool, key: list[object], given: list[Tensor]
+    graph: object, value: Any, is_list: bool, key: list[object], given: list[Tensor]
 ) -> bool:
     """Add to `key` all that the conversion of a simple value depends on. False for any other."""
     kind = type(value)
-    if kind is list or kind is tuple:
-        key += (list, len(value))
-        return all(
-            len(key) <= _LONGEST_KEY
-            and (type(item) is int or (is_list and isinstance(item, Operand)))
-            and _describe(scope, item, False, key, given)
-            for item in value
-        )
     if kind is int or kind is float or kind is bool or value is None:
         key.append(comparable(value))
+    elif kind is list or kind is tuple:
+        key += (list, len(value))
+        for item in value:
+            is_simple = type(item) is int or (is_list and isinstance(item, Operand))
+            if len(key) > _LONGEST_KEY or not (
+                is_simple and _describe(graph, item, False, key, given)
+            ):
+                return False
     elif kind is ndarray and value.dtype.kind in "biufc":
         given.append(_array_tensor(value))
         key.append(given[-1].type[0])
-    elif isinstance(value, Operand) and value._tensor.graph is scope.env.graph:
+    elif isinstance(value, Operand) and value._tensor.graph is graph:
         given.append(value._tensor)
         key += (Operand, value._tensor.type[0])
     else:

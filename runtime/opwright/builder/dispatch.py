@@ -11,7 +11,6 @@ from opwright.errors import ArgumentError, OpwrightError, did_you_mean
 from opwright.inference.cache import checked_call
 from opwright.ir.call import OpType
 from opwright.ir.nodes import Operation
-from opwright.spec import UNSET
 
 __opwright_plumbing__ = True
 
@@ -60,5 +59,7 @@ def create_operation(
             problem = f'there is no attr "{key}".{did_you_mean(key, definition.attr_by_name)}'
     if problem:
         raise refusal(ArgumentError(problem), scope, op_type, name)
-    passed = [(attrs or {}).get(attr.name, UNSET) for attr in definition.settable]
-    return add_operation(scope, op_type, inputs, tuple(passed), name)
+    passed = op_type.no_attrs
+    if attrs:
+        passed = tuple(map(attrs.get, [attr.name for attr in definition.settable], passed))
+    return add_operation(scope, op_type, inputs, passed, name)

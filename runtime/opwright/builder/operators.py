@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from opwright.builder.ambient import AMBIENT, operators_in, user_site
-from opwright.builder.dispatch import create_operation
+from opwright.builder.dispatch import add_operation
 from opwright.builder.scope import Environment, Scope, environment_of
 from opwright.dtypes import String, dtype_name
 from opwright.errors import DTypeError, RegistrationError
-from opwright.ir.nodes import Operand, Owner
+from opwright.ir.nodes import Operand, Output, Owner
 from opwright.registry.op_set import OpSet, op_set_of
 from opwright.shapes import element_count
 from opwright.spec.operators import OPERATORS
@@ -48,7 +48,8 @@ def _create(
 ) -> Operand[Any]:
     op_set = scope.env.operators
     if author := AMBIENT.get().author:
-        op_set = op_set_of(author) if operator in op_set_of(author).operators else None
+        op_set = op_set_of(author)
+        op_set = op_set if operator in op_set.operators else None
     op_set = op_set or _default_operators()
     names = op_set.operators.get(operator)
     if not names:
@@ -64,7 +65,8 @@ def _create(
             result: Operand[Any] = rule(scope, *operands)
         return result
     absent = (None,) * (len(op_type.definition.inputs) - len(operands))
-    return create_operation(scope, op_type, operands + absent).outputs[0]
+    op = add_operation(scope, op_type, operands + absent, op_type.no_attrs, None)
+    return Output(op, op.output_tensors[0])
 
 
 class Comparison(Operand[np.bool_]):

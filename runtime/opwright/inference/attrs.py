@@ -193,6 +193,8 @@ def comparable(value: Any) -> Any:
         return value
     if kind is list or kind is tuple:
         return (list, *map(comparable, value))
+    if kind is bool:
+        return kind, value
     if kind is float:
         return float, value.hex()  # tells -0.0 from 0.0, and makes NaN equal itself
     if isinstance(value, Struct):

@@ -11,6 +11,7 @@ from numpy import ndarray
 
 from opwright.dtypes import Array, dtype_name
 from opwright.errors import KernelError, OpwrightError
+from opwright.inference.attrs import comparable
 from opwright.ir.call import Call, Rule
 from opwright.ir.layout import SINGLE, Layout, regroup
 from opwright.ir.references import Reference
@@ -24,6 +25,10 @@ def bound(call: Call, function: Rule, leading: int = 0) -> Rule:
     """`function` with the attrs that it names, taking `leading` arguments and the flat inputs."""
     inferred = call.op_type.definition.inferred
     keywords = attr_keywords(function, leading + len(call.layout), call.attrs, inferred)
+    # A `partial` with keywords is slow to call, so those that equal the defaults are left out.
+    for name, default in (getattr(function, "__kwdefaults__", None) or {}).items():
+        if name in keywords and comparable(keywords[name]) == comparable(default):
+            del keywords[name]
     if any(length != SINGLE for length in call.layout):
         return partial(_call_grouped, function, (SINGLE,) * leading + call.layout, **keywords)
     return partial(function, **keywords) if keywords else function
@@ -87,22 +92,27 @@ def flatten_outputs(call: Call, result: Any) -> Sequence[Any]:
 def checked_results(call: Call, result: Any) -> list[Array]:
     """A kernel's result as flat arrays, which must have the types that the call promises."""
     types, storage = call.output_types, call.storage
+    if storage is None:
+        pairs = enumerate(flatten_outputs(call, result))
+        return [_checked(call, k, value, np.dtype(types[k][0])) for k, value in pairs]
     if type(result) is ndarray and result.dtype is storage and result.shape == types[0][1]:
-        return [result]
-    arrays = [result] if storage is not None else list(flatten_outputs(call, result))
-    for position, (dtype, shape) in enumerate(types):
-        value, wanted = arrays[position], np.dtype(dtype) if storage is None else storage
-        if type(value) is not ndarray:
-            if isinstance(value, Reference):
-                continue
-            value = arrays[position] = _boxed(value) if wanted.hasobject else np.asarray(value)
-        if value.dtype != wanted or (value.shape != shape and not compatible(value.shape, shape)):
-            raise KernelError(
-                f"its kernel returned {value.dtype.name} of shape {value.shape} for "
-                f"{call.output_label(position)}, which must be {dtype_name(dtype)}"
-                + ("." if shape is None else f" of shape {shape}.")
-            )
-    return arrays
+        return [result]  # the common case, without a call
+    return [_checked(call, 0, result, storage)]
+
+
+def _checked(call: Call, position: int, value: Any, storage: np.dtype[Any]) -> Any:
+    if type(value) is not ndarray:
+        if isinstance(value, Reference):
+            return value
+        value = _boxed(value) if storage.hasobject else np.asarray(value)
+    dtype, shape = call.output_types[position]
+    if value.dtype != storage or (value.shape != shape and not compatible(value.shape, shape)):
+        raise KernelError(
+            f"its kernel returned {value.dtype.name} of shape {value.shape} for "
+            f"{call.output_label(position)}, which must be {dtype_name(dtype)}"
+            + ("." if shape is None else f" of shape {shape}.")
+        )
+    return value
 
 
 def _boxed(value: object) -> Array:

@@ -12,7 +12,7 @@ from typing_extensions import TypeVar
 from opwright.dtypes import DType
 from opwright.ir.layout import SINGLE, Layout, flat_args
 from opwright.shapes import Shape
-from opwright.spec import OpDef
+from opwright.spec import UNSET, OpDef
 
 TensorType: TypeAlias = tuple[DType, Shape]
 Rule: TypeAlias = Callable[..., Any]
@@ -52,6 +52,8 @@ class OpType:
         has_lists = any(map(definition.is_list, definition.inputs))
         self.flat_layout: Layout | None = None if has_lists else (SINGLE,) * len(definition.inputs)
         """The layout of a call that leaves no input out, if no input is a list."""
+        self.no_attrs = tuple(UNSET if a.type == "shape" else None for a in definition.settable)
+        """What a caller passes to leave out all attrs."""
         self.wrapper: type[Any] | None = None
         """The generated class, if the op has one."""
         self.why_no_kernel: str | None = None
@@ -71,9 +73,12 @@ class OpType:
         return list(self.op_set.rules(role, self.name))
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)  # not frozen, which would double the cost of a constant
 class Call(Generic[F]):
-    """An op with attrs and input types that have passed its checks. Equal operations share one."""
+    """An op with attrs and input types that have passed its checks.
+
+    Equal operations share one, so it must never change.
+    """
 
     op_type: OpType
     attrs: Mapping[str, Any]

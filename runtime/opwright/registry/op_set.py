@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from opwright.errors import ArgumentError, NotFoundError, RegistrationError, did_you_mean
 from opwright.ir.call import OpType, Role, Rule
@@ -170,7 +170,9 @@ class OpSet:
 
 def op_set_of(source: ModuleType | str | OpSet | OpType) -> OpSet:
     """The op set of an op, or of a generated package, which may be given by its name."""
-    found: object = source.op_set if isinstance(source, OpType) else source
+    if isinstance(source, OpType):
+        return cast(OpSet, source.op_set)
+    found: object = source
     if isinstance(found, str):
         try:
             found = importlib.import_module(found)

@@ -71,7 +71,7 @@ def mat_mul_shape(a: Static, b: Static, *, transpose_a: bool, transpose_b: bool)
 
 
 @kernel("MatMul")
-def mat_mul(a: Array, b: Array, *, transpose_a: bool, transpose_b: bool) -> Any:
+def mat_mul(a: Array, b: Array, *, transpose_a: bool = False, transpose_b: bool = False) -> Any:
     if transpose_a:
         a = a.T
     if transpose_b:
