@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from opwright import Graph, Operation, OpwrightError, Output
+from opwright import Graph, Operation, OpwrightError, Output, draw
 from opwright.dtypes import dtype_name
-from opwright.extend import function_operations, without_kernels
+from opwright.extend import with_called, without_kernels
 from opwright.files import replacing
 from opwright.shapes import shape_text
 from opwright.spec import counted
@@ -37,7 +37,7 @@ _MAX_ROWS = 25
 def command(model: Path, svg: Path | None, tags: Sequence[str], op_sets: Sequence[str]) -> None:
     """Describe a GraphDef or a SavedModel: inputs, outputs, op counts and unsupported ops."""
     session, saved = open_model(model, op_sets, tags)
-    ops = _with_called(list(session.graph.operations()))
+    ops = with_called(session.graph.operations())
     kind = f"SavedModel ({printable(', '.join(saved.tags))})" if saved else "GraphDef"
     lines = [f"{model}: {kind}, {counted(len(ops), 'operation')}"]
     if saved and saved.signatures:
@@ -48,22 +48,9 @@ def command(model: Path, svg: Path | None, tags: Sequence[str], op_sets: Sequenc
     lines += _unsupported(ops)
     click.echo("\n".join(lines))
     if svg:
-        from opwright import draw
-
         with replacing(svg) as file:
             file.write(draw(session.graph).encode())
         click.echo(f"\nDrew the graph in {svg}.")
-
-
-def _with_called(ops: list[Operation]) -> list[Operation]:
-    """`ops`, and those of each function that they call, once."""
-    seen = set()
-    for op in ops:
-        for function in op.call.functions:
-            if function.name not in seen:
-                seen.add(function.name)
-                ops += function_operations(function)
-    return ops
 
 
 def _section(title: str, rows: Sequence[Sequence[str]], limit: int | None = None) -> Iterator[str]:

@@ -23,6 +23,7 @@ from opwright.builder.graph import call_body as call_body
 from opwright.builder.operators import current_scope as current_scope
 from opwright.builder.operators import is_tensor_like as is_tensor_like
 from opwright.builder.scope import Environment as Environment
+from opwright.builder.scope import Operators as Operators
 from opwright.builder.scope import environment_of as environment_of
 from opwright.builder.scope import require_scope as require_scope
 from opwright.builder.scope import shared_constant as shared_constant
@@ -47,6 +48,7 @@ from opwright.ir.nodes import OpBacked as OpBacked
 from opwright.ir.operand_types import T as T
 from opwright.ir.traversal import function_operations as function_operations
 from opwright.ir.traversal import operations_for as operations_for
+from opwright.ir.traversal import with_called as with_called
 from opwright.ir.traversal import without_kernels as without_kernels
 from opwright.locks import process_lock as process_lock
 from opwright.quiet import quietly as quietly

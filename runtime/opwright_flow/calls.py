@@ -157,6 +157,10 @@ class CustomFunction(Function):
         self.arguments = arguments
         self.result = result
 
+    @property
+    def has_gradient_rule(self) -> bool:
+        return self.origin.rule is not None
+
     def apply_rule(
         self, scope: Scope, inputs: Operands, grads: Sequence[Any], wanted: Sequence[bool]
     ) -> list[Any]:

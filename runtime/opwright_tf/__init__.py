@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from opwright.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from opwright.formats import LoadedGraph as LoadedGraph
+    from opwright.formats import ModelFileError as ModelFileError
+
     from opwright_tf.checkpoint import Checkpoint as Checkpoint
     from opwright_tf.engine import TensorFlowEngine as TensorFlowEngine
-    from opwright_tf.errors import ModelFileError as ModelFileError
-    from opwright_tf.loading import LoadedGraph as LoadedGraph
     from opwright_tf.loading import load_graph as load_graph
     from opwright_tf.saved_model import SavedModel as SavedModel
     from opwright_tf.saved_model import load_saved_model as load_saved_model

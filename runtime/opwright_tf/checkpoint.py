@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from opwright import Array, DType, String
 from opwright.dtypes import dtype_kind, dtype_name
+from opwright.formats import ModelFileError, open_file, path_inside
 
-from opwright_tf.errors import ModelFileError, about_file
-from opwright_tf.files import inside, open_file
+from opwright_tf.errors import about_proto_file
 from opwright_tf.protos import BundleEntryProto, BundleHeaderProto, Message
 from opwright_tf.tables import Cursor, checksum, read_table
 from opwright_tf.tensors import read_array_shape, read_dtype
@@ -29,7 +29,7 @@ class Checkpoint(Mapping[str, Array]):
     def __init__(self, prefix: str | PathLike[str]) -> None:
         self._prefix = Path(prefix)
         self._index = self._path("index")
-        with about_file(self._index), open_file(self._index) as stream:
+        with about_proto_file(self._index), open_file(self._index) as stream:
             self._entries = read_table(stream.read())
             header = BundleHeaderProto.FromString(self._entries.pop(b"", b""))
             if header.num_shards < 1 or header.endianness:
@@ -41,7 +41,7 @@ class Checkpoint(Mapping[str, Array]):
         self._bytes_read: dict[int, int] = {}
 
     def _path(self, suffix: str) -> Path:
-        return inside(self._prefix.parent, f"{self._prefix.name}.{suffix}")
+        return path_inside(self._prefix.parent, f"{self._prefix.name}.{suffix}")
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -54,11 +54,11 @@ class Checkpoint(Mapping[str, Array]):
 
     def __getitem__(self, name: str) -> Array:
         """A read-only array."""
-        with about_file(self._prefix):
+        with about_proto_file(self._prefix):
             return self._tensor(self._keys[name], name)
 
     def dtype(self, name: str) -> DType:
-        with about_file(self._index):
+        with about_proto_file(self._index):
             return read_dtype(BundleEntryProto.FromString(self._entries[self._keys[name]]).dtype)
 
     def _tensor(self, key: bytes, name: str) -> Array:
@@ -77,7 +77,7 @@ class Checkpoint(Mapping[str, Array]):
         if dtype_kind(dtype) == "opaque":
             raise ModelFileError(f"{name!r} is a {dtype_name(dtype)}, which cannot be read.")
         path = self._path(f"data-{entry.shard_id:05}-of-{self._shard_count:05}")
-        with about_file(path), open_file(path) as stream:
+        with about_proto_file(path), open_file(path) as stream:
             # Entries that overlap could otherwise claim far more memory than the shard has bytes.
             total = self._bytes_read.get(entry.shard_id, 0) + entry.size
             needed = max(entry.offset + entry.size, total)

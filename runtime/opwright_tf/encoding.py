@@ -1,146 +1,189 @@
-"""Writes operations as `NodeDef`s, and the functions that they call as `FunctionDef`s."""
+"""Writes a graph as a GraphDef: nodes as `NodeDef`s, and subgraphs as `FunctionDef`s."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
-from itertools import pairwise
 from typing import Any
 
 from opwright import ArgumentError, Function, Graph, Operand, Operation, OpwrightError
 from opwright.errors import attributed
-from opwright.extend import CORE, function_operations
-from opwright.spec import AttrDef, ListType
+from opwright.extend import CONST, CORE, UniqueNames, expansion_of, function_operations
+from opwright.formats import GraphWriter, LoadedGraph, Node, Port, Subgraph, opaque_node
 
-from opwright_tf.attrs import ABSENT_ATTR, OP_SET_ATTR, write_attr
+from opwright_tf import attrs
 from opwright_tf.catalog import BUNDLED
-from opwright_tf.nodes import Namer
-from opwright_tf.opaque import OPAQUE, UNNAMED, opaque_proto
-from opwright_tf.protos import FunctionDef, Message
+from opwright_tf.files import restore_content
+from opwright_tf.protos import GraphDef, Message, NodeDef
 from opwright_tf.tensors import dtype_number, write_shape, write_tensor
 
-_DTYPES = AttrDef("dtypes", ListType("type"))
+# Late enough that an empty shape means a scalar, and early enough for the older bundled ops.
+_PRODUCER = 24
 
 
-class Encoder:
-    """Encodes the operations of one graph, and each function once.
+class GraphDefWriter(GraphWriter):
+    """Makes a GraphDef of a graph and, on later calls, of what the graph has gained since.
+
+    An outside op that can be said in the bundled ones is written as a call of those, which
+    TensorFlow runs. The call carries the op's own node, which loading puts back.
 
     Args:
-        taken: The names of functions that the file has already.
-        expand: Whether to write a composite op as a call of the ops that it stands for.
+        expand_bundled: Also write in that way the bundled ops that are composites.
     """
 
-    def __init__(self, graph: Graph, taken: Iterable[str], expand: bool) -> None:
-        self._graph = graph
-        self._namer = Namer(taken)
-        self._expand = expand
-        self._names: dict[Function, str] = {}
-        self.functions: list[Message] = []
-        """The functions that have been encoded, for the caller to take."""
-        self.has_opaque = False
+    def __init__(self, graph: Graph, *, expand_bundled: bool = False) -> None:
+        rest = graph.source if isinstance(graph, LoadedGraph) else None
+        self._rest: Message = rest if isinstance(rest, GraphDef) else None
+        library = self._rest.library.function if self._rest else ()
+        names = (each.signature.name for each in library)
+        super().__init__(graph, verbatim=self._rest is not None, function_names=names)
+        self._expand_bundled = expand_bundled
+        self._expansions: dict[object, Function | OpwrightError | None] = {}
+        self._is_first = True
+        self.has_file_nodes = self._rest is not None
+        """Whether anything that was written came from a file as it was."""
 
-    def write_node(self, node: Message, op: Operation) -> None:
-        """Fill in the node for an operation of the graph itself."""
-        if op.name.startswith("_"):
-            raise ArgumentError(f"{op.type} {op.name!r}: TensorFlow refuses names that start so.")
-        self._write(node, op, "")
-        node.input.extend(x.name.removesuffix(":0") for x in op.inputs)
-        node.input.extend(f"^{control.name}" for control in op.control_inputs)
-
-    def _write(self, node: Message, op: Operation, prefix: str) -> None:
-        try:
-            if op.op_type.op_set is OPAQUE:
-                node.CopyFrom(opaque_proto(op))
-                del node.input[:]
-                self.has_opaque = True
-            elif self.expands(op):
-                self._write_call(node, op)
+    def graph_def(self) -> Message:
+        message = GraphDef()
+        if self._rest is None:
+            message.versions.producer = _PRODUCER
+        elif self._is_first:
+            message.CopyFrom(self._rest)
+        else:
+            message.versions.CopyFrom(self._rest.versions)
+        nodes, subgraphs = self.write()
+        self._is_first = False
+        in_file = self.graph.nodes if isinstance(self.graph, LoadedGraph) else {}
+        for node in nodes:
+            proto = message.node.add()
+            if in_file.get(node.name) is node:
+                proto.CopyFrom(node.source)
+                restore_content(proto, node)
+            elif node.name.startswith("_"):
+                raise ArgumentError(
+                    f"{node.op} {node.name!r}: TensorFlow refuses names that start so."
+                )
             else:
-                self._write_plain(node, op)
-        except OpwrightError as error:
-            raise attributed(error, f"{op.type} {op.name!r}") from None
-        node.name, node.device = op.name, op.device
-        if node.op == "VarHandleOp" and not node.attr["shared_name"].s:
-            # To TensorFlow, all variables without a name are one.
-            node.attr["shared_name"].s = (prefix + op.name).encode()
-
-    def expands(self, op: Operation) -> bool:
-        return self._expand and op.call.expansion is not None
-
-    def _write_call(self, node: Message, op: Operation) -> None:
-        assert op.call.expansion is not None
-        node.op = "StatefulPartitionedCall"
-        node.attr["f"].func.name = self._name_of(op.call.expansion)
-        write_attr(node.attr["Tin"], _DTYPES, [x.dtype for x in op.inputs])
-        write_attr(node.attr["Tout"], _DTYPES, [y.dtype for y in op.outputs])
-
-    def _write_plain(self, node: Message, op: Operation) -> None:
-        node.op, definition = op.type, op.op_type.definition
-        for attr in definition.attrs:
-            value = op.attrs[attr.name]
-            if value is None and attr.type != "shape":
-                continue
-            if attr.kind == "func":
-                value = list(map(self._name_of, value)) if attr.is_list else self._name_of(value)
-            if attr.type == "tensor" and op.op_type.op_set is CORE:
-                write_tensor(node.attr[attr.name].tensor, value, op.outputs[0].dtype)
-            else:
-                write_attr(node.attr[attr.name], attr, value)
-        if (package := op.op_type.op_set.package) not in (BUNDLED, CORE.package):
-            node.attr[OP_SET_ATTR].s = package.encode()
-        for arg, length in zip(definition.inputs, op.call.layout, strict=True):
-            if length is None:
-                node.attr[ABSENT_ATTR].list.s.append(arg.name.encode())
-
-    def _name_of(self, function: Function | str) -> str:
-        if isinstance(function, str):
-            if function not in self._graph.functions:
-                return function
-            function = self._graph.functions[function]
-        if function not in self._names:
-            self._names[function] = self._namer(re.sub(r"\W", "_", function.name, flags=re.ASCII))
-            self.functions.append(self._function_def(function, self._names[function]))
-        return self._names[function]
-
-    def _function_def(self, function: Function, name: str) -> Message:
-        message, ops = FunctionDef(), function_operations(function)
-        signature, namer = message.signature, Namer(op.name for op in ops)
-        signature.name = name
-        signature.is_stateful = any(op.call.has_state for op in ops)
-        sources: dict[Operand[Any], str] = {}
-        for position, x in enumerate(function.inputs):
-            sources[x] = namer(f"input_{position}")
-            signature.input_arg.add(name=sources[x], type=dtype_number(x.dtype))
-            write_shape(message.arg_attr[position].attr["_output_shapes"].list.shape.add(), x.shape)
-
-        # Here, effects happen in the order of their creation. TensorFlow follows only the edges.
-        effects = sorted(set(function.effects), key=lambda op: op.position)
-        previous = {later: [earlier] for earlier, later in pairwise(effects)}
-        present = set(ops)
-        for op in ops:
-            node = message.node_def.add()
-            self._write(node, op, f"{name}/")
-            controls = dict.fromkeys([*op.control_inputs, *previous.get(op, ())])
-            node.input.extend(sources[x] for x in op.inputs)
-            node.input.extend(f"^{control.name}" for control in controls if control in present)
-            for output, source in self._output_names(op):
-                sources.setdefault(output, source)
-
-        for position, y in enumerate(function.outputs):
-            result = namer(f"output_{position}")
-            signature.output_arg.add(name=result, type=dtype_number(y.dtype))
-            message.ret[result] = sources[y]
-        for op in effects:
-            signature.control_output.append(op.name)
-            message.control_ret[op.name] = op.name
+                _encode_node(proto, node, "")
+        for subgraph in subgraphs:
+            _encode_function(message.library.function.add(), subgraph)
         return message
 
-    def _output_names(self, op: Operation) -> Iterable[tuple[Operand[Any], str]]:
-        groups = {"output": op.outputs} if self.expands(op) else op.outputs_by_name
-        if op.op_type.op_set is OPAQUE and UNNAMED in groups:
-            raise ArgumentError(
-                f"{op.type} {op.name!r} cannot be saved in a function, as its op is not known. "
-                "Name an op set that has it in op_sets when loading."
-            )
-        for arg, outputs in groups.items():
-            yield from ((y, f"{op.name}:{arg}:{position}") for position, y in enumerate(outputs))
+    def node(self, op: Operation) -> Node:
+        node, expansion = super().node(op), self._expansion(op)
+        if opaque_node(op):
+            if not isinstance(node.source, (NodeDef, type(None))):
+                raise ArgumentError("its op is not known, and it is from another kind of file.")
+            self.has_file_nodes = True
+            return node._replace(source=node.source or NodeDef(op=node.op))
+        if expansion is None:
+            return node
+        proto = NodeDef()
+        _encode_op(proto, node, op)
+        if isinstance(expansion, OpwrightError):
+            proto.attr[attrs.NOT_EXPANDED_ATTR].s = str(expansion).encode(errors="replace")
+            return node._replace(source=proto)
+        call = NodeDef(op="StatefulPartitionedCall")
+        call.attr[attrs.ORIGINAL_ATTR].s = proto.SerializeToString(deterministic=True)
+        # Equal calls share an expansion, but each operation has its own state.
+        call.attr["f"].func.name = self.function_name(expansion, shared=not expansion.effects)
+        for name, operands in (("Tin", op.inputs), ("Tout", op.outputs)):
+            call.attr[name].list.SetInParent()
+            call.attr[name].list.type.extend(dtype_number(x.dtype) for x in operands)
+        return node._replace(source=call)
+
+    def port(self, output: Operand[Any]) -> Port:
+        port, op = super().port(output), output.op
+        if op.env is self.graph:
+            return port
+        if isinstance(self._expansion(op), Function):
+            return port._replace(arg="output")
+        position = port.position
+        for arg, outputs in op.outputs_by_name.items():
+            if position < len(outputs) and arg:
+                return Port(op.name, position, arg)
+            position -= len(outputs)
+        raise ArgumentError(
+            f"{op.type} {op.name!r} cannot be saved in a function, as its op is not known. "
+            "Name an op set that has it in op_sets when loading."
+        )
+
+    def replaces(self, op: Operation) -> bool:
+        node = op.env.nodes.get(op.name) if isinstance(op.env, LoadedGraph) else None
+        is_call = node is not None and attrs.ORIGINAL_ATTR in getattr(node.source, "attr", ())
+        return not is_call and isinstance(self._expansion(op), Function)
+
+    def _expansion(self, op: Operation) -> Function | OpwrightError | None:
+        package, call = op.op_type.op_set.package, op.call
+        if package in (BUNDLED, CORE.package):
+            return call.expansion if self._expand_bundled and package == BUNDLED else None
+        if call not in self._expansions:
+            try:
+                found = expansion_of(op, BUNDLED) or call.expansion or expansion_of(op)
+                self._expansions[call] = found
+            except OpwrightError as error:
+                # The graph can still be saved for its own op set.
+                self._expansions[call] = error
+        return self._expansions[call]
+
+
+def _encode_node(proto: Message, node: Node, prefix: str) -> None:
+    if isinstance(node.source, Operation):
+        try:
+            _encode_op(proto, node, node.source)
+        except OpwrightError as error:
+            raise attributed(error, f"{node.op} {node.name!r}") from None
+    else:
+        proto.CopyFrom(node.source)
+    proto.name, proto.device = node.name, node.device
+    proto.input[:] = [*map(_port_text, node.inputs), *(f"^{name}" for name in node.controls)]
+    if proto.op == "VarHandleOp" and not proto.attr["shared_name"].s:
+        # To TensorFlow, all variables without a name are one.
+        proto.attr["shared_name"].s = (prefix + node.name).encode()
+
+
+def _encode_op(proto: Message, node: Node, op: Operation) -> None:
+    proto.op = node.op
+    if op.op_type is CONST:
+        dtype = op.outputs[0].dtype
+        proto.attr["dtype"].type = dtype_number(dtype)
+        write_tensor(proto.attr["value"].tensor, node.attrs["value"], dtype)
+        return
+    attrs.write_attrs(proto.attr, op.definition.attrs, node.attrs)
+    is_outside = node.op_set not in (BUNDLED, CORE.package)
+    if is_outside or node.version != 1:
+        proto.attr[attrs.VERSION_ATTR].i = node.version
+    if is_outside:
+        proto.attr[attrs.OP_SET_ATTR].s = str(node.op_set).encode()
+        layout = proto.attr[attrs.LAYOUT_ATTR].list
+        layout.SetInParent()
+        layout.i.extend(attrs.ABSENT if each is None else each for each in node.layout or ())
+        if len(groups := op.outputs_by_name) > 1:
+            names = (name.encode() for name, group in groups.items() for _ in group)
+            proto.attr[attrs.OUTPUTS_ATTR].list.s.extend(names)
+    elif any(function.has_gradient_rule for function in op.call.functions):
+        proto.attr[attrs.GRADIENT_ATTR].s = b"lost"
+
+
+def _port_text(port: Port) -> str:
+    if port.arg:
+        return f"{port.node}:{port.arg}:{port.position}"
+    return f"{port.node}:{port.position}" if port.position else port.node
+
+
+def _encode_function(message: Message, subgraph: Subgraph) -> None:
+    signature = message.signature
+    signature.name = subgraph.name
+    signature.is_stateful = any(op.call.has_state for op in function_operations(subgraph.source))
+    types = subgraph.parameter_types or ()
+    for position, (port, each) in enumerate(zip(subgraph.parameters, types, strict=True)):
+        signature.input_arg.add(name=port.node, type=dtype_number(each.dtype))
+        write_shape(message.arg_attr[position].attr["_output_shapes"].list.shape.add(), each.shape)
+    for node in subgraph.nodes.values():
+        _encode_node(message.node_def.add(), node, f"{subgraph.name}/")
+    names = UniqueNames(subgraph.nodes)
+    for position, port in enumerate(subgraph.results):
+        result, dtype = names.claim(f"output_{position}"), subgraph.result_dtypes[position]
+        assert dtype is not None
+        signature.output_arg.add(name=result, type=dtype_number(dtype))
+        message.ret[result] = _port_text(port)
+    signature.control_output.extend(subgraph.effects)
+    message.control_ret.update({name: name for name in subgraph.effects})

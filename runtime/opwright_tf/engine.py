@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,13 @@ from opwright import (
     Output,
 )
 from opwright.dtypes import dtype_kind, dtype_name
-from opwright.extend import Executor, Runner
+from opwright.extend import Executor, Runner, operations_for
+from opwright.formats import LoadedGraph
 
+from opwright_tf.encoding import GraphDefWriter
+from opwright_tf.ordering import ordering_edges
 from opwright_tf.protos import Message
-from opwright_tf.saving import GraphWriter, serialized
+from opwright_tf.saving import serialized
 
 
 class TensorFlowEngine:
@@ -62,9 +66,12 @@ class _TensorFlowExecutor:
         self._tf = tf
         self._graph = tf.Graph()
         self._screen = Screen(graph, engine.trusted)
-        self._writer = GraphWriter(graph, expand=True)
+        self._writer = GraphDefWriter(graph, expand_bundled=True)
         self._ops: dict[str, Any] = {}
+        self._copies: dict[Hashable, dict[str, Any]] = {}
+        """For each kind of run, what was added to TensorFlow's graph, which can only grow."""
         self._unsent: Message = None
+        self._loaded = {*graph.nodes, *graph.made_up} if isinstance(graph, LoadedGraph) else set()
         try:
             self._session = tf.compat.v1.Session(engine.target, self._graph, engine.config)
         except tf.errors.OpError as error:
@@ -86,9 +93,13 @@ class _TensorFlowExecutor:
         self._screen.require_runnable(feeds, fetches, targets)
         if not (fetches or targets):
             return lambda arrays: []
-        fed = [self._ops[x.op.name].outputs[x.index] for x in feeds]
-        wanted = [self._ops[y.op.name].outputs[y.index] for y in fetches]
-        wanted += [self._ops[op.name] for op in targets]
+        request = (*(x.name for x in feeds), None, *(y.name for y in fetches), *targets)
+        if request not in self._copies:
+            self._copies[request] = self._ordered_copies(operations_for(fetches, feeds, targets))
+        ops = ChainMap(self._copies[request], self._ops)
+        fed = [ops[x.op.name].outputs[x.index] for x in feeds]
+        wanted = [ops[y.op.name].outputs[y.index] for y in fetches]
+        wanted += [ops[op.name] for op in targets]
         dtypes = [y.dtype for y in fetches]
 
         def run(arrays: Sequence[Array]) -> list[Array]:
@@ -100,10 +111,38 @@ class _TensorFlowExecutor:
 
         return run
 
+    def _ordered_copies(self, needed: Sequence[Operation]) -> dict[str, Any]:
+        """Copies of the operations that must wait for more in this run, and of all after them.
+
+        An edge cannot be added to the operations themselves, as other runs would follow it. The
+        nodes of a file are left in the order that TensorFlow gives them.
+        """
+        edges = ordering_edges(op for op in needed if op.name in self._ops)
+        copies: dict[str, Any] = {}
+        ops = ChainMap(copies, self._ops)
+        for op in needed:
+            awaited = [*op.control_inputs, *edges.get(op, ())]
+            sources = (*awaited, *(x.op for x in op.inputs))
+            is_affected = edges.get(op) or any(each.name in copies for each in sources)
+            if is_affected and op.name not in self._loaded:
+                original, graph = self._ops[op.name], self._graph
+                inputs = [ops[x.op.name].outputs[x.index] for x in op.inputs]
+                controls = [ops[each.name] for each in awaited]
+                with (
+                    graph.as_default(),
+                    graph.device(original.device),
+                    graph.control_dependencies(controls),
+                ):
+                    attrs = dict(original.node_def.attr)
+                    copies[op.name] = graph.create_op(
+                        original.type, inputs, name=op.name, attrs=attrs
+                    )
+        return copies
+
     def _catch_up(self) -> None:
         # What TensorFlow has refused once is offered again, so that each run reports the refusal.
         if self._unsent is None:
-            message = self._writer.write()
+            message = self._writer.graph_def()
             self._unsent = self._screen.screened(message, self._writer.has_file_nodes)
         names = [node.name for node in self._unsent.node]
         if names:

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from opwright import Engine, Graph, MissingKernelError, Operation, Output, Session
-from opwright.extend import Executor, Runner, function_operations, operations_for, without_kernels
-
-from opwright_tf.opaque import OPAQUE, opaque_proto
+from opwright.extend import Executor, Runner, operations_for, with_called, without_kernels
+from opwright.formats import opaque_node
 
 
 class InitGuard:
@@ -72,7 +71,7 @@ class InitGuard:
         return True
 
     def _note(self, part: Operation, feeds: Sequence[Output[Any]], error: Exception) -> None:
-        ops = _with_called(operations_for((), feeds, [part]))
+        ops = with_called(operations_for((), feeds, [part]))
         # What the part only reads keeps the value that it has from the checkpoint.
         touched = {x.op for op in ops if op.type != "ReadVariableOp" for x in op.inputs}
         for name in _state_names(op for op in ops if op in touched and not op.inputs):
@@ -89,21 +88,8 @@ def _parts(init: Operation) -> list[Operation]:
     return [op for op in found if op.type != "NoOp"]
 
 
-def _with_called(ops: Iterable[Operation]) -> list[Operation]:
-    found, seen = list(ops), set()
-    for op in found:
-        for function in op.call.functions:
-            if function not in seen:
-                seen.add(function)
-                found += function_operations(function)
-    return found
-
-
 def _state_names(ops: Iterable[Operation]) -> Iterator[str]:
     """The variables and tables that `ops` open. Several operations may open the same one."""
-    for op in _with_called(ops):
+    for op in with_called(ops):
         if op.call.has_state and op.outputs and not op.inputs:
-            if op.op_type.op_set is OPAQUE:
-                yield opaque_proto(op).attr["shared_name"].s.decode(errors="replace") or op.name
-            else:
-                yield op.attrs.get("shared_name") or op.name
+            yield str((opaque_node(op) or op).attrs.get("shared_name") or op.name)

@@ -7,21 +7,23 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+import numpy as np
 from opwright import Array
+from opwright.extend import UniqueNames
+from opwright.formats import ModelFileError, Node, Port, Subgraph
 
 from opwright_tf.checkpoint import Checkpoint
-from opwright_tf.errors import ModelFileError
-from opwright_tf.nodes import Body, Namer, Node, Port
 
 
 def with_restored_values(
-    body: Body, checkpoint: Checkpoint, among: Container[str] | None = None
-) -> Body:
-    nodes, namer = dict(body.nodes), Namer(body.nodes)
-    for node in body.nodes.values():
-        if node.op != "RestoreV2" or (among is not None and node.name not in among):
+    subgraph: Subgraph, checkpoint: Checkpoint, restoring: Container[str]
+) -> Subgraph:
+    """In the graph itself, only the nodes that the restore op needs, `restoring`, are replaced."""
+    nodes, names = dict(subgraph.nodes), UniqueNames(subgraph.nodes)
+    for node in subgraph.nodes.values():
+        if node.op != "RestoreV2" or not (subgraph.name or node.name in restoring):
             continue
-        requests = [_constant_strings(body, port) for port in node.inputs[1:]]
+        requests = [_constant_strings(subgraph, port) for port in node.inputs[1:]]
         if len(requests) != 2 or len(requests[0]) != len(requests[1]):
             raise ModelFileError(f"RestoreV2 {node.name!r} needs one slice for each name.")
         if missing := [key for key in requests[0] if key not in checkpoint]:
@@ -30,16 +32,16 @@ def with_restored_values(
         inputs = []
         for key, part in zip(*requests, strict=True):
             attrs = {"value": _part(checkpoint[key], part), "dtype": checkpoint.dtype(key)}
-            constant = Node(namer(f"{node.name}/value"), "Const", attrs=attrs)
+            constant = Node(names.claim(f"{node.name}/value"), "Const", attrs=attrs)
             nodes[constant.name] = constant
             inputs.append(Port(constant.name))
         nodes[node.name] = Node(node.name, "IdentityN", inputs, node.controls)
-    return body.with_nodes(nodes)
+    return subgraph.with_nodes(nodes)
 
 
-def _constant_strings(body: Body, port: Port) -> list[str]:
-    value = body.nodes[port.node].attrs.get("value") if port.node in body.nodes else None
-    if value is None or value.dtype != object:
+def _constant_strings(subgraph: Subgraph, port: Port) -> list[str]:
+    value = subgraph.nodes[port.node].attrs.get("value") if port.node in subgraph.nodes else None
+    if not isinstance(value, np.ndarray) or value.dtype != object:
         raise ModelFileError(f"RestoreV2 needs constant strings at {port.node!r}.")
     return [item.decode(errors="replace") for item in value.flat]
 

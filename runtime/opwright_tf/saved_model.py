@@ -8,36 +8,40 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from opwright import (
-    Engine,
-    NumPyEngine,
-    Operation,
-    Session,
+from opwright import Engine, NumPyEngine, Operation, Session
+from opwright.extend import Operators
+from opwright.formats import (
+    MAX_CONSTANT_BYTES,
+    Budget,
+    LoadedGraph,
+    ModelFileError,
+    OpCatalog,
+    OpSets,
+    open_file,
+    path_inside,
+    reachable,
 )
 
 from opwright_tf import protos
 from opwright_tf.assets import asset_paths, provide_contents
-from opwright_tf.catalog import Catalog, OpSets
+from opwright_tf.catalog import CALLS, TensorFlowCatalog
 from opwright_tf.checkpoint import Checkpoint
 from opwright_tf.custom_gradients import custom_gradients
-from opwright_tf.errors import ModelFileError, about_file
-from opwright_tf.files import inside, open_file, parse_text, split_graph
-from opwright_tf.functions import Loader
+from opwright_tf.decoding import parse_port
+from opwright_tf.errors import about_proto_file
+from opwright_tf.files import parse_text, split_graph
 from opwright_tf.initializing import InitGuard
-from opwright_tf.loading import LoadedGraph
+from opwright_tf.loading import GraphDefReader
 from opwright_tf.lookalikes import folder_hint
-from opwright_tf.nodes import Body, parse_port, reachable
 from opwright_tf.protos import Message
 from opwright_tf.restoring import with_restored_values
 from opwright_tf.signatures import ModelSignature, Signatures
-from opwright_tf.tensors import MAX_CONSTANT_BYTES, Allowance
 
 __opwright_plumbing__ = True
 
 _INIT_SIGNATURE = "__saved_model_init_op"
 _INIT_COLLECTIONS = ("saved_model_main_op", "legacy_init_op")
 _STATE_OPS = ("VarHandleOp", "Variable", "MutableHashTable", "MutableDenseHashTable")
-_CALL_OPS = ("PartitionedCall", "StatefulPartitionedCall")
 
 
 class SavedModel:
@@ -69,6 +73,7 @@ def load_saved_model(
     tags: Iterable[str] | None = None,
     engine: Engine | None = None,
     op_sets: OpSets = (),
+    operators: Operators = None,
     max_constant_bytes: int = MAX_CONSTANT_BYTES,
 ) -> SavedModel:
     """Read a SavedModel of TensorFlow 1 or 2, restore its variables and run its init op.
@@ -77,19 +82,20 @@ def load_saved_model(
         tags: Which of the model's graphs to load. The default is the one for serving.
         engine: What runs the model. The default is NumPy.
         op_sets: Generated packages, or their names, for ops that are not bundled.
+        operators: The package whose ops back Python's operators, as for `Graph`.
         max_constant_bytes: How much memory, in all, constants may take by repeating a value.
     """
-    folder, allowance = Path(folder), Allowance(max_constant_bytes)
-    with about_file(folder):
+    folder, budget = Path(folder), Budget(max_constant_bytes)
+    with about_proto_file(folder):
         meta = _chosen_graph(_read_model(folder), tags)
-        catalog = Catalog(op_sets, meta.meta_info_def.stripped_op_list.op)
-        graph, restores = _build(folder, meta, catalog, allowance)
+        catalog = TensorFlowCatalog(op_sets, meta.meta_info_def.stripped_op_list.op)
+        graph, restores = _build(folder, meta, catalog, budget, operators)
     guard = InitGuard(engine or NumPyEngine())
     session = Session(graph, engine=guard)
-    with about_file(folder):
+    with about_proto_file(folder):
         paths = asset_paths(folder, meta)
         assets = {name: bytes(path) for name, path in paths.items()}
-        provide_contents(paths.values(), session, graph.file)
+        provide_contents(paths.values(), session, graph)
         if restores:
             saver = meta.saver_def
             restore = graph.operation(parse_port(saver.restore_op_name).node)
@@ -98,19 +104,19 @@ def load_saved_model(
             guard.initialize(session, op, assets)
         keys = sorted(key for key in meta.signature_def if not key.startswith("__saved_model_"))
         signatures = [
-            ModelSignature(key, meta.signature_def[key], session, guard, allowance) for key in keys
+            ModelSignature(key, meta.signature_def[key], session, guard, budget) for key in keys
         ]
     return SavedModel(session, signatures, meta.meta_info_def.tags)
 
 
 def _read_model(folder: Path) -> Message:
-    binary, text = inside(folder, "saved_model.pb"), inside(folder, "saved_model.pbtxt")
+    binary, text = path_inside(folder, "saved_model.pb"), path_inside(folder, "saved_model.pbtxt")
     if not (binary.exists() or text.exists()):
         raise ModelFileError(
             f"this is not a folder that holds a saved_model.pb.{folder_hint(folder)}"
         )
     path = binary if binary.exists() else text
-    with about_file(path), open_file(path) as stream:
+    with about_proto_file(path), open_file(path) as stream:
         if path is binary:
             return protos.SavedModel.FromString(stream.read())
         return parse_text(stream.read(), protos.SavedModel(), allow_unknown_field=True)
@@ -130,21 +136,21 @@ def _chosen_graph(model: Message, tags: Iterable[str] | None) -> Message:
 
 
 def _build(
-    folder: Path, meta: Message, catalog: Catalog, allowance: Allowance
+    folder: Path, meta: Message, catalog: OpCatalog, budget: Budget, operators: Operators
 ) -> tuple[LoadedGraph, bool]:
     """The graph, and whether it has variables to restore."""
-    file = split_graph(meta.graph_def, allowance)
-    loader = partial(Loader, file.rest, catalog, allowance, gradients=custom_gradients(meta))
+    gradients = custom_gradients(meta)
+    nodes, rest = split_graph(meta.graph_def, catalog, budget)
+    reader = partial(GraphDefReader, rest, catalog, budget, operators, gradients=gradients)
     restore = parse_port(meta.saver_def.restore_op_name).node
-    if not (restore and any(node.op.startswith(_STATE_OPS) for node in file.nodes.values())):
-        return LoadedGraph(file, loader()), False
-    checkpoint = Checkpoint(inside(folder, "variables") / "variables")
-    restoring = reachable(file.nodes, [restore])
-    body = with_restored_values(Body("", file.nodes), checkpoint, restoring)
-    rewrite = partial(with_restored_values, checkpoint=checkpoint)
-    graph = LoadedGraph(file, loader(rewrite), body)
+    if not (restore and any(node.op.startswith(_STATE_OPS) for node in nodes.values())):
+        return reader().read(nodes, rest), False
+    checkpoint = Checkpoint(path_inside(folder, "variables") / "variables")
+    restoring = reachable(nodes, [restore])
+    rewrite = partial(with_restored_values, checkpoint=checkpoint, restoring=restoring)
+    graph = reader(rewrite).read(nodes, rest)
     graph.rewritten.update(
-        name for name, node in restoring.items() if node.op in ("RestoreV2", *_CALL_OPS)
+        name for name, node in restoring.items() if node.op in ("RestoreV2", *CALLS)
     )
     return graph, True
 

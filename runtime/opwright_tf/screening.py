@@ -11,21 +11,21 @@ from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from opwright import DType, Graph, MissingKernelError, Operation, Output
-from opwright.extend import imported_op_set
+from opwright.extend import UniqueNames, imported_op_set
+from opwright.formats import LoadedGraph, OutputGuesser, Subgraph
 from tensorflow.python.framework import op_def_registry
 
-from opwright_tf.attrs import OP_SET_ATTR
-from opwright_tf.catalog import Catalog
+from opwright_tf.attrs import NOT_EXPANDED_ATTR, OP_SET_ATTR, private_text
+from opwright_tf.catalog import BUNDLED, TensorFlowCatalog
+from opwright_tf.decoding import parse_port
 from opwright_tf.files import detached_copy
-from opwright_tf.loading import LoadedGraph
-from opwright_tf.nodes import Body, Namer, parse_port
-from opwright_tf.opaque import OutputGuesser
 from opwright_tf.protos import Message
 from opwright_tf.tensors import dtype_number
 from opwright_tf.trust import drop_directives, is_confined
 
 # Why something cannot run: a line for each op that is at fault.
 _Refusals = dict[str, str]
+_NO_OP = "TensorFlow has no such op."
 _GRADIENTS = "SymbolicGradient"
 """This op may run any function that the library names as a gradient."""
 
@@ -37,6 +37,7 @@ class Screen:
         self._graph = graph
         self._trusted = trusted
         self._restricted = False
+        self._guesser: OutputGuesser | None = None
         self._inputs: dict[str, list[str]] = {}
         self._of_node: dict[str, _Refusals] = {}
         self._of_function: dict[str, _Refusals] = {}
@@ -45,17 +46,17 @@ class Screen:
         """`message`, changed in place so that TensorFlow can import it and run any part of it."""
         self._restricted |= has_file_nodes and not self._trusted
         self._screen_library(message.library)
-        names = {node.name for node in message.node}
-        namer = Namer([*names, *self._inputs])
+        present = {node.name for node in message.node}
+        names = UniqueNames([*present, *self._inputs])
         for node in list(message.node):
             self._inputs[node.name] = list(node.input)
-            _drop_stale_hints(node, names)
+            _drop_stale_hints(node, present)
             refusals = self._own_refusals(node)
             for name in _callees(node):
                 refusals |= self._of_function.get(name, {})
             if refusals:
                 self._of_node[node.name] = refusals
-                self._replace(message, node, namer)
+                self._replace(message, node, names)
         if self._restricted:
             drop_directives(message)
         return message
@@ -91,10 +92,14 @@ class Screen:
         """Those of the node's op, and of each op that an attr names in place of a function."""
         op_def = op_def_registry.get(node.op)
         named = [op_def, *map(op_def_registry.get, _function_names(node))]
-        if op_def is None and node.op not in self._of_function:
-            reason = "TensorFlow has no such op."
-        elif op_def and OP_SET_ATTR in node.attr and not _is_tensorflows_own(node, op_def):
-            reason = "TensorFlow's op of that name is not known to be the same op."
+        if OP_SET_ATTR in node.attr and not (op_def and _is_tensorflows_own(node, op_def)):
+            lacking = (
+                "TensorFlow's op of that name is not known to be the same op." if op_def else _NO_OP
+            )
+            advice = f'Register a @composite for it, or a @lowering to "{BUNDLED}".'
+            reason = f"{lacking} {private_text(node, NOT_EXPANDED_ATTR) or advice}"
+        elif op_def is None and node.op not in self._of_function:
+            reason = _NO_OP
         elif self._restricted and not all(map(is_confined, filter(None, named))):
             reason = (
                 "this op may reach files, code or machines outside the model. If you trust the "
@@ -104,13 +109,15 @@ class Screen:
             return {}
         return {node.op: f"{node.op} {node.name!r}: {reason}"}
 
-    def _replace(self, message: Message, node: Message, namer: Namer) -> None:
+    def _replace(self, message: Message, node: Message, names: UniqueNames) -> None:
         dtypes = list(map(dtype_number, self._output_dtypes(node.name)))
         node.op = "IdentityN" if dtypes else "NoOp"
         node.ClearField("attr")
         node.ClearField("input")
         for dtype in dtypes:
-            placeholder = message.node.add(name=namer(f"{node.name}/missing"), op="Placeholder")
+            placeholder = message.node.add(
+                name=names.claim(f"{node.name}/missing"), op="Placeholder"
+            )
             placeholder.attr["dtype"].type = dtype
             node.attr["T"].list.type.append(dtype)
             node.input.append(placeholder.name)
@@ -120,8 +127,9 @@ class Screen:
             return [y.dtype for y in self._graph.operation(name).outputs]
         # It is inside one of a file's loops or branches.
         assert isinstance(self._graph, LoadedGraph)
-        nodes = self._graph.file.nodes
-        guessed = OutputGuesser(Body("", nodes), Catalog()).outputs(nodes[name])
+        nodes = self._graph.nodes
+        self._guesser = self._guesser or OutputGuesser(Subgraph("", nodes), TensorFlowCatalog())
+        guessed = self._guesser.outputs(nodes[name])
         return [dtype for dtypes in guessed.values() for dtype in dtypes]
 
     def require_runnable(
@@ -148,7 +156,7 @@ class Screen:
 
 def _is_tensorflows_own(node: Message, op_def: Message) -> bool:
     """Whether a node's op, which is from an outside op set, has the signature of TensorFlow's."""
-    op_set = imported_op_set(node.attr[OP_SET_ATTR].s.decode(errors="replace"))
+    op_set = imported_op_set(private_text(node, OP_SET_ATTR))
     if op_set is None or node.op not in op_set:
         return False
     ours = op_set.op_type(node.op).definition

@@ -7,28 +7,34 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, NotFoundError, Output, Session
+from opwright import (
+    ArgumentError,
+    Array,
+    NotFoundError,
+    Output,
+    Session,
+)
 from opwright.errors import did_you_mean
 from opwright.extend import operations_for, without_kernels
+from opwright.formats import Budget, ModelFileError
 
-from opwright_tf.errors import ModelFileError
 from opwright_tf.initializing import InitGuard
 from opwright_tf.protos import Message
-from opwright_tf.tensors import Allowance, read_tensor
+from opwright_tf.tensors import read_tensor
 
 
 class ModelSignature:
     """One of a model's entry points. Call it with an array for each input, by name."""
 
     def __init__(
-        self, key: str, message: Message, session: Session, guard: InitGuard, allowance: Allowance
+        self, key: str, message: Message, session: Session, guard: InitGuard, budget: Budget
     ) -> None:
         self.key = key
         self._session = session
         self._guard = guard
         self._input_names = dict(_tensor_names(message.inputs))
         self._output_names = dict(_tensor_names(message.outputs))
-        self._defaults = {k: read_tensor(v, allowance) for k, v in message.defaults.items()}
+        self._defaults = {k: read_tensor(v, budget) for k, v in message.defaults.items()}
 
     def __repr__(self) -> str:
         inputs, outputs = ", ".join(self._input_names), ", ".join(self._output_names)

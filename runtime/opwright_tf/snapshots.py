@@ -8,32 +8,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from opwright_tf.catalog import Catalog
-from opwright_tf.nodes import Body, Namer, Node, Port
-from opwright_tf.raising.loops import forward_order
-from opwright_tf.raising.regions import VARIABLE_OPS, reopened
+from opwright.extend import UniqueNames
+from opwright.formats import Node, OpCatalog, Port, Subgraph
+
+from opwright_tf.control_flow.loops import forward_order
+from opwright_tf.control_flow.regions import VARIABLE_OPS, frame_name, reopened
 
 
-def with_fresh_reads(body: Body, catalog: Catalog) -> Body:
-    nodes, namer = dict(body.nodes), Namer(body.nodes)
+def with_fresh_reads(subgraph: Subgraph, catalog: OpCatalog) -> Subgraph:
+    nodes, names = dict(subgraph.nodes), UniqueNames(subgraph.nodes)
 
     def fresh(port: Port, variable: Node) -> Port:
         if nodes[port.node].op == "Identity":
             return Port(variable.name)
         # The port is inside a loop or a branch, and waiting for it puts a node there too.
-        gate = Node(namer(f"{port.node}/gate"), "Identity", [port])
-        inside = reopened(variable, namer(f"{port.node}/variable"), [gate.name])
+        gate = Node(names.claim(f"{port.node}/gate"), "Identity", [port])
+        inside = reopened(variable, names.claim(f"{port.node}/variable"), [gate.name])
         nodes.update((node.name, node) for node in (gate, inside))
         return Port(inside.name)
 
-    for node, stale in _stale_reads(body.nodes, catalog):
+    for node, stale in _stale_reads(subgraph.nodes, catalog):
         inputs = [fresh(p, nodes[stale[p.node]]) if p.node in stale else p for p in node.inputs]
         nodes[node.name] = node._replace(inputs=inputs)
-    return body.with_nodes(nodes)
+    return subgraph.with_nodes(nodes)
 
 
 def _stale_reads(
-    nodes: Mapping[str, Node], catalog: Catalog
+    nodes: Mapping[str, Node], catalog: OpCatalog
 ) -> Iterator[tuple[Node, dict[str, str]]]:
     """Each node that has such inputs, with the variable behind each of them."""
     references = {name: name for name, node in nodes.items() if node.op in VARIABLE_OPS}
@@ -42,13 +43,15 @@ def _stale_reads(
     snapshots: dict[str, str] = {}
     updated: dict[str, int] = {}
     # A loop that is given a variable itself may have changed it in an earlier turn.
-    given: dict[bytes, int] = {}
+    given: dict[str, int] = {}
     for node in nodes.values():
         if node.op == "RefEnter" and node.inputs:
-            given[node.frame] = given.get(node.frame, 0) | bits.get(node.inputs[0].node, 0)
+            given[frame_name(node)] = given.get(frame_name(node), 0) | bits.get(
+                node.inputs[0].node, 0
+            )
     for node in forward_order(nodes) if references else ():
         earlier = 0
-        for source in node.sources():
+        for source in node.predecessors():
             earlier |= updated.get(source, 0)
         read = {port.node: snapshots[port.node] for port in node.inputs if port.node in snapshots}
         if stale := {source: name for source, name in read.items() if bits[name] & earlier}:
@@ -57,22 +60,21 @@ def _stale_reads(
         if first in references:
             written = set(_written(node, references, catalog))
             earlier |= sum(bits[name] for name in written)
-            if written or node.op != node.role:
+            if written or node.op.startswith("Ref"):
                 references[node.name] = references[first]
             elif node.op == "Identity" and first in bits and not node.controls:
                 snapshots[node.name] = first
         elif first in snapshots and _leads_inside(node):
             snapshots[node.name] = snapshots[first]
-            earlier |= given.get(node.frame, 0)
+            earlier |= given.get(frame_name(node), 0)
         updated[node.name] = earlier
 
 
 def _leads_inside(node: Node) -> bool:
-    is_constant = "is_constant" in node.proto.attr and node.proto.attr["is_constant"].b
-    return node.op == "Switch" or (node.op == "Enter" and is_constant)
+    return node.op == "Switch" or (node.op == "Enter" and bool(node.attrs.get("is_constant")))
 
 
-def _written(node: Node, references: Mapping[str, str], catalog: Catalog) -> Iterator[str]:
+def _written(node: Node, references: Mapping[str, str], catalog: OpCatalog) -> Iterator[str]:
     """The variables that the node changes. An op that does passes on a reference."""
     definition = catalog.definition(node)
     if definition and any(arg.ref for arg in definition.outputs):

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import google_crc32c
-
-from opwright_tf.errors import LimitError, ModelFileError
+from opwright.formats import LimitError, ModelFileError
 
 _MAGIC = (0xDB4775248B80FB57).to_bytes(8, "little")
 _FOOTER_SIZE = 48

@@ -3,19 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from opwright import Array, DType, DTypeError, Shape, String
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
-from opwright.spec import MAX_RANK
+from opwright.formats import Budget, ModelFileError, checked_shape
 
-from opwright_tf.errors import LimitError, ModelFileError
 from opwright_tf.protos import DTYPE_NAMES, DTYPE_NUMBERS, REF_OFFSET, Message
-
-MAX_CONSTANT_BYTES = 2**31
-"""The default for how much memory a file's constants may take beyond what the file spells out."""
-_MAX_OUTPUTS = 2_000_000
 
 # The field that lists a dtype's values, and the type in which it does.
 _LISTS = {
@@ -28,30 +22,6 @@ _LISTS = {
     "complex64": ("scomplex_val", np.float32),
     "complex128": ("dcomplex_val", np.float64),
 }
-
-
-class Allowance:
-    """What is left of the memory that a file may claim without spelling it out."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = self._left = limit
-        self._outputs_left = _MAX_OUTPUTS
-
-    def spend_outputs(self, count: int) -> None:
-        """One attr can give a node a vast number of outputs."""
-        self._outputs_left -= count
-        if self._outputs_left < 0:
-            raise LimitError(f"the file's operations have more than {_MAX_OUTPUTS:,} outputs.")
-
-    def spend(self, shape: Sequence[int], storage: np.dtype[np.generic]) -> None:
-        size = math.prod(shape) * storage.itemsize
-        self._left -= size
-        if self._left < 0:
-            raise LimitError(
-                f"a constant of shape {tuple(shape)} claims {size:,} bytes, which takes the file's "
-                f"constants past the limit of {self._limit:,}. If you trust the file, raise "
-                "max_constant_bytes."
-            )
 
 
 def read_dtype(number: int) -> DType:
@@ -84,11 +54,7 @@ def write_shape(message: Message, shape: Shape) -> None:
 
 def read_array_shape(message: Message) -> tuple[int, ...]:
     """A shape that an array can have."""
-    sizes = tuple([dim.size for dim in message.dim])
-    # NumPy also refuses an empty array whose other sizes overflow.
-    if len(sizes) > MAX_RANK or min(sizes, default=0) < 0 or math.prod(filter(None, sizes)) >> 58:
-        raise LimitError(f"no tensor can have the shape {sizes!s:.200}.")
-    return sizes
+    return checked_shape([dim.size for dim in message.dim])
 
 
 def _array_over(data: bytes, dtype: DType, shape: tuple[int, ...]) -> Array:
@@ -100,7 +66,7 @@ def _array_over(data: bytes, dtype: DType, shape: tuple[int, ...]) -> Array:
     return np.ndarray(shape, dtype, data)
 
 
-def read_tensor(message: Message, allowance: Allowance) -> Array:
+def read_tensor(message: Message, budget: Budget) -> Array:
     dtype, shape = read_dtype(message.dtype), read_array_shape(message.tensor_shape)
     if content := message.tensor_content:
         return _array_over(content, dtype, shape)
@@ -110,7 +76,7 @@ def read_tensor(message: Message, allowance: Allowance) -> Array:
     if len(values) == count:
         return values.reshape(shape)
     # The last value, or zero, stands for all the rest.
-    allowance.spend(shape, values.dtype)
+    budget.spend_constant(shape, values.dtype.itemsize)
     array = np.full(count, b"", object) if dtype is String else np.zeros(count, dtype)
     if len(values):
         array[: len(values)] = values

@@ -7,6 +7,7 @@ ops start out refused.
 
 import re
 
+from opwright_tf.catalog import CALLS
 from opwright_tf.protos import Message
 
 _IN_MEMORY = re.compile(
@@ -21,7 +22,6 @@ _REACHES_OUTSIDE = re.compile(
     r"|TPU|^Write|Writer|^Xla"
 )
 _NAMES_A_PLACE = re.compile(r"file|path(?!s)|prefix|url|address|directory|logdir|graph|module")
-_CALLS = ("PartitionedCall", "StatefulPartitionedCall")
 _CALL_SETTINGS = ("config", "config_proto", "executor_type")
 
 
@@ -45,7 +45,7 @@ def drop_directives(graph: Message) -> None:
     for function in graph.library.function:
         holders += [function, *function.node_def, *function.arg_attr.values()]
     for holder in holders:
-        settings = _CALL_SETTINGS if getattr(holder, "op", "") in _CALLS else ()
+        settings = _CALL_SETTINGS if getattr(holder, "op", "") in CALLS else ()
         for name, value in list(holder.attr.items()):
             references = (value.func, *value.list.func)
             is_open = value.s or value.list.s or any(each.ByteSize() for each in references)

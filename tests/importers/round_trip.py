@@ -5,9 +5,10 @@ import re
 
 import numpy as np
 from google.protobuf import text_format
+from opwright.formats import Budget
 from opwright.spec import UNSET
 from opwright_tf.protos import DTYPE_NUMBERS, OpDef, enums
-from opwright_tf.tensors import Allowance, read_tensor
+from opwright_tf.tensors import read_tensor
 
 _FIELDS = {"int": "i", "float": "f", "bool": "b", "string": "s"}
 
@@ -106,7 +107,7 @@ def normalised(original):
         if dtypes := attr.allowed_values.list.type:
             dtypes[:] = list(dict.fromkeys(dtypes))
         if attr.default_value.HasField("tensor"):
-            array = read_tensor(attr.default_value.tensor, Allowance(1024))
+            array = read_tensor(attr.default_value.tensor, Budget(1024))
             attr.default_value.CopyFrom(
                 type(attr.default_value)(tensor=_tensor(array.dtype.name, array))
             )

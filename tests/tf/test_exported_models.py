@@ -229,6 +229,13 @@ def test_a_custom_gradient_is_used_even_if_its_function_looks_like_silu(tf, expo
     np.testing.assert_array_equal(slope(model, X), np.ones_like(X))
 
 
+def test_a_custom_gradient_does_not_slow_the_forward_pass(tf, export):
+    _, model = export(tf.nn.silu, X)
+    signature = model.signatures["serving_default"]
+    steps = str(model.session.profile(signature.outputs, signature.feeds({"x": X})))
+    assert "Swish" in steps and "Sigmoid" not in steps
+
+
 def test_a_custom_gradient_may_use_the_forward_pass_and_a_lost_one_is_refused(tf, export, tmp_path):
     @tf.custom_gradient
     def binary(x):
@@ -244,7 +251,7 @@ def test_a_custom_gradient_may_use_the_forward_pass_and_a_lost_one_is_refused(tf
     np.testing.assert_array_equal(Session(graph).run("Identity", {"x": X}), np.sign(X))
     save_graph(graph, tmp_path / "again.pb")
     assert type(frozen).FromString((tmp_path / "again.pb").read_bytes()) == frozen
-    with pytest.raises(GradientError, match="custom_gradient that cannot be loaded"):
+    with pytest.raises(GradientError, match="custom_gradient or other rule that cannot be loaded"):
         gradients(graph.scope, graph.output("add"), graph.output("x"))
 
 

@@ -107,7 +107,7 @@ def test_the_outputs_of_an_unknown_op_take_the_dtypes_of_their_readers(load):
         (node("bad", "Neg", "x", "x"), "has 2 inputs, but must have 1"),
         (node("bad", "Neg", "x", T=np.int32), "the attr T says int32"),
         (node("bad", "Neg", "x", newer=True), 'no attr "newer"'),
-        (node("bad", "LeakyRelu", "x", alpha="much"), "alpha is of type string"),
+        (node("bad", "LeakyRelu", "x", alpha="much"), "alpha is 'much', but must be of type float"),
         (node("bad", "MatMul", "x", "x"), "shape"),
         (node("bad", "PartitionedCall", "x", f=func("gone"), Tout=[np.float32]), "no function"),
     ],

@@ -111,3 +111,17 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
     with pytest.raises(OpwrightError, match="cannot be written"):
         save_graph(Graph(), tmp_path / "absent" / "graph.pb")
+
+
+def test_a_loaded_graph_can_be_given_its_operators(project, write, tmp_path):
+    plus = (
+        OUTSIDE_OPS.partition("    inputs")[0]
+        + """    operator: add
+    inputs: [{name: x, type: float32}, {name: y, type: float32}]
+    outputs: [{name: z, type: float32}]
+"""
+    )
+    package = project.build(plus)
+    model = load_saved_model(write_version_2_model(tmp_path), operators=package)
+    for graph in (load_graph(write(const("x", 1.0)), operators=package), model.graph):
+        assert (graph.output("x") + 1).op.op_type.op_set.package == project.name

@@ -123,6 +123,25 @@ def test_the_engine_keeps_state_while_the_graph_grows(tf):
         Session(graph, engine=TensorFlowEngine()).run(read)
 
 
+def test_the_engine_uses_state_in_the_order_of_creation(tf):
+    graph = Graph()
+    ops, total = Ops.create(graph.scope), flow.Variable(graph.scope, 1.0)
+    matrix = graph.scope.placeholder(np.float32, (300, 300))
+    slow_two = ops.math.sum(matrix @ matrix, [0, 1]) + 2
+    steps = [
+        total.read(),
+        total.assign(slow_two),
+        total.read(),
+        total.assign_add(5.0),
+        total.read(),
+    ]
+    session, feeds = Session(graph, engine=TensorFlowEngine()), {matrix: np.zeros((300, 300), "f")}
+    for _ in range(5):
+        session.run(total.initializer)
+        assert session.run(steps, feeds)[::2] == [1, 2, 7]
+        assert session.run([steps[4], steps[3]])[0] == 12
+
+
 def test_the_engine_runs_what_we_lack_and_lists_what_it_lacks(tf, load):
     assert "StringToHashBucket" not in opwright_ops.op_names()
     graph = load(

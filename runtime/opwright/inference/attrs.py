@@ -6,7 +6,7 @@ import numbers
 import operator
 import reprlib
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -59,6 +59,14 @@ class Struct:
     def _get(self, name: str) -> V:  # type: ignore[type-var]
         value: V = self._values[name]
         return value
+
+    if not TYPE_CHECKING:  # so that checkers still flag a field that does not exist
+
+        def __getattr__(self, name):
+            """A field by its name in the definition, where its Python name is another."""
+            if name != "_values" and name in self._values:
+                return self._values[name]
+            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{self._TYPE.name} is frozen; make a new one to change {name}.")

@@ -18,6 +18,10 @@ class UniqueNames:
         """Never hand out these names."""
         self._claims.update(dict.fromkeys(names))
 
+    def release(self, name: str) -> None:
+        """Let the next claim have a name that was reserved."""
+        self._claims.pop(name, None)
+
     def claim(self, wanted: str) -> str:
         """`wanted` or, if that is taken, the first free one of `wanted_1`, `wanted_2` and so on."""
         name, claim = wanted, object()

@@ -210,6 +210,11 @@ class Function:
         self.derived: dict[Hashable, Any] = {}
         """For kernels and engines: what they make from this function, to be freed with it."""
 
+    @property
+    def has_gradient_rule(self) -> bool:
+        """Whether Python code gives its gradient. No file can hold that."""
+        return False
+
     def with_outputs(self, outputs: Sequence[Operand[Any]]) -> Function:
         """The same function, giving other operands of its graph. It shares the name and state."""
         return Function(self.name, self.graph, self.inputs, outputs, self.effects)

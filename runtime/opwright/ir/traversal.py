@@ -56,6 +56,17 @@ def function_operations(function: Function) -> list[Operation]:
     return operations_for(function.outputs, function.inputs, function.effects)
 
 
+def with_called(ops: Iterable[Operation]) -> list[Operation]:
+    """`ops`, and then those of each function that they call, once."""
+    found, seen = list(ops), set()
+    for op in found:
+        for function in op.call.functions:
+            if function not in seen:
+                seen.add(function)
+                found += function_operations(function)
+    return found
+
+
 def without_kernels(ops: Sequence[Operation]) -> list[Operation]:
     """Those of `ops`, and of the functions and composites that they call, that cannot run."""
     missing, pending = [], list(ops)

@@ -144,6 +144,9 @@ class Rebuild(Graph):
 
 
 def _is_pure(call: Call) -> bool:
+    if call.expansion is None and call.functions and call.op_type.find("rewrite"):
+        # A call that only hands on its arguments must not keep the ops around it from fusing.
+        return not (call.has_state or any(map(function_operations, call.functions)))
     return call.is_pure if call.expansion is None else not call.has_state
 
 

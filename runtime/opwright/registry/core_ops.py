@@ -14,10 +14,10 @@ import numpy as np
 
 from opwright.dtypes import Array, DType, String
 from opwright.errors import ArgumentError
-from opwright.registry.decorators import gradient, kernel, shape_rule
+from opwright.registry.decorators import composite, gradient, kernel, shape_rule
 from opwright.registry.op_set import OpSet
 from opwright.shapes import Shape
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, ListType, OpDef
 
 CORE = OpSet("opwright", {})
 
@@ -39,11 +39,24 @@ ADD_N = CORE.define(
         (AttrDef("N", "int", minimum=1), _T),
     )
 )
+IDENTITY_N = CORE.define(
+    OpDef(
+        "IdentityN",
+        (ArgDef("input", "T"),),
+        (ArgDef("output", "T"),),
+        (AttrDef("T", ListType("type")),),
+    )
+)
 
 
 def identity_kernel(x: Array) -> Array:
     """The kernel for an op that hands its input on. A drawing hides such a copy of a constant."""
     return x
+
+
+@composite(IDENTITY_N)
+def _identity_n(scope: object, input: list[Any]) -> list[Any]:
+    return input
 
 
 @shape_rule(CONST)

@@ -6,8 +6,9 @@ import math
 from typing import Any
 
 from opwright.errors import OpwrightError
+from opwright.formats import Budget
 from opwright_tf.protos import DTYPE_NAMES, REF_OFFSET, Message
-from opwright_tf.tensors import Allowance, read_tensor
+from opwright_tf.tensors import read_tensor
 
 from opwright_gen.importers.draft import shortest_float32
 
@@ -84,7 +85,7 @@ def _tensor(proto: Message) -> dict[str, Any]:
     if math.prod(shape) > _LARGEST_TENSOR:
         raise Inexpressible(f"the tensor has more than {_LARGEST_TENSOR} values")
     try:
-        values = read_tensor(proto, Allowance(_LARGEST_TENSOR * _WIDEST_DTYPE)).ravel().tolist()
+        values = read_tensor(proto, Budget(_LARGEST_TENSOR * _WIDEST_DTYPE)).ravel().tolist()
     except OpwrightError as error:
         raise Inexpressible(str(error)) from None
     return {"dtype": dtype, "shape": shape, "values": [_element(each, dtype) for each in values]}

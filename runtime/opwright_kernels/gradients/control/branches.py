@@ -32,7 +32,7 @@ Grads = Sequence[Operand[Any] | None]
 
 @gradient(PartitionedCall, StatefulPartitionedCall)
 def call_gradient(scope: Scope, inputs: PartitionedCall.Inputs, grads: Grads) -> Gradients:
-    if isinstance(inputs.f, CustomFunction) and inputs.f.origin.rule is not None:
+    if isinstance(inputs.f, CustomFunction) and inputs.f.has_gradient_rule:
         return {"args": inputs.f.apply_rule(scope, inputs.args, grads, wanted_inputs())}
 
     def add(scope: Scope, functions: Sequence[Function], arguments: Operands) -> Operation:

@@ -7,41 +7,44 @@ input, and each branch gets the merge again, with the inputs that can still have
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
+from typing import Any
 
-from opwright_tf.catalog import Catalog
-from opwright_tf.nodes import Body, Namer, Node, Port
-from opwright_tf.raising.guards import Guards
-from opwright_tf.raising.plain import int32
-from opwright_tf.raising.regions import irregular, outer_controls, outer_ports, passing_on
-from opwright_tf.raising.sharing import Grouper
+import numpy as np
+from opwright.extend import UniqueNames
+from opwright.formats import Node, OpCatalog, Port, Subgraph, free_ports
+
+from opwright_tf.control_flow.guards import Guards
+from opwright_tf.control_flow.normalizing import int32
+from opwright_tf.control_flow.regions import irregular, outer_controls, passing_on, role
+from opwright_tf.control_flow.sharing import Grouper
 
 
-def raise_branches(
-    nodes: Mapping[str, Node], namer: Namer, kept: Container[str], catalog: Catalog
+def recover_branches(
+    nodes: Mapping[str, Node], names: UniqueNames, kept: Container[str], catalog: OpCatalog
 ) -> dict[str, Node]:
     """Guarded nodes have no value outside their branch, so they go, unless they must be `kept`."""
     guards = _without_foregone_switches(Guards(nodes))
-    raised: list[Node] = []
+    recovered: list[Node] = []
     undecided: dict[Port, list[Node]] = {}
     for node in guards.order:
         if guards.is_inside(node.name):
             if node.name in kept:
-                raised.append(irregular(node, "it is needed outside its branch"))
-        elif node.role != "Merge" or node.problem:
-            raised.append(node)
+                recovered.append(irregular(node, "it is needed outside its branch"))
+        elif role(node) != "Merge" or node.problem:
+            recovered.append(node)
         elif node.inputs and not guards.of(node.inputs[0]):
-            raised += _decided(node, namer)
+            recovered += _decided(node, names)
         elif predicate := guards.first_predicate(node):
             undecided.setdefault(predicate, []).append(node)
         else:
-            raised.append(irregular(node, "it may get no value"))
+            recovered.append(irregular(node, "it may get no value"))
     grouper = Grouper(guards, catalog)
     for predicate, merges in undecided.items():
         groups, impossible = grouper.groups(merges)
-        raised += (node for group in groups for node in _as_if(group, predicate, guards, namer))
+        recovered += (node for group in groups for node in _as_if(group, predicate, guards, names))
         reason = "it needs a value with state, such as a random one, from an earlier branch"
-        raised += (irregular(merge, reason) for merge in impossible)
-    return {node.name: node for node in raised}
+        recovered += (irregular(merge, reason) for merge in impossible)
+    return {node.name: node for node in recovered}
 
 
 def _without_foregone_switches(guards: Guards) -> Guards:
@@ -49,7 +52,7 @@ def _without_foregone_switches(guards: Guards) -> Guards:
 
     The gradient of a loop inside a branch switches once more on that branch's predicate.
     """
-    steps = (node for node in guards.order if node.proto.op == "NextIteration")
+    steps = (node for node in guards.order if node.source and node.source.op == "NextIteration")
     known = {literal for node in steps for literal in guards.of(Port(node.name))}
     if not known:
         return guards
@@ -73,28 +76,36 @@ def _without_foregone_switches(guards: Guards) -> Guards:
 
 def _positions(merge: Node) -> Sequence[int]:
     """Where each input that a `Merge` still has stood in the file."""
-    positions: Sequence[int] = merge.attrs.get("positions", range(len(merge.inputs)))
-    return positions
+    positions = merge.attrs.get("positions")
+    return positions if isinstance(positions, list) else range(len(merge.inputs))
 
 
-def _decided(merge: Node, namer: Namer) -> list[Node]:
-    index = int32(namer(f"{merge.name}/value_index"), _positions(merge)[0])
+def _decided(merge: Node, names: UniqueNames) -> list[Node]:
+    index = int32(names.claim(f"{merge.name}/value_index"), _positions(merge)[0])
     inputs = [merge.inputs[0], Port(index.name)]
     return [index, Node(merge.name, "IdentityN", inputs, merge.controls)]
 
 
-def _as_if(merges: Sequence[Node], predicate: Port, guards: Guards, namer: Namer) -> list[Node]:
+def _as_if(
+    merges: Sequence[Node], predicate: Port, guards: Guards, names: UniqueNames
+) -> list[Node]:
     regions = [_branch(merges, predicate, outcome, guards) for outcome in (True, False)]
-    parameters = outer_ports(regions)
+    parameters = free_ports(regions)
     awaited = [name for name in outer_controls(regions) if not guards.is_inside(name)]
     results = [Port(merge.name, position) for merge in merges for position in (0, 1)]
     prefix = merges[0].name.rpartition("/")[0] or "cond"
     stem = prefix.replace("/", "_")
-    attrs = {
-        f"{side}_branch": Body(f"{stem}_{side}", region, parameters, results)
+    attrs: dict[str, Any] = {
+        f"{side}_branch": Subgraph(f"{stem}_{side}", region, parameters, results)
         for side, region in zip(("then", "else"), regions, strict=True)
     }
-    choice = Node(namer(f"{prefix}/If"), "If", [predicate, *parameters], awaited, attrs=attrs)
+    choice = Node(
+        names.claim(f"{prefix}/If"),
+        "If",
+        [predicate, *parameters],
+        awaited,
+        attrs | {"Tcond": np.bool_},
+    )
     return [choice] + [
         Node(merge.name, "IdentityN", [Port(choice.name, 2 * at), Port(choice.name, 2 * at + 1)])
         for at, merge in enumerate(merges)
@@ -115,9 +126,11 @@ def _branch(
         ]
         node = node._replace(inputs=inputs)
         own = guards.predicates.get(node.name)
-        if node.role == "Merge":
+        if role(node) == "Merge":
             positions = [_positions(node)[at] for at in live]
-            node = node._replace(inputs=[inputs[at] for at in live], attrs={"positions": positions})
+            node = node._replace(
+                inputs=[inputs[at] for at in live], attrs={**node.attrs, "positions": positions}
+            )
         elif own is not None and not guards.of(own):
             # All switches on one predicate must name it alike, but wait for what they waited for.
             node = node._replace(inputs=[inputs[0], own], controls=[*node.controls, inputs[1].node])

@@ -4,38 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from opwright_tf.nodes import Node, Port
+from opwright.formats import Node, Port
 
 VARIABLE_OPS = ("Variable", "VariableV2")
+
+
+def role(node: Node) -> str:
+    """The op without the prefix of those that pass references on, or `""` for an outside op."""
+    return "" if node.op_set else node.op.removeprefix("Ref")
+
+
+def frame_name(enter: Node) -> str:
+    return str(enter.attrs.get("frame_name", ""))
 
 
 def passing_on(node: Node, port: Port, nodes: Mapping[str, Node]) -> Node:
     """What takes the place of a control-flow node that only hands on the value at `port`."""
     source = nodes.get(port.node)
-    if node.op != node.role and source is not None and source.op in VARIABLE_OPS:
+    if node.op.startswith("Ref") and source is not None and source.op in VARIABLE_OPS:
         return reopened(source, node.name, node.controls)
-    return node._replace(op="Identity", inputs=[port], attrs={})
+    attrs = {"T": node.attrs["T"]} if "T" in node.attrs else {}
+    return node._replace(op="Identity", inputs=[port], attrs=attrs)
 
 
 def reopened(variable: Node, name: str, controls: Sequence[str]) -> Node:
     """A reference cannot be passed to a function, so the function opens the variable itself."""
-    shared = variable.proto.attr.get("shared_name")
-    key = shared.s if shared is not None and shared.s else variable.name
-    attrs = {"shared_name": key, **variable.attrs}
+    attrs = {**variable.attrs, "shared_name": variable.attrs.get("shared_name") or variable.name}
     return variable._replace(name=name, controls=controls, attrs=attrs)
-
-
-def outer_ports(regions: Iterable[Mapping[str, Node]], bound: Iterable[Port] = ()) -> list[Port]:
-    """The values that the regions read from outside, apart from those that are `bound`."""
-    known = set(bound)
-    ports = (
-        port
-        for region in regions
-        for node in region.values()
-        for port in node.inputs
-        if port.node not in region and port not in known
-    )
-    return list(dict.fromkeys(ports))
 
 
 def outer_controls(regions: Sequence[Mapping[str, Node]], inner: Iterable[str] = ()) -> list[str]:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from opwright_tf.catalog import Catalog
-from opwright_tf.nodes import Body, Node
-from opwright_tf.raising.guards import Guards
+from opwright.formats import Node, OpCatalog, Subgraph
+
+from opwright_tf.control_flow.guards import Guards
+from opwright_tf.control_flow.regions import role
 
 _TRIVIAL = ("Const", "Identity", "Switch")
 # These have state, but a copy that runs later gives the same results.
@@ -19,7 +20,7 @@ _CONTROL_FLOW = ("Switch", "Merge", "Enter", "Exit", "NextIteration", "LoopCond"
 
 
 class Grouper:
-    def __init__(self, guards: Guards, catalog: Catalog) -> None:
+    def __init__(self, guards: Guards, catalog: OpCatalog) -> None:
         self._guards = guards
         self._catalog = catalog
         # Sets of merges are integers with a bit for each.
@@ -27,10 +28,10 @@ class Grouper:
         self._upstream: dict[str, int] = {}
         for node in guards.order:
             upstream = 0
-            for source in node.sources():
+            for source in node.predecessors():
                 upstream |= self._upstream.get(source, 0) | self._bits.get(source, 0)
             self._upstream[node.name] = upstream
-            if node.role == "Merge":
+            if role(node) == "Merge":
                 self._bits[node.name] = 1 << len(self._bits)
 
     def groups(self, merges: Sequence[Node]) -> tuple[list[list[Node]], list[Node]]:
@@ -39,7 +40,7 @@ class Grouper:
         first_users: dict[str, Node] = {}
         impossible = []
         for merge in merges:
-            region = [n for n in self._guards.region([merge], None) if n.role not in _TRIVIAL]
+            region = [n for n in self._guards.region([merge], None) if role(n) not in _TRIVIAL]
             shared: dict[str, list[Node]] = {}
             for node in region:
                 if node.name in first_users:
@@ -74,13 +75,13 @@ class Grouper:
     def _is_pure(self, node: Node) -> bool:
         definition = self._catalog.definition(node)
         if definition is None:
-            return node.role in _CONTROL_FLOW
+            return role(node) in _CONTROL_FLOW
         return not (definition.stateful or any(arg.ref for arg in definition.inputs))
 
 
 def _unnested(nodes: Iterable[Node]) -> Iterator[Node]:
     for node in nodes:
-        bodies = [value for value in node.attrs.values() if isinstance(value, Body)]
+        bodies = [value for value in node.attrs.values() if isinstance(value, Subgraph)]
         yield from (inner for body in bodies for inner in body.nodes.values())
         if not bodies:
             yield node

@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from opwright_tf.errors import LimitError
-from opwright_tf.nodes import Node, Port, in_order
+from opwright.formats import LimitError, Node, Port, topological_order
+
+from opwright_tf.control_flow.regions import role
 
 _Guard: TypeAlias = frozenset[tuple[Port, bool]]
 _ALWAYS: _Guard = frozenset()
@@ -26,9 +27,9 @@ class Guards:
         """For each `Switch`, where its predicate first comes from."""
         self._origins: dict[str, Port] = {}
         self._of_node: dict[str, _Guard] = {}
-        self.order = in_order(nodes)
+        self.order = topological_order(nodes)
         for node in self.order:
-            is_switch = node.role == "Switch" and len(node.inputs) == 2
+            is_switch = role(node) == "Switch" and len(node.inputs) == 2
             if is_switch:
                 self.predicates[node.name] = self._origin(node.inputs[1])
             if is_switch or (node.op == "Identity" and node.inputs):
@@ -40,7 +41,7 @@ class Guards:
 
     def _work_out(self, node: Node) -> _Guard:
         guards = list(map(self.of, node.inputs))
-        if node.role == "Merge" and guards:
+        if role(node) == "Merge" and guards:
             possible = [g for g in guards if not any((p, not value) in g for p, value in g)]
             return frozenset.intersection(*(possible or guards))
         guard = _ALWAYS.union(*guards, *(self._of_node.get(name, ()) for name in node.controls))
@@ -73,4 +74,4 @@ class Guards:
             live += [name for name in node.controls if excluded not in self._of_node.get(name, ())]
             return filter(self.is_inside, live)
 
-        return in_order(self.nodes, [merge.name for merge in merges], sources)
+        return topological_order(self.nodes, [merge.name for merge in merges], sources)

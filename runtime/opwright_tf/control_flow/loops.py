@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from opwright_tf.nodes import Body, Namer, Node, Port, in_order, reachable
-from opwright_tf.raising.regions import irregular, outer_controls, outer_ports, passing_on
+from opwright.extend import UniqueNames
+from opwright.formats import Node, Port, Subgraph, free_ports, reachable, topological_order
+
+from opwright_tf.control_flow.regions import frame_name, irregular, outer_controls, passing_on, role
 
 
 class _Frame(NamedTuple):
@@ -25,54 +27,56 @@ class _IrregularLoop(Exception):
     pass
 
 
-def raise_loops(nodes: Mapping[str, Node], namer: Namer) -> dict[str, Node]:
-    raised = dict(nodes)
+def recover_loops(nodes: Mapping[str, Node], names: UniqueNames) -> dict[str, Node]:
+    recovered = dict(nodes)
     for frame in _outermost_frames(nodes):
         for name in frame.members:
-            del raised[name]
+            del recovered[name]
         try:
-            replacements = _as_while(frame, nodes, namer) if frame.exits else []
+            replacements = _as_while(frame, nodes, names) if frame.exits else []
         except _IrregularLoop as error:
             replacements = [irregular(node, str(error)) for node in frame.exits]
-        raised.update((node.name, node) for node in replacements)
-    return raised
+        recovered.update((node.name, node) for node in replacements)
+    return recovered
 
 
 def forward_order(nodes: Mapping[str, Node]) -> list[Node]:
     """The nodes in order, if the edges that close loops are ignored."""
 
     def sources(node: Node) -> Iterator[str]:
-        if node.role != "Merge":
-            return node.sources()
-        return (s for s in node.sources() if s not in nodes or nodes[s].role != "NextIteration")
+        if role(node) != "Merge":
+            return node.predecessors()
+        return (
+            s for s in node.predecessors() if s not in nodes or role(nodes[s]) != "NextIteration"
+        )
 
-    return in_order(nodes, sources=sources)
+    return topological_order(nodes, predecessors=sources)
 
 
 def _outermost_frames(nodes: Mapping[str, Node]) -> list[_Frame]:
-    frames: dict[bytes, _Frame] = {}
-    places: dict[str, tuple[int, bytes]] = {}  # how deep a node's outputs are, and in what frame
+    frames: dict[str, _Frame] = {}
+    places: dict[str, tuple[int, str]] = {}  # how deep a node's outputs are, and in what frame
     for node in forward_order(nodes):
-        depth, name = max((places[s] for s in node.sources() if s in places), default=(0, b""))
-        if node.role == "Enter":
+        depth, name = max((places[s] for s in node.predecessors() if s in places), default=(0, ""))
+        if role(node) == "Enter":
             if not depth:
-                name = node.frame
+                name = frame_name(node)
             depth += 1
         if not depth:
             continue
         frame = frames.setdefault(name, _Frame({}, [], []))
-        if node.role == "Exit" and depth == 1:
+        if role(node) == "Exit" and depth == 1:
             frame.exits.append(node)
             continue
         frame.members[node.name] = node
         if depth == 1:
             frame.own.append(node)
-        places[node.name] = depth - (node.role == "Exit"), name
+        places[node.name] = depth - (role(node) == "Exit"), name
     return list(frames.values())
 
 
-def _as_while(frame: _Frame, nodes: Mapping[str, Node], namer: Namer) -> list[Node]:
-    conditions = [node for node in frame.own if node.role == "LoopCond"]
+def _as_while(frame: _Frame, nodes: Mapping[str, Node], names: UniqueNames) -> list[Node]:
+    conditions = [node for node in frame.own if role(node) == "LoopCond"]
     if len(conditions) != 1:
         raise _IrregularLoop(f"its frame has {len(conditions)} LoopCond nodes")
     condition = Port(conditions[0].name)
@@ -80,14 +84,14 @@ def _as_while(frame: _Frame, nodes: Mapping[str, Node], namer: Namer) -> list[No
     switches = {
         node.name: node
         for node in frame.own
-        if node.role == "Switch" and list(node.inputs[1:]) == [condition]
+        if role(node) == "Switch" and list(node.inputs[1:]) == [condition]
     }
     inside = _without_frame_nodes(frame, variables, switches, nodes)
 
     steps = [Port(step.name) for _, step in variables.values()]
     regions = [reachable(inside, [port.node for port in ends]) for ends in ([condition], steps)]
     current = list(map(Port, variables))
-    constants = outer_ports(regions, current)
+    constants = free_ports(regions, current)
     parameters = current + constants
     starts = [start for start, _ in variables.values()]
     awaited = outer_controls([*regions, {node.name: node for node in starts}], frame.members)
@@ -95,22 +99,22 @@ def _as_while(frame: _Frame, nodes: Mapping[str, Node], namer: Namer) -> list[No
     prefix = condition.node.rpartition("/")[0] or "while"
     stem = prefix.replace("/", "_")
     attrs = {
-        "cond": Body(f"{stem}_cond", regions[0], parameters, [condition]),
-        "body": Body(f"{stem}_body", regions[1], parameters, steps + constants),
+        "cond": Subgraph(f"{stem}_cond", regions[0], parameters, [condition]),
+        "body": Subgraph(f"{stem}_body", regions[1], parameters, steps + constants),
     }
     inputs = [_only_input(start) for start in starts] + constants
-    loop = Node(namer(f"{prefix}/While"), "While", inputs, awaited, attrs=attrs)
+    loop = Node(names.claim(f"{prefix}/While"), "While", inputs, awaited, attrs=attrs)
 
     positions = {port: position for position, port in enumerate(current)}
-    raised = [loop]
+    recovered = [loop]
     for node in frame.exits:
         switch = switches.get(_only_input(node).node)
         if switch is None or switch.inputs[0] not in positions:
             raise _IrregularLoop(f"{node.name!r} does not read a loop variable")
         result = Port(loop.name, positions[switch.inputs[0]])
         outside = [name for name in node.controls if name not in frame.members]
-        raised.append(passing_on(node._replace(controls=outside), result, nodes))
-    return raised
+        recovered.append(passing_on(node._replace(controls=outside), result, nodes))
+    return recovered
 
 
 def _only_input(node: Node) -> Port:
@@ -123,9 +127,9 @@ def _variables(frame: _Frame) -> dict[str, tuple[Node, Node]]:
     """For the `Merge` of each loop variable, its `Enter` and its `NextIteration`."""
     variables = {}
     for node in frame.own:
-        if node.role == "Merge":
+        if role(node) == "Merge":
             sources = [frame.members[p.node] for p in node.inputs if p.node in frame.members]
-            by_role = {source.role: source for source in sources}
+            by_role = {role(source): source for source in sources}
             if "NextIteration" in by_role:
                 if len(node.inputs) != 2 or "Enter" not in by_role:
                     raise _IrregularLoop(f"{node.name!r} is not a loop variable")
@@ -148,7 +152,7 @@ def _without_frame_nodes(
     for node in frame.own:
         if node.name in switches:
             inside[node.name] = passing_on(node, node.inputs[0], nodes)
-        elif node.role in ("Enter", "LoopCond", "NextIteration"):
+        elif role(node) in ("Enter", "LoopCond", "NextIteration"):
             node = inside[node.name]
             inside[node.name] = passing_on(node, _only_input(node), nodes)
     return inside

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-
-from opwright_tf.nodes import Namer, Node, Port
+from opwright.extend import UniqueNames
+from opwright.formats import Node, Port
 
 _MAX_WAYS = 256
 
@@ -16,22 +16,22 @@ def int32(name: str, value: int, controls: Sequence[str] = ()) -> Node:
     return Node(name, "Const", (), controls, attrs=attrs)
 
 
-def without_triggers(nodes: Mapping[str, Node], namer: Namer) -> dict[str, Node]:
+def without_triggers(nodes: Mapping[str, Node], names: UniqueNames) -> dict[str, Node]:
     """A `ControlTrigger` waits for nodes that may not run: for a merge of each with a constant."""
     changed = dict(nodes)
     for trigger in (node for node in nodes.values() if node.op == "ControlTrigger"):
         merges = []
         for awaited in trigger.controls:
-            done = int32(namer(f"{trigger.name}/done"), 1, [awaited])
-            skipped = int32(namer(f"{trigger.name}/skipped"), 0)
-            merges.append(namer(f"{trigger.name}/Merge"))
+            done = int32(names.claim(f"{trigger.name}/done"), 1, [awaited])
+            skipped = int32(names.claim(f"{trigger.name}/skipped"), 0)
+            merges.append(names.claim(f"{trigger.name}/Merge"))
             merge = Node(merges[-1], "Merge", [Port(done.name), Port(skipped.name)])
             changed.update((node.name, node) for node in (done, skipped, merge))
         changed[trigger.name] = Node(trigger.name, "NoOp", (), merges)
     return changed
 
 
-def without_many_way_switches(nodes: Mapping[str, Node], namer: Namer) -> Mapping[str, Node]:
+def without_many_way_switches(nodes: Mapping[str, Node], names: UniqueNames) -> Mapping[str, Node]:
     """A `_SwitchN`, which is what freezing makes of a `Case`, becomes a tree of `Switch`es."""
     switches = [node for node in nodes.values() if node.op == "_SwitchN" and _ways(node)]
     if not switches:
@@ -40,14 +40,14 @@ def without_many_way_switches(nodes: Mapping[str, Node], namer: Namer) -> Mappin
     predicates: dict[tuple[Port, int], Port] = {}
 
     def add(op: str, *inputs: Port) -> Port:
-        name = namer(f"{switch.name}/{op}")
+        name = names.claim(f"{switch.name}/{op}")
         changed[name] = Node(name, op, inputs, switch.controls)
         return Port(name)
 
     def is_below(index: Port, limit: int) -> Port:
         """An index that is out of range, even a negative one, chooses the last way."""
         if (index, limit) not in predicates:
-            bounds = [int32(namer(f"{switch.name}/bound"), bound) for bound in (0, limit)]
+            bounds = [int32(names.claim(f"{switch.name}/bound"), bound) for bound in (0, limit)]
             changed.update((node.name, node) for node in bounds)
             low, high = (Port(node.name) for node in bounds)
             tests = add("GreaterEqual", index, low), add("Less", index, high)
@@ -72,8 +72,12 @@ def without_many_way_switches(nodes: Mapping[str, Node], namer: Namer) -> Mappin
 
 def _ways(switch: Node) -> int:
     """How many outputs it has, or 0 if it is malformed."""
-    count: int = switch.proto.attr["num_outs"].i if "num_outs" in switch.proto.attr else 0
-    return count if len(switch.inputs) == 2 and 0 < count <= _MAX_WAYS else 0
+    count = switch.attrs.get("num_outs")
+    return (
+        count
+        if isinstance(count, int) and len(switch.inputs) == 2 and 0 < count <= _MAX_WAYS
+        else 0
+    )
 
 
 def _rewired(node: Node, ports: Mapping[Port, Port]) -> Node:
