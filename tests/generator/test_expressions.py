@@ -253,3 +253,19 @@ def test_axes_and_attrs_keep_names_that_the_language_uses(project):
     """)
     made = ops.Op.create(Graph().scope, np.ones((1, 2, 3), np.int32), sum=4)
     assert made.shape == (1, 6, 12, None, None)
+
+
+def test_a_field_is_read_by_its_name_in_the_definition(project):
+    fields = "{name: lambda, type: int, minimum: 0}, {name: lo, python_name: low, type: int}"
+    project.write("opset.yaml", f"package: {project.name}\nstructs: {{S: {{fields: [{fields}]}}}}")
+    ops = project.build("""
+        ops:
+          - name: Op
+            outputs: [{name: y, type: bool, shape: "s.lambda s.lo"}]
+            attrs: [{name: s, type: S}]
+            constraints: [s.lambda > s.lo]
+    """)
+    scope = Graph().scope
+    assert ops.Op.create(scope, ops.S(lambda_=3, low=2)).shape == (3, 2)
+    with pytest.raises(ValueError, match=r"s\.lambda is 1, s\.lo is 2"):
+        ops.Op.create(scope, ops.S(lambda_=1, low=2))
