@@ -1,14 +1,9 @@
 """mypy and pyright infer output dtypes, and flag exactly the lines that are marked as mistakes."""
 
-import json
-import subprocess
-import sys
-
 import pytest
 
-from tests.conftest import ROOT
+from tests.generator.type_checkers import CHECKERS, assert_flags_only_mistakes, mypy_lines
 
-ROOTS = [str(ROOT / name) for name in ("generated", "runtime")]
 PROGRAM = """\
 from typing import Any, Literal, assert_type
 
@@ -86,30 +81,9 @@ BiasAdd.create(scope, x, x, attrs=AvgPoolGrad.Attrs())  # mistake: another op's 
 """
 
 
-def mypy_lines(path):
-    (path.parent / "mypy.ini").write_text(f"[mypy]\nmypy_path = {','.join(ROOTS)}\n")
-    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "-O", "json"]
-    command += ["--cache-dir", ROOT / ".mypy_cache" / "tests", path.name]
-    output = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, check=False)
-    found = map(json.loads, output.stdout.splitlines())
-    return {each["line"]: each["message"] for each in found if each["severity"] == "error"}
-
-
-def pyright_lines(path):
-    (path.parent / "pyrightconfig.json").write_text(json.dumps({"extraPaths": ROOTS}))
-    command = [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable]
-    output = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, check=False)
-    found = json.loads(output.stdout)["generalDiagnostics"]
-    return {each["range"]["start"]["line"] + 1: each["message"] for each in found}
-
-
-@pytest.mark.parametrize("checker", [mypy_lines, pyright_lines])
+@pytest.mark.parametrize("checker", CHECKERS)
 def test_a_type_checker_flags_the_mistakes_and_nothing_else(tmp_path, checker):
-    path = tmp_path / "program.py"
-    path.write_text(PROGRAM)
-    flagged = checker(path)
-    for number, line in enumerate(PROGRAM.splitlines(), 1):
-        assert (number in flagged) == ("# mistake" in line), f"{line}\n{flagged.get(number)}"
+    assert_flags_only_mistakes(checker, tmp_path / "program.py", PROGRAM)
 
 
 def test_groups_whose_facades_have_one_name_stay_apart(project):

@@ -117,9 +117,11 @@ def op_sets(draw):
     return [(draw(st.sampled_from(GROUPS)), draw(op(name))) for name in names]
 
 
-def write(folder, placed_ops):
+def write(folder, placed_ops, header=None):
     folder.mkdir()
-    (folder / "opset.yaml").write_text(settings_text({"package": fresh_package()}))
+    (folder / "opset.yaml").write_text(
+        settings_text({"package": fresh_package(), **(header or {})})
+    )
     for index, (group, fields) in enumerate(placed_ops):
         (folder / f"{index}.yaml").write_bytes(ops_text(group, [fields]).encode())
 
@@ -202,6 +204,63 @@ def test_whatever_generates_passes_the_linter_and_both_type_checkers(tmp_path):
         folder = tmp_path / fresh_package()
         write(folder, placed_ops)
         opwright("generate", folder, "--out", tmp_path / "out")
+
+    generate()
+    assert len(list((tmp_path / "out").iterdir())) > 100
+    assert_lints_and_type_checks(tmp_path / "out")
+
+
+MAPS = {"m": {"float32": "int32", "bfloat16": "int32"}, "n": {"int32": "bool", "bool": "qint8"}}
+
+
+@st.composite
+def op_set_with_named_types(draw):
+    """A header with an enum and a struct, and an op whose dtypes flow in every way."""
+    names = st.sampled_from([name for name in OP_NAMES + MEMBERS if name.isalnum()])
+    enum, struct = draw(st.lists(names, min_size=2, max_size=2, unique=True))
+    fields = [draw(attr(name)) for name in draw(st.lists(members, max_size=3, unique=True))]
+    fields = [each for each in fields if not re.search("tensor|func", each["type"])]
+    fields.append({"name": draw(names), "type": enum, **sometimes(draw, optional=st.just(True))})
+    header = {
+        "enums": {enum: {"values": ["A", draw(texts)], "doc": draw(texts)}},
+        "structs": {struct: {"fields": fields, "doc": draw(texts)}},
+        "dtype_maps": MAPS,
+    }
+    attrs = [{"name": draw(names), "type": draw(st.sampled_from([enum, f"list[{struct}]"]))}]
+    attrs.append({"name": "held", "type": "tensor", "optional": draw(st.booleans())})
+    for name in "ABC":
+        allowed = st.lists(st.sampled_from(DTYPES[:5]), min_size=1, max_size=3, unique=True)
+        each = {"name": name, "type": "type", **sometimes(draw, allowed=allowed)}
+        defaults = [{}, {"default": each.get("allowed", DTYPES)[0]}, {"optional": True}]
+        lent = [{"default_from": "A"}, {"default_from": "held"}] * (name != "A")
+        attrs.append(each | draw(st.sampled_from(defaults + lent)))
+    words = st.lists(st.sampled_from(["A", "B", "bool"]), max_size=2).map(", ".join)
+    signature = f"({draw(words)}) -> ({draw(words)})"
+    body = {"name": "body", "type": "func", "signature": signature, "optional": draw(st.booleans())}
+    types = st.sampled_from(["A", "A", "B", "C", "m(A)", "n(A)", "m(B)"])
+    inputs, outputs = (
+        [
+            {"name": name, "type": draw(types), **sometimes(draw, optional=st.just(True))}
+            for name in group[: draw(st.integers(0, 2))]
+        ]
+        for group in ("pq", "rs")
+    )
+    op = {"name": "Made", "inputs": inputs, "outputs": outputs, "attrs": [*attrs, body]}
+    return header, [(draw(st.sampled_from(["", "nn"])), op)]
+
+
+@pytest.mark.slow
+def test_named_types_and_dtype_maps_import_lint_and_type_check(tmp_path):
+    @settings(SEEDED, max_examples=250)
+    @given(op_set_with_named_types())
+    def generate(drawn):
+        folder = tmp_path / fresh_package()
+        write(folder, drawn[1], drawn[0])
+        if opwright("check", folder).exit_code == 0:
+            op_set = load(folder)
+            with generated(op_set, tmp_path / "out") as package:
+                made = package.op_class("Made")._TYPE.definition
+                assert repr(made) == repr(op_set.ops[0].definition)
 
     generate()
     assert len(list((tmp_path / "out").iterdir())) > 100

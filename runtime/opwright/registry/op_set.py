@@ -47,6 +47,7 @@ class OpSet:
         index: For each op, `"group:Class"`. The root group has no name.
         kernels: The package that registers kernels and rules. It is imported on first use.
         operators: For each Python operator, the ops that back it.
+        metadata: The free data of its `opset.yaml`.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class OpSet:
         format_version: int = FORMAT_VERSION,
         kernels: str | None = None,
         operators: Mapping[str, Sequence[str]] | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> None:
         if format_version != FORMAT_VERSION:
             raise RegistrationError(
@@ -66,6 +68,7 @@ class OpSet:
         self.package = package
         self.kernels = kernels
         self.operators = operators or {}
+        self.metadata = metadata or {}
         self._index = index
         self._types: dict[str, OpType] = {}
         self._registered: dict[tuple[Role, str], dict[object, Registration]] = {}

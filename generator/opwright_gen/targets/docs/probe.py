@@ -10,7 +10,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-ROLES = ("kernel", "composite", "gradient")
+ROLES = ("kernel", "composite", "gradient", "lowering", "upgrade")
 
 
 def load_wrappers(package: str, folders: list[str]) -> None:
@@ -36,7 +36,7 @@ def ask(
         for name, group in groups.items():
             if (role, group) not in failures:
                 try:
-                    roles[name][role] = [None] * (op_set.find(role, name) is not None)
+                    roles[name][role] = sorted(op_set.rules(role, name))
                 except OpwrightError as error:
                     failures[role, group] = str(error)
     return roles, sorted(set(failures.values()))

@@ -56,7 +56,8 @@ def check_names(op_set: OpSetDef, report: Report) -> None:
             report.error(
                 each.position, f'no {kind} can be called "{each.name}": Python needs that name.'
             )
-        claim("module", (), each.name, f"the {kind} {each.name}", each.position, "Rename one.")
+        else:
+            claim("module", (), each.name, f"the {kind} {each.name}", each.position, "Rename one.")
     for struct in op_set.structs.values():
         # The runtime reads a field by its own name, so that too must be free.
         members = field_names(struct)

@@ -223,6 +223,8 @@ def _kernel_status(roles: Roles) -> Status:
         return Status("Kernel", "Kernel", "Yes.", is_present=True)
     if roles.get("composite"):
         return Status("Kernel", "Composite", "It is built from other ops.", is_present=True)
+    if roles.get("lowering"):
+        return Status("Kernel", "Lowered", "It runs as the ops it is lowered to.", is_present=True)
     if "kernel" in roles:
         return Status("Kernel", "No kernel", "None. It can be built into a graph, but not run.")
     return Status("Kernel", "", "Unknown: no kernels were loaded for these pages.")
@@ -231,9 +233,9 @@ def _kernel_status(roles: Roles) -> Status:
 def _gradient_status(op: Op, roles: Roles) -> Status:
     if not op.differentiable:
         return Status("Gradient", "Not differentiable", "None. It is not differentiable.")
-    if roles.get("gradient"):
+    if roles.get("gradient") or op.gradient:
         return Status("Gradient", "Gradient", "Yes.", is_present=True)
-    if roles.get("composite"):
+    if roles.get("composite") or (roles.get("lowering") and not roles.get("kernel")):
         return Status("Gradient", "Gradient", "That of the ops it is built from.", is_present=True)
     if "gradient" in roles:
         return Status("Gradient", "No gradient", "None is registered.")

@@ -89,7 +89,7 @@ class TypesModule:
         self.enums = [
             EnumView(
                 Brackets(
-                    f"{enum.name}: {py['TypeAlias']} = {py['Literal']}[",
+                    f"{enum.name} = {py['Literal']}[",
                     list(map(literal, enum.values)),
                     "]",
                 ),

@@ -18,6 +18,7 @@ from opwright_gen.targets.python.names import (
     facade_name,
 )
 from opwright_gen.targets.python.source import Brackets, Code, literal
+from opwright_gen.targets.python.views.definition import DefinitionWriter
 from opwright_gen.targets.python.views.dtypes import DTypeNames, DTypesModule
 from opwright_gen.targets.python.views.methods import Method, Methods
 from opwright_gen.targets.python.views.symbols import Symbols, import_statements
@@ -69,6 +70,10 @@ class PackageView:
         if operators:
             backers = [f'"{name}": {literal(ops)}' for name, ops in sorted(operators.items())]
             items.append(Brackets("operators={", backers, "}"))
+        if op_set.metadata:
+            py = Symbols()  # plain data needs only builtins
+            writer = DefinitionWriter(py, DTypeNames(self.dtypes, py))
+            items.append(writer.value(op_set.metadata, "metadata="))
         return Brackets("OP_SET = OpSet(", items)
 
 

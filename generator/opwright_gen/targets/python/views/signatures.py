@@ -56,7 +56,7 @@ class Signatures:
         self.overloads = list(forms) if len(forms) > 1 else []
         self.implementation = next(iter(forms))
         if self.overloads:
-            case = Case(unknown=self._defaulted)
+            case = Case(unknown=self._defaulted.union(narrowings[0].narrowed))
             self.implementation = self._signature(self._lenient(case), case, self._attrs_type())
 
     def header(self, signature: Signature, name: str, first: str, wrapper: str) -> Brackets:
