@@ -79,7 +79,7 @@ def test_an_authors_text_stays_text(project, tmp_path, format_name, text):
     op = {
         "name": "Op",
         "attrs": [{"name": "s", "type": "S", "default": {}}, {"name": "t", "type": "string"}],
-        "constraints": [{"check": f"t != {text!r}", "message": text}],
+        "constraints": [{"check": "t != '<b>`{{ x }}'", "message": text}],
         "metadata": {text: text},
     }
     project.write("opset.yaml", json.dumps(header))

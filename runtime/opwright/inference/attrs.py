@@ -44,9 +44,6 @@ class Struct:
 
     def __init_subclass__(cls) -> None:
         _STRUCT_CLASSES.setdefault(id(cls._TYPE), cls)
-        # Checks read a field by its own name, which a class cannot declare if it is a keyword.
-        for name in {field.name for field in cls._TYPE.fields} - set(dir(cls)):
-            setattr(cls, name, property(operator.methodcaller("_get", name)))
 
     def __init__(self, /, **fields: Any) -> None:
         known = {field.name: field for field in self._TYPE.fields}
