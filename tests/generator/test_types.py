@@ -16,7 +16,8 @@ from opwright_ops.nn import AvgPoolGrad, BiasAdd, TopKV2
 from opwright_ops.state import VarHandleOp
 
 import opwright
-from opwright import Graph, Operand, Session
+from opwright import Graph, Operand, Session, Tape, gradients
+from opwright_flow import Variable
 
 graph = Graph()
 scope = graph.scope
@@ -62,7 +63,32 @@ def bare(inputs: BiasAdd.Inputs, typed: Less.Inputs[np.float64]) -> None:
 
 assert_type(BiasAdd.Attrs().data_format_, Literal["NHWC", "NCHW"])
 assert_type(VarHandleOp.Attrs().allowed_devices(["a"]).allowed_devices_, tuple[str, ...])
+weight = Variable(scope, x)
+assert_type(gradients(scope, x, wide)[0], Operand[np.float64])
+assert_type(gradients(scope, [x], [weight])[0], Operand[np.float32])
+assert_type(Tape().gradients(x, [wide, wide])[0], Operand[np.float64])
+assert_type(gradients(scope, x, [x, wide])[0].shape, opwright.Shape)
+assert_type(np.ones(2, np.float32) * x, Operand[np.float32])
+assert_type(np.ones(2, np.float32) - x / 2, Operand[np.float32])
+assert_type(np.float32(2) * x, Operand[np.float32])
+assert_type(0.5 * x + [[1.5]], Operand[np.float32])
+assert_type((2 * ints // 3) & 1, Operand[np.int64])
+assert_type((x > 0.5) & ~(x == 1), Operand[np.bool_])
+assert_type(text + "a", Operand[opwright.String])
+assert_type(Cast.create(scope, x, opwright.bfloat16) / 0.5, Operand[opwright.bfloat16])
+assert_type(ops.array.reshape(x, [Shape.create(scope, x)[0], 2]).output, Operand[np.float32])
+pair = Session(graph).run((Tanh.create(scope, x), ints))
+assert_type(pair, tuple[NDArray[np.float32], NDArray[np.int64]])
+assert_type(Session(graph).run((x, x, x, x, x, x, ints))[0].shape, tuple[Any, ...])
 
+ratio = ints / ints  # mistake: `/` refuses integers
+half = ints * 0.5  # mistake: a float beside integers
+is_small = ints < 0.5  # mistake: a float beside integers
+both = x & x  # mistake: floats have no bits
+flipped = ~x  # mistake: floats have no bits
+halves = ints / 2  # mistake: `/` refuses integers
+inverse = 2 / ints  # mistake: `/` refuses integers
+joined = x + "a"  # mistake: a string beside floats
 AddV2.create(scope, x, wide)  # mistake: mixed dtypes
 ops.math.add_v2(x, np.ones(2, np.float64))  # mistake: mixed dtypes, one of them an array's
 total = x + wide  # mistake: mixed dtypes in an operator

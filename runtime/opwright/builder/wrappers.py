@@ -60,7 +60,7 @@ class Wrapper(OpBacked):
         return group
 
     def __eq__(self, other: object) -> bool:
-        if is_tensor_like(other) and not isinstance(other, OpBacked):
+        if is_tensor_like(other):
             raise DTypeError(f"{self!r} is not one tensor; compare the output that you mean.")
         return isinstance(other, type(self)) and self._op is other._op
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import numbers
 import operator
 import reprlib
@@ -84,7 +85,8 @@ class Struct:
         Struct.__init__(self, **fields)
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={value!r}" for name, value in self._values.items())
+        pairs = zip(inspect.signature(type(self)).parameters, self._values.values(), strict=True)
+        fields = ", ".join(f"{keyword}={value!r}" for keyword, value in pairs)
         return f"{type(self).__name__}({fields})"
 
 

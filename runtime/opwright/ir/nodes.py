@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import index
 from types import CodeType, MappingProxyType
-from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeAlias, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypeVar
 
 from opwright.dtypes import Array, String, dtype_name
 from opwright.errors import DTypeError
 from opwright.ir.call import Call, OpType, TensorType
 from opwright.ir.layout import regroup
-from opwright.ir.operand_types import Bits, HasDType, Inexact, LiteralLike, Nested, T
+from opwright.ir.operand_types import HasDType, Nested, T
 from opwright.shapes import Shape
 from opwright.spec import UNSET, OpDef, Unset
 
@@ -23,6 +24,7 @@ __opwright_plumbing__ = True
 Site: TypeAlias = tuple[CodeType, int]
 """A place in a program: its code, and the offset of an instruction."""
 _Method = TypeVar("_Method")
+_Kind_co = TypeVar("_Kind_co", covariant=True, default=Any)
 
 
 class Owner(Protocol):
@@ -236,21 +238,33 @@ class OpBacked:
         return self._op
 
 
+class _OfKind(Protocol[T, _Kind_co]):
+    """An `Operand[T]` whose `T` is of a kind. mypy ignores the bound of a TypeVar in `self`."""
+
+    @property
+    def dtype(self) -> type[_Kind_co]: ...
+    def as_output(self) -> Output[T]: ...
+
+
+_Inexact: TypeAlias = _OfKind[T, np.inexact[Any]]
+_Bits: TypeAlias = _OfKind[T, np.integer[Any] | np.bool_]
+
+
 # The static types of the kinds of operator. A Python literal must be of the operand's kind.
 @overload
 def _arithmetic(x: Operand[T], y: Same[T] | Nested[int], /) -> Operand[T]: ...
 @overload
-def _arithmetic(x: Operand[Inexact], y: Nested[complex], /) -> Operand[Inexact]: ...
+def _arithmetic(x: _Inexact[T], y: Nested[complex], /) -> Operand[T]: ...
 @overload
 def _arithmetic(x: Operand[String], y: Nested[str], /) -> Operand[String]: ...
 def _arithmetic(x: Any, y: Any, /) -> Any: ...
-def _division(x: Operand[Inexact], y: Same[Inexact] | Nested[complex], /) -> Operand[Inexact]: ...  # type: ignore[empty-body]
-def _bitwise(x: Operand[Bits], y: Same[Bits] | Nested[int], /) -> Operand[Bits]: ...  # type: ignore[empty-body]
 @overload
 def _ordering(x: Operand[T], y: Same[T] | Nested[int], /) -> Operand[np.bool_]: ...
 @overload
-def _ordering(x: Operand[Inexact], y: Nested[float], /) -> Operand[np.bool_]: ...
+def _ordering(x: _Inexact[T], y: Nested[float], /) -> Operand[np.bool_]: ...
 def _ordering(x: Any, y: Any, /) -> Any: ...
+def _division(x: _Inexact[T], y: Same[T] | Nested[complex], /) -> Operand[T]: ...  # type: ignore[empty-body]
+def _bitwise(x: _Bits[T], y: Same[T] | Nested[int], /) -> Operand[T]: ...  # type: ignore[empty-body]
 
 
 def _binary(typed_like: _Method, operator: str, reflected: bool = False) -> _Method:
@@ -373,8 +387,8 @@ class Operand(OpBacked, Generic[T]):
     def __neg__(self) -> Operand[T]:
         return self._apply("neg")
 
-    def __invert__(self: Operand[Bits]) -> Operand[Bits]:
-        return self._apply("invert")
+    def __invert__(self: _Bits[T]) -> Operand[T]:
+        return self.as_output()._apply("invert")
 
     def __abs__(self) -> Operand[T]:
         return self._apply("abs")
@@ -440,8 +454,8 @@ def same_tensor(a: Operand[Any], b: Operand[Any]) -> bool:
 
 
 Same: TypeAlias = Operand[T] | HasDType[T]
-_Item: TypeAlias = Operand[T] | complex
+_Item: TypeAlias = Operand[T] | complex | str | bytes
 OperandLike: TypeAlias = (
-    Operand[T] | HasDType[T] | LiteralLike | Sequence[_Item[T] | Sequence[_Item[T]]]
+    _Item[T] | HasDType[T] | Sequence[_Item[T] | Sequence[_Item[T] | Sequence[Any]]]
 )
 """What can be passed for an input of dtype `T`."""

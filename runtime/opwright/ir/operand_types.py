@@ -7,8 +7,6 @@ import numpy as np
 from typing_extensions import TypeVar
 
 T = TypeVar("T", bound=np.generic, default=Any)
-Inexact = TypeVar("Inexact", bound=np.inexact[Any])
-Bits = TypeVar("Bits", bound=np.integer[Any] | np.bool_)
 _T_co = TypeVar("_T_co", bound=np.generic, covariant=True)
 _Leaf = TypeVar("_Leaf")
 
