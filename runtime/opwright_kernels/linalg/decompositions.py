@@ -127,8 +127,8 @@ def square_root(x: Array) -> Array:
     # Not SciPy's `sqrtm`, whose warnings only a change to the whole process's filters would stop.
     upper, basis = np.empty((2, *x.shape), np.complex128)
     for index in np.ndindex(x.shape[:-2]):
-        schur = scipy.linalg.schur(x[index].astype(np.result_type(x, np.float64)))
-        upper[index], basis[index] = schur if x.dtype.kind == "c" else scipy.linalg.rsf2csf(*schur)
+        matrix = x[index].astype(np.complex128)
+        upper[index], basis[index] = scipy.linalg.schur(matrix, check_finite=False)
     root: Array = basis @ _triangular_root(upper) @ conjugate_transpose(basis)
     if x.dtype.kind != "c":
         # A matrix with a negative eigenvalue has no real root.
