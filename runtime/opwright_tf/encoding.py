@@ -17,6 +17,7 @@ from opwright_tf.tensors import dtype_number, write_shape, write_tensor
 
 # Late enough that an empty shape means a scalar, and early enough for the older bundled ops.
 _PRODUCER = 24
+_STATE_OPS = ("VarHandleOp", "VariableV2", "HashTableV2", "MutableHashTableV2")
 
 
 class GraphDefWriter(GraphWriter):
@@ -135,8 +136,8 @@ def _encode_node(proto: Message, node: Node, prefix: str) -> None:
         proto.CopyFrom(node.source)
     proto.name, proto.device = node.name, node.device
     proto.input[:] = [*map(_port_text, node.inputs), *(f"^{name}" for name in node.controls)]
-    if proto.op == "VarHandleOp" and not proto.attr["shared_name"].s:
-        # To TensorFlow, all variables without a name are one.
+    if proto.op in _STATE_OPS and not proto.attr["shared_name"].s:
+        # To TensorFlow, all handles without a name are one, and each copy of a table is another.
         proto.attr["shared_name"].s = (prefix + node.name).encode()
 
 

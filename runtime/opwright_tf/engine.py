@@ -94,9 +94,10 @@ class _TensorFlowExecutor:
         if not (fetches or targets):
             return lambda arrays: []
         request = (*(x.name for x in feeds), None, *(y.name for y in fetches), *targets)
-        if request not in self._copies:
-            self._copies[request] = self._ordered_copies(operations_for(fetches, feeds, targets))
-        ops = ChainMap(self._copies[request], self._ops)
+        needed = operations_for(fetches, feeds, targets)
+        if copies := self._copies.get(request) or self._ordered_copies(needed):
+            self._copies[request] = copies
+        ops = ChainMap(copies, self._ops)
         fed = [ops[x.op.name].outputs[x.index] for x in feeds]
         wanted = [ops[y.op.name].outputs[y.index] for y in fetches]
         wanted += [ops[op.name] for op in targets]

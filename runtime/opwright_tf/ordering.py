@@ -6,7 +6,17 @@ from collections.abc import Iterable
 
 from opwright import Operation, Resource
 
-_READERS = ("ReadVariableOp", "ResourceGather", "LookupTableFind", "LookupTableSize", "Var")
+_READERS = frozenset(
+    [
+        "ReadVariableOp",
+        "ResourceGather",
+        "ResourceGatherNd",
+        "VarIsInitializedOp",
+        "VariableShape",
+        "LookupTableFindV2",
+        "LookupTableSizeV2",
+    ]
+)
 
 
 def ordering_edges(ops: Iterable[Operation]) -> dict[Operation, list[Operation]]:
@@ -15,7 +25,7 @@ def ordering_edges(ops: Iterable[Operation]) -> dict[Operation, list[Operation]]
     last_write: list[Operation] = []
     reads: list[Operation] = []
     for op in filter(_uses_state, ops):
-        if op.type.startswith(_READERS):
+        if op.type in _READERS:
             edges[op] = last_write
             reads.append(op)
         else:

@@ -142,6 +142,19 @@ def test_the_engine_uses_state_in_the_order_of_creation(tf):
         assert session.run([steps[4], steps[3]])[0] == 12
 
 
+def test_a_table_that_waits_for_an_update_is_the_same_in_every_run(tf):
+    graph = Graph()
+    total = flow.Variable(graph.scope, 1.0)
+    step = total.assign_add(1.0)
+    lookup = Ops.create(graph.scope.with_control_dependencies([step])).lookup
+    table = lookup.mutable_hash_table_v2(np.int64, np.int64)
+    insert = lookup.lookup_table_insert_v2(table, np.int64([1]), np.int64([2]))
+    size = lookup.lookup_table_size_v2(table)
+    session = Session(graph, engine=TensorFlowEngine())
+    session.run([total.initializer, insert])
+    assert session.run([size, total.read()]) == [1, 3]
+
+
 def test_the_engine_runs_what_we_lack_and_lists_what_it_lacks(tf, load):
     assert "StringToHashBucket" not in opwright_ops.op_names()
     graph = load(
