@@ -114,8 +114,8 @@ class Op(OpDef):
     python_name: str | None = None
     class_name: str | None = None
     aliases: tuple[Alias, ...] = ()
-    operator: str | None = None
-    """A key of `OPERATORS`."""
+    operators: tuple[str, ...] = ()
+    """Keys of `OPERATORS`."""
     traits: tuple[str, ...] = ()
     metadata: Mapping[str, Any] = field(default_factory=FrozenDict, hash=False)
     position: Position = field(compare=False)

@@ -10,6 +10,7 @@ from numpy.testing import assert_array_equal
 from opwright import (
     ArgumentError,
     DTypeError,
+    Eager,
     Graph,
     KernelError,
     MissingKernelError,
@@ -20,6 +21,7 @@ from opwright import (
     gradients,
     kernel,
     lowering,
+    operator_rule,
     shape_rule,
     trace,
 )
@@ -72,6 +74,17 @@ OPS = """
       - name: Twice
         extends: Unary
         attrs: [{name: body, type: func, signature: "(T) -> T"}]
+      - name: Merge
+        inputs: [{name: xs, type: Ts}, {name: ys, type: Us}]
+        attrs:
+          - {name: Ts, type: "list[type]"}
+          - {name: Us, type: "list[type]"}
+          - {name: body, type: func, signature: "(bool, zip(Ts, Us)) -> ()"}
+      - name: Order
+        inputs: [{name: x, type: int32}, {name: y, type: int32}]
+        outputs: [{name: holds, type: bool}]
+        attrs: [{name: descending, type: bool}]
+        operator: ["<=", ">="]
 """
 
 
@@ -157,6 +170,27 @@ def test_a_region_is_traced_on_scalars_or_on_its_rules_shapes(mine, scope, run):
     assert run(mine.Twice.create(scope, x, lambda scope, a: a @ a))[0, 0] == 199
     traced = trace(lambda scope, a, b: a + b, [(np.float64, ())] * 2)
     assert run(mine.Fold.create(scope, x, traced)) == 10
+
+
+def test_zip_interleaves_a_regions_arguments(mine):
+    scope, seen = Graph().scope, []
+    mine.Merge.create(scope, [1, 1.0], [1j, "a"], lambda scope, *operands: seen.extend(operands))
+    assert [x.dtype for x in seen[:4]] == [np.bool_, np.int32, np.complex64, f32]
+    assert "(bool, zip(Ts, Us)) -> ()" in mine.Merge.create.__doc__
+    with pytest.raises(ArgumentError, match=r"Merge.*Ts and Us must have the same length"):
+        mine.Merge.create(scope, [1, 1], [1], lambda scope, *operands: None)
+
+
+def test_one_op_can_back_several_operators(mine):
+    kernel(mine.Order)(lambda x, y, *, descending: x >= y if descending else x <= y)
+
+    @operator_rule(mine.Order)
+    def order(scope, x, y, *, operator):
+        return mine.Order.create(scope, x, y, descending=operator == ">=")
+
+    x = Eager(operators=mine).scope.constant([1, 2, 3])
+    assert (x <= 2).numpy().tolist() == [True, True, False]
+    assert (x >= 2).numpy().tolist() == [False, True, True]
 
 
 def test_a_body_that_does_not_fit_is_refused(mine, scope):

@@ -196,6 +196,8 @@ def test_a_fault_in_a_base_is_reported_once_where_it_is(errors):
         (attr("type: int, signature: (T) -> T"), "not a func"),
         (attr("type: func, signature: T -> T"), 'as in "(T, T) -> T"'),
         (attr("type: func, signature: (U) -> T"), '"U", is neither a dtype nor an attr'),
+        (attr("type: func, signature: '(zip(T, T)) -> T'"), 'list[type] attrs, not "T"'),
+        (attr("type: func, signature: '(zip(T)) -> T'"), 'as in "(T, T) -> T"'),
         (attr("type: int, metadata: [1]"), "must be a mapping"),
         (attr("type: int, metadata: {a: 010}"), "leading zero"),
         (op("version: 0"), "from 1 to"),

@@ -45,14 +45,16 @@ _DOTTED = matching(rf"{_WORD}(\.{_WORD})*", f"names of {_RULE}, joined by dots")
 _MODULE = matching(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", "the import name of a Python package")
 _OP_NAME = matching(rf"_*{_WORD}(>{_WORD})*", f"a name of {_RULE}")
 
-_WORDS = rf"\(\s*(?:{_WORD}(?:\s*,\s*{_WORD})*\s*(?:,\s*)?)?\)"
-_SIGNATURE = rf"\s*({_WORDS})\s*->\s*({_WORD}|{_WORDS})\s*"
+_ITEM = rf"(?:zip\(\s*{_WORD}(?:\s*,\s*{_WORD})+\s*\)|{_WORD})"
+_ITEMS = rf"\(\s*(?:{_ITEM}(?:\s*,\s*{_ITEM})*\s*(?:,\s*)?)?\)"
+_SIGNATURE = rf"\s*({_ITEMS})\s*->\s*({_ITEM}|{_ITEMS})\s*"
 
 
 def _signature(text: str) -> FuncSignature:
     if not (match := re.fullmatch(_SIGNATURE, text, re.ASCII)):
         raise ValueError('write dtypes and type attrs, as in "(T, T) -> T" or "(Ts) -> (bool, U)"')
-    return FuncSignature(*(tuple(re.findall(_WORD, side)) for side in match.groups()))
+    sides = ([re.findall(_WORD, item) for item in re.findall(_ITEM, s)] for s in match.groups())
+    return FuncSignature(*(tuple(tuple(zipped) or word for word, *zipped in s) for s in sides))
 
 
 def _contract(text: str) -> str:
@@ -190,8 +192,10 @@ _INHERITED_KEYS = {
     "since": (TEXT, "The version of the op set that added it."),
     "hidden": (BOOL, "Leaves it out of the facade and the docs. It keeps its class."),
     "operator": (
-        one_of([*dict.fromkeys([*(each.symbol for each in OPERATORS.values()), *OPERATORS])]),
-        "The Python operator that it backs.",
+        one_or_more(
+            one_of([*dict.fromkeys([*(each.symbol for each in OPERATORS.values()), *OPERATORS])])
+        ),
+        "The Python operator, or list of operators, that it backs.",
     ),
     "traits": (list_of(TEXT), "Free labels, such as `commutative`."),
     **_METADATA,

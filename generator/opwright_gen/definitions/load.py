@@ -42,7 +42,7 @@ def load_definitions(folder: Path | str | Folder, checks: Iterable[Check] = ()) 
     for group, position in list(origins.items()):
         for length in range(len(group)):
             origins.setdefault(group[:length], position)
-    _check_operators([op for op in ops.values() if op.operator], report)
+    _check_operators([op for op in ops.values() if op.operators], report)
     _check_replacements(ops, report)
     for op in ops.values():
         for problem in _gradient_problems(op, ops) if op.gradient else ():
@@ -113,7 +113,7 @@ def _add(ops: dict[str, Op], op: Op, report: Report) -> None:
 
 def _check_operators(ops: Sequence[Op], report: Report) -> None:
     for name, operator in OPERATORS.items():
-        for first, second in combinations([op for op in ops if op.operator == name][:64], 2):
+        for first, second in combinations([op for op in ops if name in op.operators][:64], 2):
             both = (each for each in DTYPES if first.first_takes(each) and second.first_takes(each))
             if dtype := next(both, None):
                 problem = f"{second.name} and {first.name} both back {operator.symbol} for {dtype}."

@@ -48,16 +48,17 @@ def build_op(fields: Fields, group: Group, declared: Declarations, report: Repor
     values["deprecated"] = _deprecation(fields)
     values["aliases"] = tuple(_alias(a, group) for a in fields.get("aliases", ()) if "name" in a)
     values["traits"] = tuple(fields.get("traits", ()))
-    if "operator" in fields:
-        values["operator"] = _operator(fields, values["inputs"], values["outputs"], report)
+    symbols = values.pop("operator", ())
+    backed = (_operator(s, fields, values["inputs"], values["outputs"], report) for s in symbols)
+    values["operators"] = tuple(dict.fromkeys(filter(None, backed)))
     op = Op(**values, group=group, position=fields.at("name"))
     check_unique([*op.inputs, *op.attrs], report)
     check_unique(op.outputs, report)
     if len(inputs) == len(fields.get("inputs", ())):
         check_contracts(op, fields, unread, report)
     _check_inferable(op, report)
-    if op.operator and (op.outputs[0].optional or op.is_list(op.outputs[0])):
-        problem = f"to back {fields['operator']}, its output can be neither optional nor a list."
+    if op.operators and (op.outputs[0].optional or op.is_list(op.outputs[0])):
+        problem = f"to back {symbols[0]}, its output can be neither optional nor a list."
         report.error(fields.at("operator"), problem)
     report.subject = ""
     return op
@@ -131,8 +132,12 @@ def _check_signature(
     if attrs[name].kind != "func":
         report.error(position, f"{name} is not a func, so it cannot have a signature.")
         return
-    for word in (*signature.inputs, *signature.outputs):
-        if word not in unread:
+    zipped = {each for side in signature for word in side if type(word) is tuple for each in word}
+    for word in (word for word in signature.names if word not in unread):
+        if word in zipped and not (word in attrs and attrs[word].is_list):
+            problem = f'in the signature of {name}, zip takes list[type] attrs, not "{word}".'
+            report.error(position, problem)
+        else:
             _check_dtype(word, f"a type in the signature of {name}", position, attrs, report)
 
 
@@ -179,9 +184,8 @@ def _alias(fields: Fields, own_group: Group) -> Alias:
 
 
 def _operator(
-    fields: Fields, inputs: Sequence[Arg], outputs: Sequence[Arg], report: Report
+    written: str, fields: Fields, inputs: Sequence[Arg], outputs: Sequence[Arg], report: Report
 ) -> str | None:
-    written = fields["operator"]
     names = [name for name, each in OPERATORS.items() if written in (name, each.symbol)]
     needed = sum(not arg.optional for arg in inputs)
     for name in names:

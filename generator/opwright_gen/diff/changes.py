@@ -115,9 +115,9 @@ def _op_changes(old: Op, new: Op) -> Iterator[Finding]:
         yield old.differentiable, lost if old.differentiable else "it is now differentiable."
     if old.gradient != new.gradient:
         yield False, f"its gradient is now {new.gradient or 'left to a rule'}."
-    if old.operator != new.operator:
-        lost = f"it no longer backs the operator {old.operator}."
-        yield bool(old.operator), lost if old.operator else f"it backs the operator {new.operator}."
+    for name in sorted({*old.operators} ^ {*new.operators}):
+        is_lost = name in old.operators
+        yield is_lost, f"it {'no longer ' * is_lost}backs the operator {name}."
     if old.deprecated != new.deprecated:
         yield (
             False,

@@ -13,6 +13,7 @@ from opwright.builder.scope import Environment, Scope, environment_of
 from opwright.dtypes import String, dtype_name
 from opwright.errors import DTypeError, RegistrationError
 from opwright.ir.nodes import Operand, Output, Owner
+from opwright.registry.calling import names_keyword
 from opwright.registry.op_set import OpSet, op_set_of
 from opwright.shapes import element_count
 from opwright.spec.operators import OPERATORS
@@ -61,8 +62,10 @@ def _create(
         candidates = map(op_set.op_type, names)
         op_type = next((c for c in candidates if c.definition.first_takes(dtype)), op_type)
     if rule := op_type.find("operator_rule"):
+        asks = names_keyword(rule, 1 + len(operands), "operator")
+        keywords = {"operator": OPERATORS[operator].symbol} if asks else {}
         with operators_in(scope, op_type, user_site()):
-            result: Operand[Any] = rule(scope, *operands)
+            result: Operand[Any] = rule(scope, *operands, **keywords)
         return result
     absent = (None,) * (len(op_type.definition.inputs) - len(operands))
     op = add_operation(scope, op_type, operands + absent, op_type.no_attrs, None)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Any
 
-from opwright.dtypes import DType, dtype_name
+from opwright.dtypes import dtype_name
 from opwright.errors import DTypeError, KernelError, OpwrightError, ShapeError, attributed
 from opwright.inference.dtypes import named_dtypes
 from opwright.inference.results import bound, flatten_outputs, run_rule
@@ -84,11 +84,9 @@ def traced_attr(call: Call, attr: AttrDef, inputs: Sequence[Static], tracer: Own
 
 def _region_types(call: Call, attr: AttrDef, inputs: Sequence[Static]) -> list[list[TensorType]]:
     """The types of a function's arguments and results: scalars, unless a rule says otherwise."""
+    assert attr.signature is not None
     definition = call.op_type.definition
-    sides: list[list[DType]] = [
-        [dtype for word in words for dtype in named_dtypes(definition, call.attrs, word, attr.name)]
-        for words in attr.signature or ()
-    ]
+    sides = attr.signature.dtypes(lambda n: named_dtypes(definition, call.attrs, n, attr.name))
     shapes: Any = [[()] * len(dtypes) for dtypes in sides]
     if rule := call.op_type.find("shape_rule", attr.name):
         shapes = run_rule("rule", bound(call, rule), *inputs)

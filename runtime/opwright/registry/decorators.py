@@ -50,7 +50,8 @@ def value_rule(*ops: Target) -> Callable[[F], F]:
 def operator_rule(*ops: Target) -> Callable[[F], F]:
     """Register a function of `(scope, *operands)` that turns the op's `operator` into a call.
 
-    Without one, the operands are the op's inputs. `[]` gets the operand and the key.
+    Without one, the operands are the op's inputs. `[]` gets the operand and the key. A rule with
+    a keyword parameter `operator` gets the symbol, for an op that backs several.
     """
     return _registrar("operator_rule", ops)
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import SimpleNamespace
-from typing import Any, Final, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Final, Literal, NamedTuple, TypeAlias, TypeVar, get_args
 
+from opwright.errors import ArgumentError
 from opwright.spec.dtypes import as_written
 
+V = TypeVar("V")
 ScalarType: TypeAlias = Literal["int", "float", "bool", "string", "type", "shape", "tensor", "func"]
 SCALAR_TYPES: tuple[ScalarType, ...] = get_args(ScalarType)
 INT64_RANGE = range(-(2**63), 2**63)
@@ -78,14 +80,40 @@ AttrType: TypeAlias = ScalarType | ListType | EnumType | StructType
 
 
 class FuncSignature(NamedTuple):
-    """What a `func` attr takes and gives. Each word is a dtype or an attr of kind `type`."""
+    """What a `func` attr takes and gives.
 
-    inputs: tuple[str, ...]
-    outputs: tuple[str, ...]
+    Each word is a dtype, an attr of kind `type`, or a tuple of `list[type]` attrs to interleave.
+    """
+
+    inputs: tuple[str | tuple[str, ...], ...]
+    outputs: tuple[str | tuple[str, ...], ...]
 
     def __str__(self) -> str:
-        outputs = self.outputs[0] if len(self.outputs) == 1 else f"({', '.join(self.outputs)})"
-        return f"({', '.join(self.inputs)}) -> {outputs}"
+        inputs, outputs = (
+            ", ".join(word if isinstance(word, str) else f"zip({', '.join(word)})" for word in side)
+            for side in self
+        )
+        return f"({inputs}) -> {outputs if len(self.outputs) == 1 else f'({outputs})'}"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The dtypes and attrs that it mentions."""
+        return tuple(name for side in self for word in side for name in _names(word))
+
+    def dtypes(self, lookup: Callable[[str], Sequence[V]]) -> list[list[V]]:
+        """Those of the arguments and of the results, given those that each name stands for."""
+
+        def spliced(word: str | tuple[str, ...]) -> list[V]:
+            lists = list(map(lookup, _names(word)))
+            if len(set(map(len, lists))) > 1:
+                raise ArgumentError(f"{' and '.join(word)} must have the same length.")
+            return [dtype for row in zip(*lists, strict=True) for dtype in row]
+
+        return [[dtype for word in side for dtype in spliced(word)] for side in self]
+
+
+def _names(word: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (word,) if isinstance(word, str) else word
 
 
 @dataclass(frozen=True)

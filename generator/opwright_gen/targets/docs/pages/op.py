@@ -56,7 +56,7 @@ class OpPage:
         self.endpoints = list(endpoints(op))
         self.aliases = [_alias(end, op) for end in self.endpoints[1:]]
         self.deprecation = op.deprecated and _notice(op.deprecated, f"`{op.name}`")
-        self.operator = op.operator and _operator_use(op.operator)
+        self.operators = [_operator_use(name) for name in op.operators]
         self.bounds = [
             (attr.name, Fact("each one of" if attr.is_list else "one of", attr.allowed))
             for attr in op.attrs

@@ -59,13 +59,14 @@ class Annotations:
         """The callable that a `func` attr with this signature takes."""
         py = self._py
         lists = {attr.name for attr in self._op.attrs if attr.is_list}
-        if lists.isdisjoint(signature.inputs):
-            operands = [f"{py['Operand']}[{self.dtype(word, case)}]" for word in signature.inputs]
+        takes, gives = signature.dtypes(lambda name: [name])
+        if lists.isdisjoint(takes):
+            operands = [f"{py['Operand']}[{self.dtype(word, case)}]" for word in takes]
             arguments = f"[{', '.join([py['Scope'], *operands])}]"
         else:
             arguments = f"{py['Concatenate']}[{py['Scope']}, ...]"
-        if signature.outputs and lists.isdisjoint(signature.outputs):
-            results = [f"{py['OperandLike']}[{self.dtype(w, case)}]" for w in signature.outputs]
+        if gives and lists.isdisjoint(gives):
+            results = [f"{py['OperandLike']}[{self.dtype(word, case)}]" for word in gives]
             several = f"[{', '.join(results)}]"
             result = (
                 f"{py['tuple']}{several} | {py['list']}[{py['Any']}]" if results[1:] else results[0]

@@ -92,11 +92,7 @@ class DTypeFlow:
         uses = [arg for arg in self._op.inputs if arg.type == source]
         if source in self._deciding or len(uses) > 1 or any(arg.count for arg in uses):
             return True
-        return any(
-            source in (*a.signature.inputs, *a.signature.outputs)
-            for a in self._op.attrs
-            if a.signature
-        )
+        return any(source in a.signature.names for a in self._op.attrs if a.signature)
 
     def repeat(self, variable: Variable, case: Case) -> int:
         """How many earlier sources have the same choices, and so need other variables."""

@@ -65,8 +65,8 @@ class PackageView:
             items.append(f'kernels="{op_set.kernels}"')
         operators: dict[str, tuple[str, ...]] = {}
         for op in op_set.ops:
-            if op.operator:
-                operators[op.operator] = (*operators.get(op.operator, ()), op.name)
+            for name in op.operators:
+                operators[name] = (*operators.get(name, ()), op.name)
         if operators:
             backers = [f'"{name}": {literal(ops)}' for name, ops in sorted(operators.items())]
             items.append(Brackets("operators={", backers, "}"))
