@@ -6,7 +6,9 @@ import shlex
 import subprocess
 import sys
 
+import opwright
 import pytest
+from opwright import extend, formats
 
 from tests.conftest import ROOT
 from tests.markdown import code_blocks
@@ -38,6 +40,13 @@ def test_the_readmes_definitions_are_sound(project):
     for block in blocks:
         project.write(block.title.removeprefix("opdefs/"), block.code)
     assert project.run("check").stdout.endswith("1 op, no errors.\n")
+
+
+@pytest.mark.parametrize("module", [opwright, extend, formats], ids=lambda module: module.__name__)
+def test_every_public_name_is_on_some_page(module):
+    code = " ".join(re.findall(r"(?s)```.*?```|`.*?`", "".join(p.read_text() for p in PAGES)))
+    names = getattr(module, "__all__", [name for name in vars(module) if name[0] != "_"])
+    assert set(names) - set(re.findall(r"\w+", code)) == set()
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from opwright.inference.static import value_key
 from opwright.ir.call import Call, OpType
 from opwright.ir.layout import Layout
 from opwright.ir.nodes import Function, Owner, Tensor
-from opwright.ir.traversal import function_operations
+from opwright.ir.traversal import function_operations, with_called
 from opwright.spec import Unset
 
 MAX_BYTES = 32 << 20
@@ -103,9 +103,6 @@ def _size(part: object) -> float:
 
 
 def _function_size(function: Function | None) -> float:
-    return sum(
-        _ENTRY_BYTES
-        + sum(tensor.value.nbytes for tensor in op.output_tensors if tensor.value is not None)
-        + sum(map(_function_size, [op.call.expansion, *op.call.functions]))
-        for op in (function_operations(function) if function else ())
-    )
+    ops = with_called(function_operations(function), expansions=True) if function else []
+    values = (tensor.value for op in ops for tensor in op.output_tensors)
+    return _ENTRY_BYTES * len(ops) + sum(value.nbytes for value in values if value is not None)

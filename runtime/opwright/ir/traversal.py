@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from opwright.errors import OpwrightError, attributed
+from opwright.ir.call import OpType
 from opwright.ir.nodes import Function, Operand, Operation, Tensor
 
 
@@ -56,34 +57,27 @@ def function_operations(function: Function) -> list[Operation]:
     return operations_for(function.outputs, function.inputs, function.effects)
 
 
-def with_called(ops: Iterable[Operation]) -> list[Operation]:
-    """`ops`, and then those of each function that they call, once."""
+def with_called(ops: Iterable[Operation], expansions: bool = False) -> list[Operation]:
+    """`ops`, and then those of each function that they call, once; also of those they expand to."""
     found, seen = list(ops), set()
     for op in found:
-        for function in op.call.functions:
-            if function not in seen:
+        for function in (*op.call.functions, op.call.expansion if expansions else None):
+            if function and function not in seen:
                 seen.add(function)
                 found += function_operations(function)
     return found
 
 
 def without_kernels(ops: Sequence[Operation]) -> list[Operation]:
-    """Those of `ops`, and of the functions and composites that they call, that cannot run."""
-    missing, pending = [], list(ops)
-    seen: set[object] = set()
-    while pending:
-        op = pending.pop()
-        op_type, call = op.op_type, op.call
-        if op_type not in seen and not (
-            op_type.find("kernel") or op_type.find("composite") or op_type.details("lowering")
-        ):
-            missing.append(op)
-        seen.add(op_type)
-        for function in (*call.functions, call.expansion):
-            if function and function not in seen:
-                seen.add(function)
-                pending += function_operations(function)
-    return missing[::-1]
+    """For each op that cannot run, its first use in `ops` or in what they call or expand to."""
+    first: dict[OpType, Operation] = {}
+    for op in with_called(ops, expansions=True):
+        first.setdefault(op.call.op_type, op)
+    return [
+        op
+        for op_type, op in first.items()
+        if not (op_type.find("kernel") or op_type.find("composite") or op_type.details("lowering"))
+    ]
 
 
 def failure_of(op: Operation, error: Exception) -> OpwrightError:

@@ -15,7 +15,7 @@ from opwright.inference.static import Static, known_value
 from opwright.ir.call import Call
 from opwright.ir.nodes import Function, Operand, Operation, Tensor
 from opwright.ir.references import reference_outputs
-from opwright.ir.traversal import Request, function_operations
+from opwright.ir.traversal import Request, with_called
 from opwright.registry.core_ops import PLACEHOLDER
 from opwright.shapes import Shape
 
@@ -117,7 +117,11 @@ class Rebuild(Graph):
                 self.constant.update(made)
             if depth < _MAX_DEPTH:
                 outputs = self._improve(new, depth)
-        elif call.functions and _is_stateless(call) and depth < _MAX_DEPTH:
+        elif (
+            call.functions
+            and not any(each.call.has_state for each in with_called([new]))
+            and depth < _MAX_DEPTH
+        ):
             # It is never folded, as a loop may not end, but a rewrite may see through it.
             outputs = self._improve(new, depth) if self._references.isdisjoint(inputs) else made
             if outputs is not made:
@@ -144,15 +148,7 @@ class Rebuild(Graph):
 
 
 def _is_pure(call: Call) -> bool:
-    if call.expansion is None and call.functions and call.op_type.find("rewrite"):
-        # A call that only hands on its arguments must not keep the ops around it from fusing.
-        return not (call.has_state or any(map(function_operations, call.functions)))
     return call.is_pure if call.expansion is None else not call.has_state
-
-
-def _is_stateless(call: Call) -> bool:
-    ops = (op for function in call.functions for op in function_operations(function))
-    return not call.has_state and all(_is_stateless(op.call) for op in ops)
 
 
 def _count_uses(ops: Sequence[Operation], fetches: Sequence[Tensor]) -> Counter[Tensor]:
