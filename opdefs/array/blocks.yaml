@@ -17,14 +17,21 @@ shared:
     doc: For each spatial axis of the result, how many elements to drop from its start and its end.
   - &batched {name: output, type: T, doc: One batch for each position in a block.}
   - &unbatched {name: output, type: T, doc: The interleaved and cropped batch.}
-  - &depth_attrs
-    - *T
-    - *block_size
-    - name: data_format
-      type: string
-      allowed: [NHWC, NCHW, NCHW_VECT_C]
-      default: NHWC
-      doc: The order of the axes. `NCHW_VECT_C` is `NCHW` with each four channels on a fifth axis.
+bases:
+  DepthMove:
+    attrs:
+      - *T
+      - *block_size
+      - name: data_format
+        type: string
+        allowed: [NHWC, NCHW, NCHW_VECT_C]
+        default: NHWC
+        doc: The order of the axes. `NCHW_VECT_C` is `NCHW` with each four channels on a fifth axis.
+    constraints:
+      - check: rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)
+        message: input must have rank 4, or rank 5 in NCHW_VECT_C.
+      - check: data_format != "NCHW_VECT_C" or shape(input)[4] == 4
+        message: In NCHW_VECT_C, the last size of input must be 4.
 ops:
   - name: SpaceToBatchND
     summary: Moves each position within a block of space to a batch of its own.
@@ -43,6 +50,9 @@ ops:
       - *paddings
     outputs: [*batched]
     attrs: [*T, *Tblock_shape, *Tpaddings]
+    constraints:
+      - check: rank(input) > m
+        message: input needs a batch axis, and one more axis for each size in block_shape.
 
   - name: BatchToSpaceND
     summary: Interleaves batches into blocks of space, which undoes `SpaceToBatchND`.
@@ -61,6 +71,9 @@ ops:
       - *T
       - *Tblock_shape
       - {<<: *Tpaddings, name: Tcrops}
+    constraints:
+      - check: rank(input) > m
+        message: input needs a batch axis, and one more axis for each size in block_shape.
 
   - name: SpaceToBatch
     summary: Does what `SpaceToBatchND` does, for images and square blocks.
@@ -91,6 +104,7 @@ ops:
       - {<<: *Tpaddings, name: Tidx}
 
   - name: SpaceToDepth
+    extends: DepthMove
     summary: Turns each square block of pixels into one pixel with more channels.
     description: |
       The new channels run over the block's rows, then its columns, then the old channels.
@@ -99,12 +113,22 @@ ops:
       >>> ops.array.space_to_depth(image, 2).numpy().tolist()
       [[[[0, 1, 4, 5], [2, 3, 6, 7]]]]
     inputs:
-      - {name: input, type: T, doc: Images whose height and width are multiples of `block_size`.}
+      - {name: input, type: T, shape: "*s", doc: Images whose height and width are multiples of `block_size`.}
     outputs:
-      - {name: output, type: T, doc: Smaller images with `block_size ** 2` times the channels.}
-    attrs: *depth_attrs
+      - name: output
+        type: T
+        shape: >-
+          s[0]
+          *([s[1]//block_size, s[2]//block_size, s[3]*block_size*block_size] if data_format == "NHWC"
+          else [s[1]*block_size*block_size, s[2]//block_size, s[3]//block_size])
+          *([4] if data_format == "NCHW_VECT_C" else [])
+        doc: Smaller images with `block_size ** 2` times the channels.
+    constraints:
+      - check: all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == "NHWC" else 3])
+        message: The height and the width must each be a multiple of block_size.
 
   - name: DepthToSpace
+    extends: DepthMove
     summary: Spreads each pixel's channels over a square block, which undoes `SpaceToDepth`.
     description: |
       Networks that enlarge images know this as a pixel shuffle.
@@ -114,7 +138,16 @@ ops:
       array([[0, 1, 2, 3],
              [4, 5, 6, 7]], dtype=int32)
     inputs:
-      - {name: input, type: T, doc: Images whose number of channels is a multiple of `block_size ** 2`.}
+      - {name: input, type: T, shape: "*s", doc: Images whose number of channels is a multiple of `block_size ** 2`.}
     outputs:
-      - {name: output, type: T, doc: Images `block_size` times as high and wide.}
-    attrs: *depth_attrs
+      - name: output
+        type: T
+        shape: >-
+          s[0]
+          *([s[1]*block_size, s[2]*block_size, s[3]//(block_size*block_size)] if data_format == "NHWC"
+          else [s[1]//(block_size*block_size), s[2]*block_size, s[3]*block_size])
+          *([4] if data_format == "NCHW_VECT_C" else [])
+        doc: Images `block_size` times as high and wide.
+    constraints:
+      - check: shape(input)[3 if data_format == "NHWC" else 1] % (block_size * block_size) == 0
+        message: The size of the channel axis must be a multiple of the square of block_size.

@@ -87,6 +87,9 @@ ops:
       - {name: axis, type: int, default: -1, doc: "The place of the new axis, or -1 for the last."}
       - *T
       - {name: TI, type: type, allowed: [uint8, int8, index], default: int64}
+    constraints:
+      - check: -1 <= axis <= rank(indices)
+        message: axis must be from -1 to the rank of indices.
 
   - name: Diag
     summary: Makes a tensor that is zero but for its diagonal.
@@ -100,7 +103,7 @@ ops:
     inputs:
       - {name: diagonal, type: T, shape: "_ ...", doc: The values on the diagonal.}
     outputs:
-      - {name: output, type: T, doc: A tensor of twice the rank.}
+      - {name: output, type: T, shape: "*shape(diagonal) *shape(diagonal)", doc: A tensor of twice the rank.}
     attrs: [*diagonal_type]
 
   - name: DiagPart

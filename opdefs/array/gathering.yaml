@@ -8,7 +8,7 @@ shared:
   - &points
     name: indices
     type: Tindices
-    shape: "... _"
+    shape: "*points depth"
     doc: Indices into the tensor's leading axes, each with its coordinates along the last axis.
   - &updates
     name: updates
@@ -19,7 +19,13 @@ shared:
     type: string
     default: ""
     doc: With `IGNORE`, an index out of range is skipped. With `ERROR`, `DEFAULT` or none, it is refused.
-  - &scatter_into_copy
+bases:
+  IndexedByPoints:
+    constraints:
+      - check: bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]
+        message: bad_indices_policy is not one that is allowed.
+  TensorScatter:
+    extends: IndexedByPoints
     inputs:
       - {name: tensor, type: T, shape: "*shape", doc: The tensor to copy.}
       - *points
@@ -30,6 +36,11 @@ shared:
       - *T
       - {name: Tindices, type: type, allowed: index}
       - *policy
+    constraints:
+      - check: depth <= rank(tensor)
+        message: Each index has too many coordinates for the shape of tensor.
+      - check: shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]
+        message: updates must have one slice of tensor for each index.
 ops:
   - name: GatherV2
     summary: Picks slices along an axis by their positions.
@@ -62,6 +73,9 @@ ops:
       - *Tparams
       - *Tindices
       - {name: Taxis, type: type, allowed: index}
+    constraints:
+      - check: -rank(indices) <= batch_dims <= rank(indices)
+        message: batch_dims cannot count more axes than indices has.
 
   - name: Gather
     summary: Picks rows by their positions, like `GatherV2` along axis 0.
@@ -73,13 +87,14 @@ ops:
       - {<<: *params, shape: "_ *row"}
       - {<<: *positions, shape: "*positions"}
     outputs:
-      - {name: output, type: Tparams, doc: A row in place of each index.}
+      - {name: output, type: Tparams, shape: "*positions *row", doc: A row in place of each index.}
     attrs:
       - {name: validate_indices, type: bool, default: true, doc: Has no effect; indices are always checked.}
       - *Tparams
       - {name: Tindices, type: type, allowed: index}
 
   - name: GatherNd
+    extends: IndexedByPoints
     summary: Picks elements or slices by their coordinates.
     description: |
       An index with as many coordinates as `params` has axes picks an element. A shorter one picks
@@ -92,10 +107,17 @@ ops:
       array([[4, 5, 6]], dtype=int32)
     inputs: [{<<: *params, shape: "..."}, *points]
     outputs:
-      - {name: output, type: Tparams, doc: What each index picks. A skipped index gives zeros.}
+      - name: output
+        type: Tparams
+        shape: "*points *shape(params)[depth:]"
+        doc: What each index picks. A skipped index gives zeros.
     attrs: [*Tparams, *Tindices, *policy]
+    constraints:
+      - check: depth <= rank(params)
+        message: Each index has too many coordinates for the shape of params.
 
   - name: ScatterNd
+    extends: IndexedByPoints
     summary: Adds elements or slices into a tensor of zeros, by their coordinates.
     description: |
       Updates with the same index add up, which makes this the gradient of `GatherNd`.
@@ -118,25 +140,23 @@ ops:
       >>> ops.array.tensor_scatter_update([[1, 2], [3, 4]], [[0, 1], [1, 0]], [20, 30]).numpy()
       array([[ 1, 20],
              [30,  4]], dtype=int32)
-    <<: *scatter_into_copy
+    extends: TensorScatter
     attrs:
-      - *T
-      - {name: Tindices, type: type, allowed: [int16, index, uint16]}
-      - *policy
+      - {name: Tindices, allowed: [int16, index, uint16]}
 
   - name: TensorScatterAdd
     summary: Copies a tensor with updates added to some elements or slices.
     description: |
       >>> ops.array.tensor_scatter_add([1, 1, 1], [[2], [0], [2]], [10, 20, 30]).numpy()
       array([21,  1, 41], dtype=int32)
-    <<: *scatter_into_copy
+    extends: TensorScatter
 
   - name: TensorScatterSub
     summary: Copies a tensor with updates subtracted from some elements or slices.
     description: |
       >>> ops.array.tensor_scatter_sub([9, 9, 9], [[2], [0], [2]], [1, 2, 3]).numpy()
       array([7, 9, 5], dtype=int32)
-    <<: *scatter_into_copy
+    extends: TensorScatter
 
   - name: TensorScatterMax
     summary: Copies a tensor with some elements raised to the largest of their updates.
@@ -145,7 +165,7 @@ ops:
 
       >>> ops.array.tensor_scatter_max([5, 5, 5], [[2], [0], [2]], [7, 1, 9]).numpy()
       array([5, 5, 9], dtype=int32)
-    <<: *scatter_into_copy
+    extends: TensorScatter
 
   - name: TensorScatterMin
     summary: Copies a tensor with some elements lowered to the smallest of their updates.
@@ -154,4 +174,4 @@ ops:
 
       >>> ops.array.tensor_scatter_min([5, 5, 5], [[2], [0], [2]], [7, 1, 9]).numpy()
       array([1, 5, 5], dtype=int32)
-    <<: *scatter_into_copy
+    extends: TensorScatter

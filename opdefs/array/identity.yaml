@@ -99,10 +99,13 @@ ops:
     inputs:
       - {name: input, type: dtype, doc: The value when nothing is fed.}
     outputs:
-      - {name: output, type: dtype, doc: The value that was fed or else the default.}
+      - {name: output, type: dtype, shape: "*shape", doc: The value that was fed or else the default.}
     attrs:
       - {name: dtype, type: type}
       - {name: shape, type: shape, doc: The shape that a fed value and the default must fit.}
+    constraints:
+      - check: shape(input) == shape
+        message: input must have the shape that the attr gives.
 
   - name: Bitcast
     summary: Reads the bytes of a tensor as another dtype.

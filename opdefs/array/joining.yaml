@@ -95,11 +95,17 @@ ops:
     inputs:
       - {name: values, type: T, count: N, shape: "*shape", doc: The tensors to stack.}
     outputs:
-      - {name: output, type: T, doc: Their shape with a new axis of size `N`.}
+      - name: output
+        type: T
+        shape: "*shape[:axis%(len(shape)+1)] N *shape[axis%(len(shape)+1):]"
+        doc: Their shape with a new axis of size `N`.
     attrs:
       - {name: N, type: int, minimum: 1}
       - *T
       - {name: axis, type: int, default: 0, doc: The place of the new axis in the output; -1 is the last.}
+    constraints:
+      - check: -len(shape) - 1 <= axis <= len(shape)
+        message: axis must be an axis of the output, which has one more than the values.
 
   - name: Unpack
     summary: Takes a tensor apart along an axis, which undoes `Pack`.
@@ -110,11 +116,20 @@ ops:
     aliases: [unstack]
     inputs: [*whole]
     outputs:
-      - {name: output, type: T, count: num, doc: "One tensor for each position on the axis, which they lack."}
+      - name: output
+        type: T
+        count: num
+        shape: "*shape(value)[:axis] *shape(value)[axis:][1:]"
+        doc: "One tensor for each position on the axis, which they lack."
     attrs:
       - {name: num, type: int, minimum: 0, doc: The size of the axis.}
       - *T
       - {name: axis, type: int, default: 0, doc: The axis to take apart; -1 is the last.}
+    constraints:
+      - check: -rank(value) <= axis < rank(value)
+        message: axis must be an axis of value.
+      - check: num == shape(value)[axis]
+        message: num must be the size of that axis.
 
   - name: DynamicPartition
     summary: Deals the slices of a tensor out to several tensors.
@@ -128,10 +143,17 @@ ops:
       - {name: data, type: T, doc: A tensor whose shape starts with that of `partitions`.}
       - {name: partitions, type: int32, doc: "For each slice, the number of the output that gets it."}
     outputs:
-      - {name: outputs, type: T, count: num_partitions, doc: Each one's slices stacked along the first axis.}
+      - name: outputs
+        type: T
+        count: num_partitions
+        shape: "_ *shape(data)[rank(partitions):]"
+        doc: Each one's slices stacked along the first axis.
     attrs:
       - {name: num_partitions, type: int, minimum: 1, doc: The number of outputs.}
       - *T
+    constraints:
+      - check: shape(data)[:rank(partitions)] == shape(partitions)
+        message: The shape of data must start with that of partitions.
 
   - &stitch
     name: DynamicStitch

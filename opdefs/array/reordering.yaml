@@ -74,6 +74,15 @@ ops:
       - {name: batch_dim, type: int, default: 0, doc: The axis of the sequences.}
       - *T
       - {name: Tlen, type: type, allowed: index, default: int64}
+    constraints:
+      - check: -rank(input) <= batch_dim < rank(input)
+        message: batch_dim must be an axis of input.
+      - check: -rank(input) <= seq_dim < rank(input)
+        message: seq_dim must be an axis of input.
+      - check: seq_dim % rank(input) != batch_dim % rank(input)
+        message: seq_dim and batch_dim must differ.
+      - check: shape(seq_lengths) == [shape(input)[batch_dim]]
+        message: seq_lengths must have one length for each of the sequences.
 
   - name: Roll
     summary: Shifts elements along axes; what leaves at one end comes back at the other.
@@ -93,3 +102,6 @@ ops:
       - *T
       - {name: Tshift, type: type, allowed: index}
       - {name: Taxis, type: type, allowed: index}
+    constraints:
+      - check: rank(axis) <= 1
+        message: axis must be a scalar or a vector.

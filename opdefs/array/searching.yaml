@@ -33,7 +33,7 @@ ops:
     inputs:
       - {name: input, type: T, doc: The tensor to search. NaN is not zero.}
     outputs:
-      - {name: index, type: int64, shape: "_ _", doc: One row of coordinates for each find in row-major order.}
+      - {name: index, type: int64, shape: "_ rank(input)", doc: One row of coordinates for each find in row-major order.}
     attrs:
       - {name: T, type: type, allowed: [number, bool], default: bool}
 
@@ -126,3 +126,6 @@ ops:
       - {name: output, type: Tidx, shape: "rank *positions", doc: "For each axis, the coordinates along it."}
     attrs:
       - {name: Tidx, type: type, allowed: index, default: int32}
+    constraints:
+      - check: rank(indices) <= 1
+        message: indices must be a scalar or a vector.

@@ -16,7 +16,7 @@ ops:
       array([2, 3], dtype=int32)
     inputs: [*measured]
     outputs:
-      - {name: output, type: out_type, shape: "_", doc: One size for each axis.}
+      - {name: output, type: out_type, shape: "rank(input)", doc: One size for each axis.}
     attrs: [*T, *out_type]
 
   - name: ShapeN
@@ -64,6 +64,9 @@ ops:
     attrs:
       - *T
       - {<<: *size_type, name: Tshape}
+    constraints:
+      - check: rank(shape) <= 1
+        message: shape must be a vector.
 
   - name: ExpandDims
     summary: Inserts an axis of size 1.
@@ -78,6 +81,9 @@ ops:
     attrs:
       - *T
       - {<<: *size_type, name: Tdim}
+    constraints:
+      - check: all(size == 1 for size in shape(dim))
+        message: dim must be one number.
 
   - name: Squeeze
     summary: Removes axes of size 1.
@@ -86,9 +92,14 @@ ops:
       >>> ops.array.squeeze(x).shape, ops.array.squeeze(x, squeeze_dims=[-1]).shape
       ((3,), (1, 3))
     inputs:
-      - {name: input, type: T, doc: Any tensor.}
+      - {name: input, type: T, shape: "*s", doc: Any tensor.}
     outputs:
-      - {name: output, type: T, doc: The same elements with fewer axes.}
+      - name: output
+        type: T
+        shape: >-
+          *([size for size in s if size != 1] if len(squeeze_dims) == 0
+          else [s[i] for i in range(len(s)) if i not in squeeze_dims and i-len(s) not in squeeze_dims])
+        doc: The same elements with fewer axes.
     attrs:
       - *T
       - name: squeeze_dims
@@ -96,6 +107,11 @@ ops:
         default: []
         min_length: 0
         doc: The axes to remove, each of size 1. If there are none, every axis of size 1 goes.
+    constraints:
+      - check: all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)
+        message: Each of squeeze_dims must be an axis of input.
+      - check: all(shape(input)[axis] == 1 for axis in squeeze_dims)
+        message: Each axis in squeeze_dims must have size 1.
 
   - name: BroadcastArgs
     summary: Gives the shape to which two shapes broadcast.

@@ -52,8 +52,11 @@ ops:
       ((2, 1), [[5.0]])
     inputs: [*matrices]
     outputs:
-      - {name: q, type: T, shape: "*batch m _", doc: "$Q$, with `k` columns, or `m` with `full_matrices`."}
-      - {name: r, type: T, shape: "*batch _ n", doc: "$R$, with as many rows as $Q$ has columns."}
+      - name: q
+        type: T
+        shape: "*batch m (m if full_matrices else min(m, n))"
+        doc: "$Q$, with `k` columns, or `m` with `full_matrices`."
+      - {name: r, type: T, shape: "*batch (m if full_matrices else min(m, n)) n", doc: "$R$, with as many rows as $Q$ has columns."}
     attrs: [*full_matrices, *T]
 
   - name: Svd
@@ -67,9 +70,15 @@ ops:
       ([3.0, 2.0], (3, 2), (2, 2))
     inputs: [*matrices]
     outputs:
-      - {name: s, type: T, shape: "*batch _", doc: "The `k` singular values, largest first."}
-      - {name: u, type: T, doc: "The left singular vectors as columns: `m` by `k`, or square with `full_matrices`."}
-      - {name: v, type: T, doc: "The right singular vectors as columns: `n` by `k`, or square with `full_matrices`."}
+      - {name: s, type: T, shape: "*batch min(m, n)", doc: "The `k` singular values, largest first."}
+      - name: u
+        type: T
+        shape: "*(batch + [m, m if full_matrices else min(m, n)] if compute_uv else [0])"
+        doc: "The left singular vectors as columns: `m` by `k`, or square with `full_matrices`."
+      - name: v
+        type: T
+        shape: "*(batch + [n, n if full_matrices else min(m, n)] if compute_uv else [0])"
+        doc: "The right singular vectors as columns: `n` by `k`, or square with `full_matrices`."
     attrs:
       - {name: compute_uv, type: bool, default: true, doc: "Compute the vectors too. Otherwise `u` and `v` are empty."}
       - *full_matrices
@@ -87,7 +96,7 @@ ops:
     inputs: [*square]
     outputs:
       - {name: e, type: T, shape: "*batch n", doc: "The eigenvalues, smallest first."}
-      - {name: v, type: T, doc: "The eigenvectors as columns, each of length one."}
+      - {name: v, type: T, shape: "*(batch + [n, n] if compute_v else [0])", doc: "The eigenvectors as columns, each of length one."}
     attrs:
       - {name: compute_v, type: bool, default: true, doc: Compute the eigenvectors too. Otherwise `v` is empty.}
       - *T

@@ -64,7 +64,7 @@ ops:
       array([1, 5], dtype=int32)
     inputs: [*matrices]
     outputs:
-      - {name: diagonal, type: T, shape: "*batch _", doc: "Vectors of `min(m, n)` values."}
+      - {name: diagonal, type: T, shape: "*batch min(m, n)", doc: "Vectors of `min(m, n)` values."}
     attrs: [*T]
 
   - name: MatrixSetDiag
@@ -75,7 +75,7 @@ ops:
              [3, 9]], dtype=int32)
     inputs:
       - *matrices
-      - {name: diagonal, type: T, shape: "*batch _", doc: "For each matrix, `min(m, n)` new values."}
+      - {name: diagonal, type: T, shape: "*batch min(m, n)", doc: "For each matrix, `min(m, n)` new values."}
     outputs: [*changed]
     attrs: [*T]
 

@@ -7,7 +7,14 @@ shared:
   - &grad_y {<<: *hint, name: grad_y}
   - &x {name: x, type: T, shape: "*#batch _ _", doc: "Matrices of `m` rows and `k` columns, or `k` by `m` with `adj_x`."}
   - &y {name: y, type: T, shape: "*#batch _ _", doc: "Matrices of `k` rows and `n` columns, or `n` by `k` with `adj_y`."}
-  - &products {name: output, type: T, shape: "*batch _ _", doc: "The products, each `m` by `n`."}
+  - &products {name: output, type: T, shape: "*batch shape(x)[-1 if adj_x else -2] shape(y)[-2 if adj_y else -1]", doc: "The products, each `m` by `n`."}
+bases:
+  BatchProduct:
+    constraints:
+      - check: shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]
+        message: >-
+          x and y cannot be multiplied unless x has as many columns as y has rows, after any
+          adjoint.
 ops:
   - name: MatMul
     summary: Multiplies two matrices.
@@ -22,15 +29,24 @@ ops:
       - {name: a, type: T, shape: "_ _", doc: "A matrix of `m` rows and `k` columns, or `k` by `m` with `transpose_a`."}
       - {name: b, type: T, shape: "_ _", doc: "A matrix of `k` rows and `n` columns, or `n` by `k` with `transpose_b`."}
     outputs:
-      - {name: product, type: T, shape: "_ _", doc: The `m` by `n` product.}
+      - name: product
+        type: T
+        shape: "shape(a)[1 if transpose_a else 0] shape(b)[0 if transpose_b else 1]"
+        doc: The `m` by `n` product.
     attrs:
       - {name: transpose_a, type: bool, default: false, doc: "Transpose `a` first, without conjugating it."}
       - {name: transpose_b, type: bool, default: false, doc: "Transpose `b` first, without conjugating it."}
       - {name: T, type: type, allowed: [inexact, index, unsigned]}
       - {<<: *hint, name: grad_a}
       - {<<: *hint, name: grad_b}
+    constraints:
+      - check: shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]
+        message: >-
+          a and b cannot be multiplied unless a has as many columns as b has rows, once transposed
+          as asked.
 
   - name: BatchMatMul
+    extends: BatchProduct
     summary: Multiplies two equally long stacks of matrices, pair by pair.
     description: The last two axes hold the matrices. The others must match; `BatchMatMulV2` broadcasts them.
     inputs:
@@ -45,6 +61,7 @@ ops:
       - *grad_y
 
   - name: BatchMatMulV2
+    extends: BatchProduct
     summary: Multiplies two stacks of matrices, broadcasting the axes before the last two.
     description: |
       >>> rows = scope.constant([[[1, 2]], [[3, 4]]])
@@ -61,6 +78,7 @@ ops:
       - *grad_y
 
   - name: BatchMatMulV3
+    extends: BatchProduct
     summary: Multiplies two stacks of matrices in a dtype of the caller's choice.
     description: |
       Both operands are converted to `Tout` and then multiplied as by `BatchMatMulV2`, so products of

@@ -127,3 +127,6 @@ ops:
       - {name: partial_pivoting, type: bool, default: true, doc: Whether rows must be exchanged for stability. The NumPy kernel always exchanges them.}
       - {name: perturb_singular, type: bool, default: false, doc: "Move tiny pivots away from zero, as inverse iteration needs. Requires `partial_pivoting`."}
       - {name: T, type: type, allowed: [float32, float64, complex]}
+    constraints:
+      - check: partial_pivoting or not perturb_singular
+        message: perturb_singular needs partial_pivoting.

@@ -155,6 +155,11 @@ ops:
       - {name: clip_value_max, type: T, doc: "Upper bound: a scalar, or of the shape of `t`."}
     outputs: [{name: output, type: T, shape: "*shape", doc: The limited values.}]
     attrs: [{<<: *T, allowed: number}]
+    constraints:
+      - check: rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)
+        message: clip_value_min must be a scalar or of the shape of t.
+      - check: rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)
+        message: clip_value_max must be a scalar or of the shape of t.
 
   - name: DivNoNan
     <<: *guarded

@@ -16,6 +16,9 @@ ops:
     inputs: [{name: arr, type: int32, doc: Values of any shape; none may be negative.}, *size, *weights]
     outputs: [{name: bins, type: T, shape: "_", doc: The total for each integer below `size`.}]
     attrs: [*weight_type]
+    constraints:
+      - check: 0 in shape(weights) or shape(weights) == shape(arr)
+        message: weights must be empty or of the shape of arr.
 
   - name: DenseBincount
     differentiable: false
@@ -32,6 +35,11 @@ ops:
       - {name: Tidx, type: type, allowed: index, doc: Dtype of the values.}
       - *weight_type
       - {name: binary_output, type: bool, default: false, doc: "Whether to give 1 for each integer that occurs, whatever its count and weights."}
+    constraints:
+      - check: rank(input) <= 2
+        message: The rank of input must be at most 2.
+      - check: 0 in shape(weights) or shape(weights) == shape(input)
+        message: weights must be empty or of the shape of input.
 
   - name: HistogramFixedWidth
     summary: Counts values in bins of equal width.

@@ -98,3 +98,9 @@ ops:
       - {name: e, type: T, shape: "*shape", doc: Values for where it is false.}
     outputs: [{name: output, type: T, shape: "*shape", doc: The chosen values.}]
     attrs: [*T]
+    constraints:
+      - check: >-
+          rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1 else shape)
+        message: >-
+          condition must be a scalar, a vector with an element for each row, or of the values'
+          shape.

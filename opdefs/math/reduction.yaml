@@ -9,9 +9,14 @@ shared:
     type: Tidx
     doc: The axis, or a vector of distinct axes, to reduce. Negative ones count from the end. An empty vector reduces nothing.
   - &output {name: output, type: T, doc: The input without the reduced axes.}
-  - &reduction {inputs: [*input, *axes], outputs: [*output], attrs: [*keep_dims, *T, *Tidx]}
+  - &reduction
+    extends: Reduction
+    inputs: [*input, *axes]
+    outputs: [*output]
+    attrs: [*keep_dims, *T, *Tidx]
   - &extreme {<<: *reduction, attrs: [*keep_dims, {<<: *T, allowed: [real, quantized]}, *Tidx]}
   - &logical
+    extends: Reduction
     inputs: [{<<: *input, type: bool}, *axes]
     outputs: [{<<: *output, type: bool}]
     attrs: [*keep_dims, *Tidx]
@@ -22,6 +27,9 @@ shared:
       - {name: input, type: T, doc: Values to search.}
       - {name: dimension, type: Tidx, shape: "", doc: The axis to search along. It must not be empty.}
     outputs: [{name: output, type: output_type, doc: "Positions along that axis, in the shape of the other axes."}]
+    constraints:
+      - check: rank(input) > 0
+        message: input must have an axis to search along.
   - &scan
     inputs:
       - {name: x, type: T, shape: "*shape", doc: Values to accumulate.}
@@ -32,6 +40,14 @@ shared:
       - &reverse {name: reverse, type: bool, default: false, doc: Whether to go from the end to the start.}
       - *T
       - *Tidx
+    constraints:
+      - check: rank(x) > 0
+        message: x must have an axis to go along.
+bases:
+  Reduction:
+    constraints:
+      - check: rank(reduction_indices) <= 1
+        message: reduction_indices must be a scalar or a vector.
 ops:
   - name: Sum
     <<: *reduction

@@ -19,6 +19,9 @@ shared:
       - {name: num_segments, type: Tnumsegments, shape: "", doc: Number of rows in the result.}
     outputs: [{name: output, type: T, doc: A row for each segment.}]
     attrs: [*number, *Tindices, *Tnumsegments]
+    constraints:
+      - check: shape(data)[:rank(segment_ids)] == shape(segment_ids)
+        message: The shape of data must start with that of segment_ids.
   - &sparse
     inputs:
       - {<<: *data, doc: Rows to pick from.}

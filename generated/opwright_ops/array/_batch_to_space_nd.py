@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, IndexT2, InT, InT2, InT3, OutT
@@ -22,6 +22,9 @@ class BatchToSpaceND(SingleOutput[OutT]):
 
     >>> ops.array.batch_to_space_nd([[1, 3, 5], [2, 4, 0]], [2], [[0, 1]]).numpy()
     array([[1, 2, 3, 4, 5]], dtype=int32)
+
+    Constraints:
+        `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
     """
 
     __slots__ = ()
@@ -40,6 +43,12 @@ class BatchToSpaceND(SingleOutput[OutT]):
                 AttrDef("T", "type"),
                 AttrDef("Tblock_shape", "type", default="int32", allowed=("int32", "int64")),
                 AttrDef("Tcrops", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(input) > m",
+                    message="input needs a batch axis, and one more axis for each size in block_shape.",
+                ),
             ),
         ),
     )

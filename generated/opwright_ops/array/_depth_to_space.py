@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Literal, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -26,6 +26,11 @@ class DepthToSpace(SingleOutput[OutT]):
     >>> ops.array.depth_to_space(pixels, 2).numpy()[0, :, :, 0]
     array([[0, 1, 2, 3],
            [4, 5, 6, 7]], dtype=int32)
+
+    Constraints:
+        `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
+        `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
+        `shape(input)[3 if data_format == "NHWC" else 1] % (block_size * block_size) == 0`. The size of the channel axis must be a multiple of the square of block_size.
     """
 
     __slots__ = ()
@@ -34,8 +39,14 @@ class DepthToSpace(SingleOutput[OutT]):
     _TYPE = _OP_SET.define(
         OpDef(
             "DepthToSpace",
-            inputs=(ArgDef("input", "T"),),
-            outputs=(ArgDef("output", "T"),),
+            inputs=(ArgDef("input", "T", shape="*s"),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "T",
+                    shape="s[0] *([s[1]*block_size, s[2]*block_size, s[3]//(block_size*block_size)] if data_format == \"NHWC\" else [s[1]//(block_size*block_size), s[2]*block_size, s[3]*block_size]) *([4] if data_format == \"NCHW_VECT_C\" else [])",
+                ),
+            ),
             attrs=(
                 AttrDef("T", "type"),
                 AttrDef("block_size", "int", minimum=2),
@@ -44,6 +55,20 @@ class DepthToSpace(SingleOutput[OutT]):
                     "string",
                     default="NHWC",
                     allowed=("NHWC", "NCHW", "NCHW_VECT_C"),
+                ),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(input) == (5 if data_format == \"NCHW_VECT_C\" else 4)",
+                    message="input must have rank 4, or rank 5 in NCHW_VECT_C.",
+                ),
+                Constraint(
+                    "data_format != \"NCHW_VECT_C\" or shape(input)[4] == 4",
+                    message="In NCHW_VECT_C, the last size of input must be 4.",
+                ),
+                Constraint(
+                    "shape(input)[3 if data_format == \"NHWC\" else 1] % (block_size * block_size) == 0",
+                    message="The size of the channel axis must be a multiple of the square of block_size.",
                 ),
             ),
         ),
@@ -64,6 +89,7 @@ class DepthToSpace(SingleOutput[OutT]):
         Args:
             scope: Where the operation goes.
             input: Images whose number of channels is a multiple of `block_size ** 2`.
+                Shape `*s`.
             block_size: The height and width of a block.
             data_format: The order of the axes. `NCHW_VECT_C` is `NCHW` with each four channels
                 on a fifth axis. Defaults to "NHWC".
@@ -74,7 +100,9 @@ class DepthToSpace(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """Images `block_size` times as high and wide."""
+        """Images `block_size` times as high and wide.
+        Shape `s[0] *([s[1]*block_size, s[2]*block_size, s[3]//(block_size*block_size)] if data_format == "NHWC" else [s[1]//(block_size*block_size), s[2]*block_size, s[3]*block_size]) *([4] if data_format == "NCHW_VECT_C" else [])`.
+        """
         return self._output(0)
 
     @staticmethod

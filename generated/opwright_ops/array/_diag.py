@@ -35,7 +35,7 @@ class Diag(SingleOutput[OutT]):
         OpDef(
             "Diag",
             inputs=(ArgDef("diagonal", "T", shape="_ ..."),),
-            outputs=(ArgDef("output", "T"),),
+            outputs=(ArgDef("output", "T", shape="*shape(diagonal) *shape(diagonal)"),),
             attrs=(AttrDef("T", "type", allowed=INEXACT_OR_INDEX_DTYPES),),
         ),
     )
@@ -58,7 +58,7 @@ class Diag(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """A tensor of twice the rank."""
+        """A tensor of twice the rank. Shape `*shape(diagonal) *shape(diagonal)`."""
         return self._output(0)
 
     @final

@@ -7,7 +7,7 @@ from typing import Generic, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, ListOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -26,6 +26,9 @@ class DynamicPartition(ListOutput[OutT]):
     >>> parts = ops.array.dynamic_partition([10, 20, 30, 40], [1, 0, 1, 1], 2)
     >>> [part.numpy().tolist() for part in parts]
     [[20], [10, 30, 40]]
+
+    Constraints:
+        `shape(data)[:rank(partitions)] == shape(partitions)`. The shape of data must start with that of partitions.
     """
 
     __slots__ = ()
@@ -35,8 +38,21 @@ class DynamicPartition(ListOutput[OutT]):
         OpDef(
             "DynamicPartition",
             inputs=(ArgDef("data", "T"), ArgDef("partitions", "int32")),
-            outputs=(ArgDef("outputs", "T", count="num_partitions"),),
+            outputs=(
+                ArgDef(
+                    "outputs",
+                    "T",
+                    count="num_partitions",
+                    shape="_ *shape(data)[rank(partitions):]",
+                ),
+            ),
             attrs=(AttrDef("num_partitions", "int", minimum=1), AttrDef("T", "type")),
+            constraints=(
+                Constraint(
+                    "shape(data)[:rank(partitions)] == shape(partitions)",
+                    message="The shape of data must start with that of partitions.",
+                ),
+            ),
         ),
     )
 
@@ -62,7 +78,9 @@ class DynamicPartition(ListOutput[OutT]):
 
     @property
     def outputs(self) -> tuple[Operand[OutT], ...]:
-        """Each one's slices stacked along the first axis."""
+        """Each one's slices stacked along the first axis.
+        Shape `_ *shape(data)[rank(partitions):]`.
+        """
         return self._output(0)
 
     @final

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, InT, InT2, OutT
@@ -22,6 +22,9 @@ class ExpandDims(SingleOutput[OutT]):
 
     >>> ops.array.expand_dims([1, 2, 3], 0).shape, ops.array.expand_dims([1, 2, 3], -1).shape
     ((1, 3), (3, 1))
+
+    Constraints:
+        `all(size == 1 for size in shape(dim))`. dim must be one number.
     """
 
     __slots__ = ()
@@ -35,6 +38,12 @@ class ExpandDims(SingleOutput[OutT]):
             attrs=(
                 AttrDef("T", "type"),
                 AttrDef("Tdim", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "all(size == 1 for size in shape(dim))",
+                    message="dim must be one number.",
+                ),
             ),
         ),
     )

@@ -84,6 +84,9 @@ class ArrayOps(Facade):
         >>> ops.array.batch_to_space_nd([[1, 3, 5], [2, 4, 0]], [2], [[0, 1]]).numpy()
         array([[1, 2, 3, 4, 5]], dtype=int32)
 
+        Constraints:
+            `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
+
         Args:
             input: A batch axis that the number of elements in a block divides, `m` spatial
                 axes, then any others. Shape `_ ...`.
@@ -343,8 +346,14 @@ class ArrayOps(Facade):
         array([[0, 1, 2, 3],
                [4, 5, 6, 7]], dtype=int32)
 
+        Constraints:
+            `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
+            `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
+            `shape(input)[3 if data_format == "NHWC" else 1] % (block_size * block_size) == 0`. The size of the channel axis must be a multiple of the square of block_size.
+
         Args:
             input: Images whose number of channels is a multiple of `block_size ** 2`.
+                Shape `*s`.
             block_size: The height and width of a block.
             data_format: The order of the axes. `NCHW_VECT_C` is `NCHW` with each four channels
                 on a fifth axis. Defaults to "NHWC".
@@ -415,6 +424,9 @@ class ArrayOps(Facade):
         >>> parts = ops.array.dynamic_partition([10, 20, 30, 40], [1, 0, 1, 1], 2)
         >>> [part.numpy().tolist() for part in parts]
         [[20], [10, 30, 40]]
+
+        Constraints:
+            `shape(data)[:rank(partitions)] == shape(partitions)`. The shape of data must start with that of partitions.
 
         Args:
             data: A tensor whose shape starts with that of `partitions`.
@@ -488,6 +500,9 @@ class ArrayOps(Facade):
 
         >>> ops.array.expand_dims([1, 2, 3], 0).shape, ops.array.expand_dims([1, 2, 3], -1).shape
         ((1, 3), (3, 1))
+
+        Constraints:
+            `all(size == 1 for size in shape(dim))`. dim must be one number.
 
         Args:
             input: Any tensor.
@@ -568,10 +583,14 @@ class ArrayOps(Facade):
         >>> ops.array.gather_nd(table, [[1]]).numpy()
         array([[4, 5, 6]], dtype=int32)
 
+        Constraints:
+            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+            `depth <= rank(params)`. Each index has too many coordinates for the shape of params.
+
         Args:
             params: The tensor to pick from. Shape `...`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
                 `DEFAULT` or none, it is refused. Defaults to "".
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -609,6 +628,9 @@ class ArrayOps(Facade):
 
         >>> ops.array.gather_v2(table, [2, 0], 1, batch_dims=1).numpy()
         array([3, 4], dtype=int32)
+
+        Constraints:
+            `-rank(indices) <= batch_dims <= rank(indices)`. batch_dims cannot count more axes than indices has.
 
         Args:
             params: The tensor to pick from. Shape `_ ...`.
@@ -880,6 +902,9 @@ class ArrayOps(Facade):
                [1., 0., 0.],
                [0., 0., 0.]], dtype=float32)
 
+        Constraints:
+            `-1 <= axis <= rank(indices)`. axis must be from -1 to the rank of indices.
+
         Args:
             indices: The positions to mark.
             depth: The length of each row. A scalar.
@@ -925,6 +950,9 @@ class ArrayOps(Facade):
         >>> ops.array.pack([[1, 2], [3, 4], [5, 6]], axis=1).numpy()
         array([[1, 3, 5],
                [2, 4, 6]], dtype=int32)
+
+        Constraints:
+            `-len(shape) - 1 <= axis <= len(shape)`. axis must be an axis of the output, which has one more than the values.
 
         Args:
             values: The tensors to stack. Shape `*shape`.
@@ -1021,6 +1049,9 @@ class ArrayOps(Facade):
         >>> float(session.run(rate)), float(session.run(rate, {rate: 0.25}))
         (0.5, 0.25)
 
+        Constraints:
+            `shape(input) == shape`. input must have the shape that the attr gives.
+
         Args:
             input: The value when nothing is fed.
             shape: The shape that a fed value and the default must fit.
@@ -1086,6 +1117,9 @@ class ArrayOps(Facade):
         array([[1, 2, 3],
                [4, 5, 6]], dtype=int32)
 
+        Constraints:
+            `rank(shape) <= 1`. shape must be a vector.
+
         Args:
             tensor: The elements.
             shape: The new sizes. One may be -1, which stands for whatever keeps the number of
@@ -1109,6 +1143,12 @@ class ArrayOps(Facade):
         >>> ops.array.reverse_sequence([[1, 2, 0, 0], [3, 4, 5, 0]], [2, 3], 1).numpy()
         array([[2, 1, 0, 0],
                [5, 4, 3, 0]], dtype=int32)
+
+        Constraints:
+            `-rank(input) <= batch_dim < rank(input)`. batch_dim must be an axis of input.
+            `-rank(input) <= seq_dim < rank(input)`. seq_dim must be an axis of input.
+            `seq_dim % rank(input) != batch_dim % rank(input)`. seq_dim and batch_dim must differ.
+            `shape(seq_lengths) == [shape(input)[batch_dim]]`. seq_lengths must have one length for each of the sequences.
 
         Args:
             input: A batch of sequences that are padded to one length. Shape `*shape`.
@@ -1160,6 +1200,9 @@ class ArrayOps(Facade):
         >>> ops.array.roll([1, 2, 3, 4, 5], 2, 0).numpy()
         array([4, 5, 1, 2, 3], dtype=int32)
 
+        Constraints:
+            `rank(axis) <= 1`. axis must be a scalar or a vector.
+
         Args:
             input: A tensor with at least one axis. Shape `*shape`.
             shift: How far to move towards higher indices on each axis. Shape `*axes`.
@@ -1186,9 +1229,12 @@ class ArrayOps(Facade):
         >>> ops.array.scatter_nd([[3], [1], [3]], [10, 20, 30], [5]).numpy()
         array([ 0, 20,  0, 40,  0], dtype=int32)
 
+        Constraints:
+            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+
         Args:
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             shape: The shape of the result. Shape `_`.
@@ -1445,6 +1491,9 @@ class ArrayOps(Facade):
         array([[1, 3, 5],
                [2, 4, 0]], dtype=int32)
 
+        Constraints:
+            `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
+
         Args:
             input: A batch axis, `m` spatial axes, then any others. Shape `_ ...`.
             block_shape: A block's size on each spatial axis. Shape `m`.
@@ -1476,8 +1525,13 @@ class ArrayOps(Facade):
         >>> ops.array.space_to_depth(image, 2).numpy().tolist()
         [[[[0, 1, 4, 5], [2, 3, 6, 7]]]]
 
+        Constraints:
+            `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
+            `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
+            `all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == "NHWC" else 3])`. The height and the width must each be a multiple of block_size.
+
         Args:
-            input: Images whose height and width are multiples of `block_size`.
+            input: Images whose height and width are multiples of `block_size`. Shape `*s`.
             block_size: The height and width of a block.
             data_format: The order of the axes. `NCHW_VECT_C` is `NCHW` with each four channels
                 on a fifth axis. Defaults to "NHWC".
@@ -1567,8 +1621,12 @@ class ArrayOps(Facade):
         >>> ops.array.squeeze(x).shape, ops.array.squeeze(x, squeeze_dims=[-1]).shape
         ((3,), (1, 3))
 
+        Constraints:
+            `all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)`. Each of squeeze_dims must be an axis of input.
+            `all(shape(input)[axis] == 1 for axis in squeeze_dims)`. Each axis in squeeze_dims must have size 1.
+
         Args:
-            input: Any tensor.
+            input: Any tensor. Shape `*s`.
             squeeze_dims: The axes to remove, each of size 1. If there are none, every axis of
                 size 1 goes. Defaults to [].
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -1729,10 +1787,15 @@ class ArrayOps(Facade):
         >>> ops.array.tensor_scatter_add([1, 1, 1], [[2], [0], [2]], [10, 20, 30]).numpy()
         array([21,  1, 41], dtype=int32)
 
+        Constraints:
+            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
+            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+
         Args:
             tensor: The tensor to copy. Shape `*shape`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
@@ -1766,10 +1829,15 @@ class ArrayOps(Facade):
         >>> ops.array.tensor_scatter_max([5, 5, 5], [[2], [0], [2]], [7, 1, 9]).numpy()
         array([5, 5, 9], dtype=int32)
 
+        Constraints:
+            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
+            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+
         Args:
             tensor: The tensor to copy. Shape `*shape`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
@@ -1803,10 +1871,15 @@ class ArrayOps(Facade):
         >>> ops.array.tensor_scatter_min([5, 5, 5], [[2], [0], [2]], [7, 1, 9]).numpy()
         array([1, 5, 5], dtype=int32)
 
+        Constraints:
+            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
+            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+
         Args:
             tensor: The tensor to copy. Shape `*shape`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
@@ -1838,10 +1911,15 @@ class ArrayOps(Facade):
         >>> ops.array.tensor_scatter_sub([9, 9, 9], [[2], [0], [2]], [1, 2, 3]).numpy()
         array([7, 9, 5], dtype=int32)
 
+        Constraints:
+            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
+            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+
         Args:
             tensor: The tensor to copy. Shape `*shape`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
@@ -1876,10 +1954,15 @@ class ArrayOps(Facade):
         array([[ 1, 20],
                [30,  4]], dtype=int32)
 
+        Constraints:
+            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
+            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+
         Args:
             tensor: The tensor to copy. Shape `*shape`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
@@ -2232,6 +2315,10 @@ class ArrayOps(Facade):
         >>> right.numpy()
         array([2, 4, 6], dtype=int32)
 
+        Constraints:
+            `-rank(value) <= axis < rank(value)`. axis must be an axis of value.
+            `num == shape(value)[axis]`. num must be the size of that axis.
+
         Args:
             value: The tensor to cut. Shape `_ ...`.
             num: The size of the axis.
@@ -2262,6 +2349,9 @@ class ArrayOps(Facade):
         >>> ops.array.unravel_index([5, 1], [2, 3]).numpy()
         array([[1, 0],
                [2, 1]], dtype=int32)
+
+        Constraints:
+            `rank(indices) <= 1`. indices must be a scalar or a vector.
 
         Args:
             indices: A row-major position or a vector of them. Shape `*positions`.

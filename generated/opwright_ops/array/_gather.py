@@ -35,7 +35,7 @@ class Gather(SingleOutput[OutT]):
                 ArgDef("params", "Tparams", shape="_ *row"),
                 ArgDef("indices", "Tindices", shape="*positions"),
             ),
-            outputs=(ArgDef("output", "Tparams"),),
+            outputs=(ArgDef("output", "Tparams", shape="*positions *row"),),
             attrs=(
                 AttrDef("validate_indices", "bool", default=True),
                 AttrDef("Tparams", "type"),
@@ -69,7 +69,7 @@ class Gather(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """A row in place of each index."""
+        """A row in place of each index. Shape `*positions *row`."""
         return self._output(0)
 
     @staticmethod

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexOrInt16T, InT, InT2, OutT
@@ -28,6 +28,10 @@ class GatherNd(SingleOutput[OutT]):
     array([3, 4], dtype=int32)
     >>> ops.array.gather_nd(table, [[1]]).numpy()
     array([[4, 5, 6]], dtype=int32)
+
+    Constraints:
+        `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+        `depth <= rank(params)`. Each index has too many coordinates for the shape of params.
     """
 
     __slots__ = ()
@@ -38,13 +42,23 @@ class GatherNd(SingleOutput[OutT]):
             "GatherNd",
             inputs=(
                 ArgDef("params", "Tparams", shape="..."),
-                ArgDef("indices", "Tindices", shape="... _"),
+                ArgDef("indices", "Tindices", shape="*points depth"),
             ),
-            outputs=(ArgDef("output", "Tparams"),),
+            outputs=(ArgDef("output", "Tparams", shape="*points *shape(params)[depth:]"),),
             attrs=(
                 AttrDef("Tparams", "type"),
                 AttrDef("Tindices", "type", allowed=("int16", "int32", "int64")),
                 AttrDef("bad_indices_policy", "string", default=""),
+            ),
+            constraints=(
+                Constraint(
+                    "bad_indices_policy in [\"\", \"DEFAULT\", \"ERROR\", \"IGNORE\"]",
+                    message="bad_indices_policy is not one that is allowed.",
+                ),
+                Constraint(
+                    "depth <= rank(params)",
+                    message="Each index has too many coordinates for the shape of params.",
+                ),
             ),
         ),
     )
@@ -65,7 +79,7 @@ class GatherNd(SingleOutput[OutT]):
             scope: Where the operation goes.
             params: The tensor to pick from. Shape `...`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,
                 `DEFAULT` or none, it is refused. Defaults to "".
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -75,7 +89,9 @@ class GatherNd(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """What each index picks. A skipped index gives zeros."""
+        """What each index picks. A skipped index gives zeros.
+        Shape `*points *shape(params)[depth:]`.
+        """
         return self._output(0)
 
     @staticmethod

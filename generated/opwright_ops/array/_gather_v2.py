@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexOrInt16T, IndexT, InT, InT2, InT3, OutT
@@ -31,6 +31,9 @@ class GatherV2(SingleOutput[OutT]):
 
     >>> ops.array.gather_v2(table, [2, 0], 1, batch_dims=1).numpy()
     array([3, 4], dtype=int32)
+
+    Constraints:
+        `-rank(indices) <= batch_dims <= rank(indices)`. batch_dims cannot count more axes than indices has.
     """
 
     __slots__ = ()
@@ -50,6 +53,12 @@ class GatherV2(SingleOutput[OutT]):
                 AttrDef("Tparams", "type"),
                 AttrDef("Tindices", "type", allowed=("int16", "int32", "int64")),
                 AttrDef("Taxis", "type", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "-rank(indices) <= batch_dims <= rank(indices)",
+                    message="batch_dims cannot count more axes than indices has.",
+                ),
             ),
         ),
     )

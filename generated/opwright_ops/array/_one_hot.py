@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -34,6 +34,9 @@ class OneHot(SingleOutput[OutT]):
     array([[0., 0., 1.],
            [1., 0., 0.],
            [0., 0., 0.]], dtype=float32)
+
+    Constraints:
+        `-1 <= axis <= rank(indices)`. axis must be from -1 to the rank of indices.
     """
 
     __slots__ = ()
@@ -53,6 +56,12 @@ class OneHot(SingleOutput[OutT]):
                 AttrDef("axis", "int", default=-1),
                 AttrDef("T", "type"),
                 AttrDef("TI", "type", default="int64", allowed=INDEX_OR_INT8_OR_UINT8_DTYPES),
+            ),
+            constraints=(
+                Constraint(
+                    "-1 <= axis <= rank(indices)",
+                    message="axis must be from -1 to the rank of indices.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -24,6 +24,9 @@ class Pack(SingleOutput[OutT]):
     >>> ops.array.pack([[1, 2], [3, 4], [5, 6]], axis=1).numpy()
     array([[1, 3, 5],
            [2, 4, 6]], dtype=int32)
+
+    Constraints:
+        `-len(shape) - 1 <= axis <= len(shape)`. axis must be an axis of the output, which has one more than the values.
     """
 
     __slots__ = ()
@@ -33,11 +36,23 @@ class Pack(SingleOutput[OutT]):
         OpDef(
             "Pack",
             inputs=(ArgDef("values", "T", count="N", shape="*shape"),),
-            outputs=(ArgDef("output", "T"),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "T",
+                    shape="*shape[:axis%(len(shape)+1)] N *shape[axis%(len(shape)+1):]",
+                ),
+            ),
             attrs=(
                 AttrDef("N", "int", minimum=1),
                 AttrDef("T", "type"),
                 AttrDef("axis", "int", default=0),
+            ),
+            constraints=(
+                Constraint(
+                    "-len(shape) - 1 <= axis <= len(shape)",
+                    message="axis must be an axis of the output, which has one more than the values.",
+                ),
             ),
         ),
     )
@@ -64,7 +79,9 @@ class Pack(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """Their shape with a new axis of size `N`."""
+        """Their shape with a new axis of size `N`.
+        Shape `*shape[:axis%(len(shape)+1)] N *shape[axis%(len(shape)+1):]`.
+        """
         return self._output(0)
 
     @staticmethod

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope, Shape, ShapeLike
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -25,6 +25,9 @@ class PlaceholderWithDefault(SingleOutput[OutT]):
     >>> session = opwright.Session(graph)
     >>> float(session.run(rate)), float(session.run(rate, {rate: 0.25}))
     (0.5, 0.25)
+
+    Constraints:
+        `shape(input) == shape`. input must have the shape that the attr gives.
     """
 
     __slots__ = ()
@@ -34,8 +37,14 @@ class PlaceholderWithDefault(SingleOutput[OutT]):
         OpDef(
             "PlaceholderWithDefault",
             inputs=(ArgDef("input", "dtype"),),
-            outputs=(ArgDef("output", "dtype"),),
+            outputs=(ArgDef("output", "dtype", shape="*shape"),),
             attrs=(AttrDef("dtype", "type"), AttrDef("shape", "shape")),
+            constraints=(
+                Constraint(
+                    "shape(input) == shape",
+                    message="input must have the shape that the attr gives.",
+                ),
+            ),
         ),
     )
 
@@ -59,7 +68,7 @@ class PlaceholderWithDefault(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """The value that was fed or else the default."""
+        """The value that was fed or else the default. Shape `*shape`."""
         return self._output(0)
 
     @final

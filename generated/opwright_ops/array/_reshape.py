@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, InT, InT2, OutT
@@ -23,6 +23,9 @@ class Reshape(SingleOutput[OutT]):
     >>> ops.array.reshape([1, 2, 3, 4, 5, 6], [2, -1]).numpy()
     array([[1, 2, 3],
            [4, 5, 6]], dtype=int32)
+
+    Constraints:
+        `rank(shape) <= 1`. shape must be a vector.
     """
 
     __slots__ = ()
@@ -37,6 +40,7 @@ class Reshape(SingleOutput[OutT]):
                 AttrDef("T", "type"),
                 AttrDef("Tshape", "type", default="int32", allowed=("int32", "int64")),
             ),
+            constraints=(Constraint("rank(shape) <= 1", message="shape must be a vector."),),
         ),
     )
 

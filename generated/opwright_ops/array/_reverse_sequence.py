@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, InT, InT2, OutT
@@ -23,6 +23,12 @@ class ReverseSequence(SingleOutput[OutT]):
     >>> ops.array.reverse_sequence([[1, 2, 0, 0], [3, 4, 5, 0]], [2, 3], 1).numpy()
     array([[2, 1, 0, 0],
            [5, 4, 3, 0]], dtype=int32)
+
+    Constraints:
+        `-rank(input) <= batch_dim < rank(input)`. batch_dim must be an axis of input.
+        `-rank(input) <= seq_dim < rank(input)`. seq_dim must be an axis of input.
+        `seq_dim % rank(input) != batch_dim % rank(input)`. seq_dim and batch_dim must differ.
+        `shape(seq_lengths) == [shape(input)[batch_dim]]`. seq_lengths must have one length for each of the sequences.
     """
 
     __slots__ = ()
@@ -38,6 +44,24 @@ class ReverseSequence(SingleOutput[OutT]):
                 AttrDef("batch_dim", "int", default=0),
                 AttrDef("T", "type"),
                 AttrDef("Tlen", "type", default="int64", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "-rank(input) <= batch_dim < rank(input)",
+                    message="batch_dim must be an axis of input.",
+                ),
+                Constraint(
+                    "-rank(input) <= seq_dim < rank(input)",
+                    message="seq_dim must be an axis of input.",
+                ),
+                Constraint(
+                    "seq_dim % rank(input) != batch_dim % rank(input)",
+                    message="seq_dim and batch_dim must differ.",
+                ),
+                Constraint(
+                    "shape(seq_lengths) == [shape(input)[batch_dim]]",
+                    message="seq_lengths must have one length for each of the sequences.",
+                ),
             ),
         ),
     )

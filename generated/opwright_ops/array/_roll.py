@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, IndexT2, InT, InT2, InT3, OutT
@@ -22,6 +22,9 @@ class Roll(SingleOutput[OutT]):
 
     >>> ops.array.roll([1, 2, 3, 4, 5], 2, 0).numpy()
     array([4, 5, 1, 2, 3], dtype=int32)
+
+    Constraints:
+        `rank(axis) <= 1`. axis must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -40,6 +43,9 @@ class Roll(SingleOutput[OutT]):
                 AttrDef("T", "type"),
                 AttrDef("Tshift", "type", allowed=("int32", "int64")),
                 AttrDef("Taxis", "type", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint("rank(axis) <= 1", message="axis must be a scalar or a vector."),
             ),
         ),
     )

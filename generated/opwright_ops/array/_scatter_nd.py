@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexOrInt16T, InT, InT2, OutT
@@ -24,6 +24,9 @@ class ScatterNd(SingleOutput[OutT]):
 
     >>> ops.array.scatter_nd([[3], [1], [3]], [10, 20, 30], [5]).numpy()
     array([ 0, 20,  0, 40,  0], dtype=int32)
+
+    Constraints:
+        `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
     """
 
     __slots__ = ()
@@ -33,7 +36,7 @@ class ScatterNd(SingleOutput[OutT]):
         OpDef(
             "ScatterNd",
             inputs=(
-                ArgDef("indices", "Tindices", shape="... _"),
+                ArgDef("indices", "Tindices", shape="*points depth"),
                 ArgDef("updates", "T"),
                 ArgDef("shape", "Tindices", shape="_"),
             ),
@@ -42,6 +45,12 @@ class ScatterNd(SingleOutput[OutT]):
                 AttrDef("T", "type"),
                 AttrDef("Tindices", "type", allowed=("int16", "int32", "int64")),
                 AttrDef("bad_indices_policy", "string", default=""),
+            ),
+            constraints=(
+                Constraint(
+                    "bad_indices_policy in [\"\", \"DEFAULT\", \"ERROR\", \"IGNORE\"]",
+                    message="bad_indices_policy is not one that is allowed.",
+                ),
             ),
         ),
     )
@@ -62,7 +71,7 @@ class ScatterNd(SingleOutput[OutT]):
         Args:
             scope: Where the operation goes.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             shape: The shape of the result. Shape `_`.

@@ -36,7 +36,7 @@ class Shape(SingleOutput[OutT]):
         OpDef(
             "Shape",
             inputs=(ArgDef("input", "T"),),
-            outputs=(ArgDef("output", "out_type", shape="_"),),
+            outputs=(ArgDef("output", "out_type", shape="rank(input)"),),
             attrs=(
                 AttrDef("T", "type"),
                 AttrDef("out_type", "type", default="int32", allowed=("int32", "int64")),
@@ -96,7 +96,7 @@ class Shape(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """One size for each axis. Shape `_`."""
+        """One size for each axis. Shape `rank(input)`."""
         return self._output(0)
 
     @staticmethod

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, IndexT2, InT, InT2, InT3, OutT
@@ -28,6 +28,9 @@ class SpaceToBatchND(SingleOutput[OutT]):
     >>> ops.array.space_to_batch_nd([[1, 2, 3, 4, 5]], [2], [[0, 1]]).numpy()
     array([[1, 3, 5],
            [2, 4, 0]], dtype=int32)
+
+    Constraints:
+        `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
     """
 
     __slots__ = ()
@@ -46,6 +49,12 @@ class SpaceToBatchND(SingleOutput[OutT]):
                 AttrDef("T", "type"),
                 AttrDef("Tblock_shape", "type", default="int32", allowed=("int32", "int64")),
                 AttrDef("Tpaddings", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(input) > m",
+                    message="input needs a batch axis, and one more axis for each size in block_shape.",
+                ),
             ),
         ),
     )

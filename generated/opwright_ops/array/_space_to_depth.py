@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Literal, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -25,6 +25,11 @@ class SpaceToDepth(SingleOutput[OutT]):
     >>> image = np.arange(8).reshape(1, 2, 4, 1)
     >>> ops.array.space_to_depth(image, 2).numpy().tolist()
     [[[[0, 1, 4, 5], [2, 3, 6, 7]]]]
+
+    Constraints:
+        `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
+        `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
+        `all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == "NHWC" else 3])`. The height and the width must each be a multiple of block_size.
     """
 
     __slots__ = ()
@@ -33,8 +38,14 @@ class SpaceToDepth(SingleOutput[OutT]):
     _TYPE = _OP_SET.define(
         OpDef(
             "SpaceToDepth",
-            inputs=(ArgDef("input", "T"),),
-            outputs=(ArgDef("output", "T"),),
+            inputs=(ArgDef("input", "T", shape="*s"),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "T",
+                    shape="s[0] *([s[1]//block_size, s[2]//block_size, s[3]*block_size*block_size] if data_format == \"NHWC\" else [s[1]*block_size*block_size, s[2]//block_size, s[3]//block_size]) *([4] if data_format == \"NCHW_VECT_C\" else [])",
+                ),
+            ),
             attrs=(
                 AttrDef("T", "type"),
                 AttrDef("block_size", "int", minimum=2),
@@ -43,6 +54,20 @@ class SpaceToDepth(SingleOutput[OutT]):
                     "string",
                     default="NHWC",
                     allowed=("NHWC", "NCHW", "NCHW_VECT_C"),
+                ),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(input) == (5 if data_format == \"NCHW_VECT_C\" else 4)",
+                    message="input must have rank 4, or rank 5 in NCHW_VECT_C.",
+                ),
+                Constraint(
+                    "data_format != \"NCHW_VECT_C\" or shape(input)[4] == 4",
+                    message="In NCHW_VECT_C, the last size of input must be 4.",
+                ),
+                Constraint(
+                    "all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == \"NHWC\" else 3])",
+                    message="The height and the width must each be a multiple of block_size.",
                 ),
             ),
         ),
@@ -62,7 +87,7 @@ class SpaceToDepth(SingleOutput[OutT]):
 
         Args:
             scope: Where the operation goes.
-            input: Images whose height and width are multiples of `block_size`.
+            input: Images whose height and width are multiples of `block_size`. Shape `*s`.
             block_size: The height and width of a block.
             data_format: The order of the axes. `NCHW_VECT_C` is `NCHW` with each four channels
                 on a fifth axis. Defaults to "NHWC".
@@ -73,7 +98,9 @@ class SpaceToDepth(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """Smaller images with `block_size ** 2` times the channels."""
+        """Smaller images with `block_size ** 2` times the channels.
+        Shape `s[0] *([s[1]//block_size, s[2]//block_size, s[3]*block_size*block_size] if data_format == "NHWC" else [s[1]*block_size*block_size, s[2]//block_size, s[3]//block_size]) *([4] if data_format == "NCHW_VECT_C" else [])`.
+        """
         return self._output(0)
 
     @staticmethod

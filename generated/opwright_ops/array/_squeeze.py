@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -24,6 +24,10 @@ class Squeeze(SingleOutput[OutT]):
     >>> x = np.zeros((1, 3, 1))
     >>> ops.array.squeeze(x).shape, ops.array.squeeze(x, squeeze_dims=[-1]).shape
     ((3,), (1, 3))
+
+    Constraints:
+        `all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)`. Each of squeeze_dims must be an axis of input.
+        `all(shape(input)[axis] == 1 for axis in squeeze_dims)`. Each axis in squeeze_dims must have size 1.
     """
 
     __slots__ = ()
@@ -32,11 +36,27 @@ class Squeeze(SingleOutput[OutT]):
     _TYPE = _OP_SET.define(
         OpDef(
             "Squeeze",
-            inputs=(ArgDef("input", "T"),),
-            outputs=(ArgDef("output", "T"),),
+            inputs=(ArgDef("input", "T", shape="*s"),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "T",
+                    shape="*([size for size in s if size != 1] if len(squeeze_dims) == 0 else [s[i] for i in range(len(s)) if i not in squeeze_dims and i-len(s) not in squeeze_dims])",
+                ),
+            ),
             attrs=(
                 AttrDef("T", "type"),
                 AttrDef("squeeze_dims", ListType("int"), default=(), min_length=0),
+            ),
+            constraints=(
+                Constraint(
+                    "all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)",
+                    message="Each of squeeze_dims must be an axis of input.",
+                ),
+                Constraint(
+                    "all(shape(input)[axis] == 1 for axis in squeeze_dims)",
+                    message="Each axis in squeeze_dims must have size 1.",
+                ),
             ),
         ),
     )
@@ -54,7 +74,7 @@ class Squeeze(SingleOutput[OutT]):
 
         Args:
             scope: Where the operation goes.
-            input: Any tensor.
+            input: Any tensor. Shape `*s`.
             squeeze_dims: The axes to remove, each of size 1. If there are none, every axis of
                 size 1 goes. Defaults to [].
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -64,7 +84,9 @@ class Squeeze(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """The same elements with fewer axes."""
+        """The same elements with fewer axes.
+        Shape `*([size for size in s if size != 1] if len(squeeze_dims) == 0 else [s[i] for i in range(len(s)) if i not in squeeze_dims and i-len(s) not in squeeze_dims])`.
+        """
         return self._output(0)
 
     @staticmethod

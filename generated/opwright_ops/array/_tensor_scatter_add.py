@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, InT, InT2, OutT
@@ -22,6 +22,11 @@ class TensorScatterAdd(SingleOutput[OutT]):
 
     >>> ops.array.tensor_scatter_add([1, 1, 1], [[2], [0], [2]], [10, 20, 30]).numpy()
     array([21,  1, 41], dtype=int32)
+
+    Constraints:
+        `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+        `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
+        `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
     """
 
     __slots__ = ()
@@ -32,7 +37,7 @@ class TensorScatterAdd(SingleOutput[OutT]):
             "TensorScatterAdd",
             inputs=(
                 ArgDef("tensor", "T", shape="*shape"),
-                ArgDef("indices", "Tindices", shape="... _"),
+                ArgDef("indices", "Tindices", shape="*points depth"),
                 ArgDef("updates", "T"),
             ),
             outputs=(ArgDef("output", "T", shape="*shape"),),
@@ -40,6 +45,20 @@ class TensorScatterAdd(SingleOutput[OutT]):
                 AttrDef("T", "type"),
                 AttrDef("Tindices", "type", allowed=("int32", "int64")),
                 AttrDef("bad_indices_policy", "string", default=""),
+            ),
+            constraints=(
+                Constraint(
+                    "bad_indices_policy in [\"\", \"DEFAULT\", \"ERROR\", \"IGNORE\"]",
+                    message="bad_indices_policy is not one that is allowed.",
+                ),
+                Constraint(
+                    "depth <= rank(tensor)",
+                    message="Each index has too many coordinates for the shape of tensor.",
+                ),
+                Constraint(
+                    "shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]",
+                    message="updates must have one slice of tensor for each index.",
+                ),
             ),
         ),
     )
@@ -61,7 +80,7 @@ class TensorScatterAdd(SingleOutput[OutT]):
             scope: Where the operation goes.
             tensor: The tensor to copy. Shape `*shape`.
             indices: Indices into the tensor's leading axes, each with its coordinates along the
-                last axis. Shape `... _`.
+                last axis. Shape `*points depth`.
             updates: One slice for each index, in the shape of the axes that the index does not
                 reach.
             bad_indices_policy: With `IGNORE`, an index out of range is skipped. With `ERROR`,

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, ListOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -23,6 +23,10 @@ class Unpack(ListOutput[OutT]):
     >>> left, right = ops.array.unpack([[1, 2], [3, 4], [5, 6]], 2, axis=1)
     >>> right.numpy()
     array([2, 4, 6], dtype=int32)
+
+    Constraints:
+        `-rank(value) <= axis < rank(value)`. axis must be an axis of value.
+        `num == shape(value)[axis]`. num must be the size of that axis.
     """
 
     __slots__ = ()
@@ -32,11 +36,28 @@ class Unpack(ListOutput[OutT]):
         OpDef(
             "Unpack",
             inputs=(ArgDef("value", "T", shape="_ ..."),),
-            outputs=(ArgDef("output", "T", count="num"),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "T",
+                    count="num",
+                    shape="*shape(value)[:axis] *shape(value)[axis:][1:]",
+                ),
+            ),
             attrs=(
                 AttrDef("num", "int", minimum=0),
                 AttrDef("T", "type"),
                 AttrDef("axis", "int", default=0),
+            ),
+            constraints=(
+                Constraint(
+                    "-rank(value) <= axis < rank(value)",
+                    message="axis must be an axis of value.",
+                ),
+                Constraint(
+                    "num == shape(value)[axis]",
+                    message="num must be the size of that axis.",
+                ),
             ),
         ),
     )
@@ -65,7 +86,9 @@ class Unpack(ListOutput[OutT]):
 
     @property
     def output(self) -> tuple[Operand[OutT], ...]:
-        """One tensor for each position on the axis, which they lack."""
+        """One tensor for each position on the axis, which they lack.
+        Shape `*shape(value)[:axis] *shape(value)[axis:][1:]`.
+        """
         return self._output(0)
 
     @staticmethod

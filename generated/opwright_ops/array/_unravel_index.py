@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import IndexT, InT, OutT
@@ -25,6 +25,9 @@ class UnravelIndex(SingleOutput[OutT]):
     >>> ops.array.unravel_index([5, 1], [2, 3]).numpy()
     array([[1, 0],
            [2, 1]], dtype=int32)
+
+    Constraints:
+        `rank(indices) <= 1`. indices must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -39,6 +42,9 @@ class UnravelIndex(SingleOutput[OutT]):
             ),
             outputs=(ArgDef("output", "Tidx", shape="rank *positions"),),
             attrs=(AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),),
+            constraints=(
+                Constraint("rank(indices) <= 1", message="indices must be a scalar or a vector."),
+            ),
         ),
     )
 

@@ -35,7 +35,7 @@ class Where(SingleOutput[np.int64]):
         OpDef(
             "Where",
             inputs=(ArgDef("input", "T"),),
-            outputs=(ArgDef("index", "int64", shape="_ _"),),
+            outputs=(ArgDef("index", "int64", shape="_ rank(input)"),),
             attrs=(AttrDef("T", "type", default="bool", allowed=NUMBER_OR_BOOL_DTYPES),),
         ),
     )
@@ -58,7 +58,9 @@ class Where(SingleOutput[np.int64]):
 
     @property
     def index(self) -> Operand[np.int64]:
-        """One row of coordinates for each find in row-major order. Shape `_ _`."""
+        """One row of coordinates for each find in row-major order.
+        Shape `_ rank(input)`.
+        """
         return self._output(0)
 
     @final

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -28,6 +28,9 @@ class BatchMatMulV2(SingleOutput[OutT]):
     >>> rows = scope.constant([[[1, 2]], [[3, 4]]])
     >>> (rows @ [[1], [10]]).numpy().tolist()
     [[[21]], [[43]]]
+
+    Constraints:
+        `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
     """
 
     __slots__ = ()
@@ -37,13 +40,25 @@ class BatchMatMulV2(SingleOutput[OutT]):
         OpDef(
             "BatchMatMulV2",
             inputs=(ArgDef("x", "T", shape="*#batch _ _"), ArgDef("y", "T", shape="*#batch _ _")),
-            outputs=(ArgDef("output", "T", shape="*batch _ _"),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "T",
+                    shape="*batch shape(x)[-1 if adj_x else -2] shape(y)[-2 if adj_y else -1]",
+                ),
+            ),
             attrs=(
                 AttrDef("T", "type", allowed=INEXACT_OR_UNSIGNED_OR_INDEX_OR_INT16_DTYPES),
                 AttrDef("adj_x", "bool", default=False),
                 AttrDef("adj_y", "bool", default=False),
                 AttrDef("grad_x", "bool", default=False),
                 AttrDef("grad_y", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]",
+                    message="x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.",
+                ),
             ),
         ),
     )
@@ -82,7 +97,9 @@ class BatchMatMulV2(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """The products, each `m` by `n`. Shape `*batch _ _`."""
+        """The products, each `m` by `n`.
+        Shape `*batch shape(x)[-1 if adj_x else -2] shape(y)[-2 if adj_y else -1]`.
+        """
         return self._output(0)
 
     @staticmethod

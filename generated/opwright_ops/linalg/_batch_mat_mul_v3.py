@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -36,6 +36,9 @@ class BatchMatMulV3(SingleOutput[OutT]):
     >>> x = np.array([[100, 100]], np.int8)
     >>> ops.linalg.batch_mat_mul_v3(x, x, np.int32, adj_y=True).numpy()
     array([[20000]], dtype=int32)
+
+    Constraints:
+        `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
     """
 
     __slots__ = ()
@@ -45,7 +48,13 @@ class BatchMatMulV3(SingleOutput[OutT]):
         OpDef(
             "BatchMatMulV3",
             inputs=(ArgDef("x", "Ta", shape="*#batch _ _"), ArgDef("y", "Tb", shape="*#batch _ _")),
-            outputs=(ArgDef("output", "Tout", shape="*batch _ _"),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "Tout",
+                    shape="*batch shape(x)[-1 if adj_x else -2] shape(y)[-2 if adj_y else -1]",
+                ),
+            ),
             attrs=(
                 AttrDef("Ta", "type", allowed=INEXACT_OR_SIGNED_OR_UINT8_DTYPES),
                 AttrDef("Tb", "type", allowed=INEXACT_OR_SIGNED_OR_UINT8_DTYPES),
@@ -54,6 +63,12 @@ class BatchMatMulV3(SingleOutput[OutT]):
                 AttrDef("adj_y", "bool", default=False),
                 AttrDef("grad_x", "bool", default=False),
                 AttrDef("grad_y", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]",
+                    message="x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.",
+                ),
             ),
         ),
     )
@@ -101,7 +116,9 @@ class BatchMatMulV3(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """The products, each `m` by `n`. Shape `*batch _ _`."""
+        """The products, each `m` by `n`.
+        Shape `*batch shape(x)[-1 if adj_x else -2] shape(y)[-2 if adj_y else -1]`.
+        """
         return self._output(0)
 
     @staticmethod

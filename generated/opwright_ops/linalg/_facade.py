@@ -56,6 +56,9 @@ class LinalgOps(Facade):
 
         The last two axes hold the matrices. The others must match; `BatchMatMulV2` broadcasts them.
 
+        Constraints:
+            `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
+
         Args:
             x: Matrices of `m` rows and `k` columns, or `k` by `m` with `adj_x`.
                 Shape `*batch _ _`.
@@ -96,6 +99,9 @@ class LinalgOps(Facade):
         >>> rows = scope.constant([[[1, 2]], [[3, 4]]])
         >>> (rows @ [[1], [10]]).numpy().tolist()
         [[[21]], [[43]]]
+
+        Constraints:
+            `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
 
         Args:
             x: Matrices of `m` rows and `k` columns, or `k` by `m` with `adj_x`.
@@ -141,6 +147,9 @@ class LinalgOps(Facade):
         >>> x = np.array([[100, 100]], np.int8)
         >>> ops.linalg.batch_mat_mul_v3(x, x, np.int32, adj_y=True).numpy()
         array([[20000]], dtype=int32)
+
+        Constraints:
+            `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
 
         Args:
             x: Matrices of `m` rows and `k` columns, or `k` by `m` with `adj_x`.
@@ -335,6 +344,9 @@ class LinalgOps(Facade):
         >>> ops.linalg.mat_mul([[1, 2], [3, 4]], [[1, 0], [1, 1]], transpose_b=True).numpy()
         array([[1, 3],
                [3, 7]], dtype=int32)
+
+        Constraints:
+            `shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]`. a and b cannot be multiplied unless a has as many columns as b has rows, once transposed as asked.
 
         Args:
             a: A matrix of `m` rows and `k` columns, or `k` by `m` with `transpose_a`.
@@ -571,7 +583,7 @@ class LinalgOps(Facade):
 
         Args:
             input: Matrices in the last two axes. Shape `*batch m n`.
-            diagonal: For each matrix, `min(m, n)` new values. Shape `*batch _`.
+            diagonal: For each matrix, `min(m, n)` new values. Shape `*batch min(m, n)`.
             name: A name for the operation.
         """
         return create_op(opwright_ops.linalg.MatrixSetDiag, self._scope, name, (input, diagonal))
@@ -859,6 +871,9 @@ class LinalgOps(Facade):
         >>> diagonals = [[1.0, 0.0], [2.0, 2.0], [0.0, 1.0]]
         >>> ops.linalg.tridiagonal_solve(diagonals, [[4.0], [5.0]]).numpy().tolist()
         [[1.0], [2.0]]
+
+        Constraints:
+            `partial_pivoting or not perturb_singular`. perturb_singular needs partial_pivoting.
 
         Args:
             diagonals: The diagonal above the main one, the main one, and the one below it,

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -30,6 +30,9 @@ class MatMul(SingleOutput[OutT]):
     >>> ops.linalg.mat_mul([[1, 2], [3, 4]], [[1, 0], [1, 1]], transpose_b=True).numpy()
     array([[1, 3],
            [3, 7]], dtype=int32)
+
+    Constraints:
+        `shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]`. a and b cannot be multiplied unless a has as many columns as b has rows, once transposed as asked.
     """
 
     __slots__ = ()
@@ -39,13 +42,25 @@ class MatMul(SingleOutput[OutT]):
         OpDef(
             "MatMul",
             inputs=(ArgDef("a", "T", shape="_ _"), ArgDef("b", "T", shape="_ _")),
-            outputs=(ArgDef("product", "T", shape="_ _"),),
+            outputs=(
+                ArgDef(
+                    "product",
+                    "T",
+                    shape="shape(a)[1 if transpose_a else 0] shape(b)[0 if transpose_b else 1]",
+                ),
+            ),
             attrs=(
                 AttrDef("transpose_a", "bool", default=False),
                 AttrDef("transpose_b", "bool", default=False),
                 AttrDef("T", "type", allowed=INEXACT_OR_UNSIGNED_OR_INDEX_DTYPES),
                 AttrDef("grad_a", "bool", default=False),
                 AttrDef("grad_b", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]",
+                    message="a and b cannot be multiplied unless a has as many columns as b has rows, once transposed as asked.",
+                ),
             ),
         ),
     )
@@ -91,7 +106,9 @@ class MatMul(SingleOutput[OutT]):
 
     @property
     def product(self) -> Operand[OutT]:
-        """The `m` by `n` product. Shape `_ _`."""
+        """The `m` by `n` product.
+        Shape `shape(a)[1 if transpose_a else 0] shape(b)[0 if transpose_b else 1]`.
+        """
         return self._output(0)
 
     @staticmethod

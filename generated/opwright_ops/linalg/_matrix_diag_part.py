@@ -31,7 +31,7 @@ class MatrixDiagPart(SingleOutput[OutT]):
         OpDef(
             "MatrixDiagPart",
             inputs=(ArgDef("input", "T", shape="*batch m n"),),
-            outputs=(ArgDef("diagonal", "T", shape="*batch _"),),
+            outputs=(ArgDef("diagonal", "T", shape="*batch min(m, n)"),),
             attrs=(AttrDef("T", "type"),),
         ),
     )
@@ -54,7 +54,7 @@ class MatrixDiagPart(SingleOutput[OutT]):
 
     @property
     def diagonal(self) -> Operand[OutT]:
-        """Vectors of `min(m, n)` values. Shape `*batch _`."""
+        """Vectors of `min(m, n)` values. Shape `*batch min(m, n)`."""
         return self._output(0)
 
     @final

@@ -33,7 +33,7 @@ class MatrixSetDiag(SingleOutput[OutT]):
             "MatrixSetDiag",
             inputs=(
                 ArgDef("input", "T", shape="*batch m n"),
-                ArgDef("diagonal", "T", shape="*batch _"),
+                ArgDef("diagonal", "T", shape="*batch min(m, n)"),
             ),
             outputs=(ArgDef("output", "T", shape="*batch m n"),),
             attrs=(AttrDef("T", "type"),),
@@ -53,7 +53,7 @@ class MatrixSetDiag(SingleOutput[OutT]):
         Args:
             scope: Where the operation goes.
             input: Matrices in the last two axes. Shape `*batch m n`.
-            diagonal: For each matrix, `min(m, n)` new values. Shape `*batch _`.
+            diagonal: For each matrix, `min(m, n)` new values. Shape `*batch min(m, n)`.
             name: A name for the operation.
         """
         return create_op(MatrixSetDiag, scope, name, (input, diagonal))

@@ -40,7 +40,10 @@ class Qr(MultiOutput[Operand[OutT]]):
         OpDef(
             "Qr",
             inputs=(ArgDef("input", "T", shape="*batch m n"),),
-            outputs=(ArgDef("q", "T", shape="*batch m _"), ArgDef("r", "T", shape="*batch _ n")),
+            outputs=(
+                ArgDef("q", "T", shape="*batch m (m if full_matrices else min(m, n))"),
+                ArgDef("r", "T", shape="*batch (m if full_matrices else min(m, n)) n"),
+            ),
             attrs=(
                 AttrDef("full_matrices", "bool", default=False),
                 AttrDef("T", "type", allowed=COMPLEX_OR_FLOAT16_32_64_DTYPES),
@@ -72,12 +75,16 @@ class Qr(MultiOutput[Operand[OutT]]):
 
     @property
     def q(self) -> Operand[OutT]:
-        """$Q$, with `k` columns, or `m` with `full_matrices`. Shape `*batch m _`."""
+        """$Q$, with `k` columns, or `m` with `full_matrices`.
+        Shape `*batch m (m if full_matrices else min(m, n))`.
+        """
         return self._output(0)
 
     @property
     def r(self) -> Operand[OutT]:
-        """$R$, with as many rows as $Q$ has columns. Shape `*batch _ n`."""
+        """$R$, with as many rows as $Q$ has columns.
+        Shape `*batch (m if full_matrices else min(m, n)) n`.
+        """
         return self._output(1)
 
     @staticmethod

@@ -39,7 +39,10 @@ class SelfAdjointEigV2(MultiOutput[Operand[OutT]]):
         OpDef(
             "SelfAdjointEigV2",
             inputs=(ArgDef("input", "T", shape="*batch n n"),),
-            outputs=(ArgDef("e", "T", shape="*batch n"), ArgDef("v", "T")),
+            outputs=(
+                ArgDef("e", "T", shape="*batch n"),
+                ArgDef("v", "T", shape="*(batch + [n, n] if compute_v else [0])"),
+            ),
             attrs=(
                 AttrDef("compute_v", "bool", default=True),
                 AttrDef("T", "type", allowed=COMPLEX_OR_FLOAT16_32_64_DTYPES),
@@ -74,7 +77,9 @@ class SelfAdjointEigV2(MultiOutput[Operand[OutT]]):
 
     @property
     def v(self) -> Operand[OutT]:
-        """The eigenvectors as columns, each of length one."""
+        """The eigenvectors as columns, each of length one.
+        Shape `*(batch + [n, n] if compute_v else [0])`.
+        """
         return self._output(1)
 
     @staticmethod

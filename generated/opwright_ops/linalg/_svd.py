@@ -40,7 +40,19 @@ class Svd(MultiOutput[Operand[OutT]]):
         OpDef(
             "Svd",
             inputs=(ArgDef("input", "T", shape="*batch m n"),),
-            outputs=(ArgDef("s", "T", shape="*batch _"), ArgDef("u", "T"), ArgDef("v", "T")),
+            outputs=(
+                ArgDef("s", "T", shape="*batch min(m, n)"),
+                ArgDef(
+                    "u",
+                    "T",
+                    shape="*(batch + [m, m if full_matrices else min(m, n)] if compute_uv else [0])",
+                ),
+                ArgDef(
+                    "v",
+                    "T",
+                    shape="*(batch + [n, n if full_matrices else min(m, n)] if compute_uv else [0])",
+                ),
+            ),
             attrs=(
                 AttrDef("compute_uv", "bool", default=True),
                 AttrDef("full_matrices", "bool", default=False),
@@ -76,18 +88,21 @@ class Svd(MultiOutput[Operand[OutT]]):
 
     @property
     def s(self) -> Operand[OutT]:
-        """The `k` singular values, largest first. Shape `*batch _`."""
+        """The `k` singular values, largest first. Shape `*batch min(m, n)`."""
         return self._output(0)
 
     @property
     def u(self) -> Operand[OutT]:
-        """The left singular vectors as columns: `m` by `k`, or square with `full_matrices`."""
+        """The left singular vectors as columns: `m` by `k`, or square with `full_matrices`.
+        Shape `*(batch + [m, m if full_matrices else min(m, n)] if compute_uv else [0])`.
+        """
         return self._output(1)
 
     @property
     def v(self) -> Operand[OutT]:
         """The right singular vectors as columns: `n` by `k`, or square with
         `full_matrices`.
+        Shape `*(batch + [n, n if full_matrices else min(m, n)] if compute_uv else [0])`.
         """
         return self._output(2)
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import COMPLEX_OR_FLOAT32_64_DTYPES, ComplexOrFloat32_64T, InT, OutT
@@ -25,6 +25,9 @@ class TridiagonalSolve(SingleOutput[OutT]):
     >>> diagonals = [[1.0, 0.0], [2.0, 2.0], [0.0, 1.0]]
     >>> ops.linalg.tridiagonal_solve(diagonals, [[4.0], [5.0]]).numpy().tolist()
     [[1.0], [2.0]]
+
+    Constraints:
+        `partial_pivoting or not perturb_singular`. perturb_singular needs partial_pivoting.
     """
 
     __slots__ = ()
@@ -42,6 +45,12 @@ class TridiagonalSolve(SingleOutput[OutT]):
                 AttrDef("partial_pivoting", "bool", default=True),
                 AttrDef("perturb_singular", "bool", default=False),
                 AttrDef("T", "type", allowed=COMPLEX_OR_FLOAT32_64_DTYPES),
+            ),
+            constraints=(
+                Constraint(
+                    "partial_pivoting or not perturb_singular",
+                    message="perturb_singular needs partial_pivoting.",
+                ),
             ),
         ),
     )

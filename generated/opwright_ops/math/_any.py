@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import IndexT, InT
@@ -22,6 +22,9 @@ class Any(SingleOutput[np.bool_]):
     """Tests whether some element along axes is true.
 
     An empty axis gives false.
+
+    Constraints:
+        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -35,6 +38,12 @@ class Any(SingleOutput[np.bool_]):
             attrs=(
                 AttrDef("keep_dims", "bool", default=False),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(reduction_indices) <= 1",
+                    message="reduction_indices must be a scalar or a vector.",
+                ),
             ),
         ),
     )

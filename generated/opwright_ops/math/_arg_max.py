@@ -7,7 +7,7 @@ from typing import Any, Generic, final, overload
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -36,6 +36,9 @@ class ArgMax(SingleOutput[OutT]):
 
     >>> ops.math.arg_max([[1, 9, 9], [7, 2, 3]], 1).numpy()
     array([1, 0])
+
+    Constraints:
+        `rank(input) > 0`. input must have an axis to search along.
     """
 
     __slots__ = ()
@@ -55,6 +58,9 @@ class ArgMax(SingleOutput[OutT]):
                     default="int64",
                     allowed=INDEX_OR_INT16_OR_UINT16_DTYPES_2,
                 ),
+            ),
+            constraints=(
+                Constraint("rank(input) > 0", message="input must have an axis to search along."),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Any, Generic, final, overload
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -35,6 +35,9 @@ class ArgMin(SingleOutput[OutT]):
 
     >>> ops.math.arg_min([[1, 9, 1], [7, 2, 3]], 1).numpy()
     array([0, 1])
+
+    Constraints:
+        `rank(input) > 0`. input must have an axis to search along.
     """
 
     __slots__ = ()
@@ -49,6 +52,9 @@ class ArgMin(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=REAL_OR_QUANTIZED_OR_BOOL_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
                 AttrDef("output_type", "type", default="int64", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint("rank(input) > 0", message="input must have an axis to search along."),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Generic, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import INDEX_OR_FLOAT32_64_DTYPES, IndexOrFloat32_64T, InT, OutT
@@ -25,6 +25,9 @@ class Bincount(SingleOutput[OutT]):
     array([0., 2., 0., 1.], dtype=float32)
     >>> ops.math.bincount([1, 1, 3], 4, [10, 20, 5]).numpy()
     array([ 0, 30, 0, 5], dtype=int32)
+
+    Constraints:
+        `0 in shape(weights) or shape(weights) == shape(arr)`. weights must be empty or of the shape of arr.
     """
 
     __slots__ = ()
@@ -41,6 +44,12 @@ class Bincount(SingleOutput[OutT]):
             outputs=(ArgDef("bins", "T", shape="_"),),
             attrs=(AttrDef("T", "type", allowed=INDEX_OR_FLOAT32_64_DTYPES),),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "0 in shape(weights) or shape(weights) == shape(arr)",
+                    message="weights must be empty or of the shape of arr.",
+                ),
+            ),
         ),
     )
 

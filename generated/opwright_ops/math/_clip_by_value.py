@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, InT, NumberT, OutT
@@ -24,6 +24,10 @@ class ClipByValue(SingleOutput[OutT]):
 
     >>> ops.math.clip_by_value([-5, 2, 9], 0, 6).numpy()
     array([0, 2, 6], dtype=int32)
+
+    Constraints:
+        `rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)`. clip_value_min must be a scalar or of the shape of t.
+        `rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)`. clip_value_max must be a scalar or of the shape of t.
     """
 
     __slots__ = ()
@@ -39,6 +43,16 @@ class ClipByValue(SingleOutput[OutT]):
             ),
             outputs=(ArgDef("output", "T", shape="*shape"),),
             attrs=(AttrDef("T", "type", allowed=NUMBER_DTYPES),),
+            constraints=(
+                Constraint(
+                    "rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)",
+                    message="clip_value_min must be a scalar or of the shape of t.",
+                ),
+                Constraint(
+                    "rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)",
+                    message="clip_value_max must be a scalar or of the shape of t.",
+                ),
+            ),
         ),
     )
 

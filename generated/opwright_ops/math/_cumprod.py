@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, IndexT, InT, InT2, NumberT, OutT
@@ -22,6 +22,9 @@ class Cumprod(SingleOutput[OutT]):
 
     >>> ops.math.cumprod([2, 3, 4], 0, exclusive=True).numpy()
     array([1, 2, 6], dtype=int32)
+
+    Constraints:
+        `rank(x) > 0`. x must have an axis to go along.
     """
 
     __slots__ = ()
@@ -38,6 +41,7 @@ class Cumprod(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
             ),
+            constraints=(Constraint("rank(x) > 0", message="x must have an axis to go along."),),
         ),
     )
 

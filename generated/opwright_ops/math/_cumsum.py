@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, IndexT, InT, InT2, NumberT, OutT
@@ -24,6 +24,9 @@ class Cumsum(SingleOutput[OutT]):
     array([1, 3, 6], dtype=int32)
     >>> ops.math.cumsum([1, 2, 3], 0, exclusive=True, reverse=True).numpy()
     array([5, 3, 0], dtype=int32)
+
+    Constraints:
+        `rank(x) > 0`. x must have an axis to go along.
     """
 
     __slots__ = ()
@@ -40,6 +43,7 @@ class Cumsum(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
             ),
+            constraints=(Constraint("rank(x) > 0", message="x must have an axis to go along."),),
         ),
     )
 

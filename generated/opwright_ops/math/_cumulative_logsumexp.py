@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_DTYPES, FloatT, IndexT, InT, InT2, OutT
@@ -24,6 +24,9 @@ class CumulativeLogsumexp(SingleOutput[OutT]):
 
     >>> ops.math.cumulative_logsumexp([1000.0, 1000.0], 0).numpy().round(2)
     array([1000. , 1000.69], dtype=float32)
+
+    Constraints:
+        `rank(x) > 0`. x must have an axis to go along.
     """
 
     __slots__ = ()
@@ -40,6 +43,7 @@ class CumulativeLogsumexp(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=FLOAT_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
             ),
+            constraints=(Constraint("rank(x) > 0", message="x must have an axis to go along."),),
         ),
     )
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -29,6 +29,10 @@ class DenseBincount(SingleOutput[OutT]):
 
     >>> ops.math.dense_bincount([[0, 0, 2], [1, 2, 2]], 3, []).numpy()
     array([[2., 0., 1.], [0., 1., 2.]], dtype=float32)
+
+    Constraints:
+        `rank(input) <= 2`. The rank of input must be at most 2.
+        `0 in shape(weights) or shape(weights) == shape(input)`. weights must be empty or of the shape of input.
     """
 
     __slots__ = ()
@@ -49,6 +53,13 @@ class DenseBincount(SingleOutput[OutT]):
                 AttrDef("binary_output", "bool", default=False),
             ),
             differentiable=False,
+            constraints=(
+                Constraint("rank(input) <= 2", message="The rank of input must be at most 2."),
+                Constraint(
+                    "0 in shape(weights) or shape(weights) == shape(input)",
+                    message="weights must be empty or of the shape of input.",
+                ),
+            ),
         ),
     )
 

@@ -174,6 +174,9 @@ class MathOps(Facade):
 
         An empty axis gives true.
 
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+
         Args:
             input: Values to reduce.
             reduction_indices: The axis, or a vector of distinct axes, to reduce. Negative ones
@@ -252,6 +255,9 @@ class MathOps(Facade):
         """Tests whether some element along axes is true.
 
         An empty axis gives false.
+
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
 
         Args:
             input: Values to reduce.
@@ -346,6 +352,9 @@ class MathOps(Facade):
         >>> ops.math.arg_max([[1, 9, 9], [7, 2, 3]], 1).numpy()
         array([1, 0])
 
+        Constraints:
+            `rank(input) > 0`. input must have an axis to search along.
+
         Args:
             input: Values to search.
             dimension: The axis to search along. It must not be empty. A scalar.
@@ -407,6 +416,9 @@ class MathOps(Facade):
 
         >>> ops.math.arg_min([[1, 9, 1], [7, 2, 3]], 1).numpy()
         array([0, 1])
+
+        Constraints:
+            `rank(input) > 0`. input must have an axis to search along.
 
         Args:
             input: Values to search.
@@ -613,6 +625,9 @@ class MathOps(Facade):
         >>> ops.math.bincount([1, 1, 3], 4, [10, 20, 5]).numpy()
         array([ 0, 30, 0, 5], dtype=int32)
 
+        Constraints:
+            `0 in shape(weights) or shape(weights) == shape(arr)`. weights must be empty or of the shape of arr.
+
         Args:
             arr: Values of any shape; none may be negative.
             size: Number of bins. Values from `size` up are ignored. A scalar.
@@ -697,6 +712,10 @@ class MathOps(Facade):
 
         >>> ops.math.clip_by_value([-5, 2, 9], 0, 6).numpy()
         array([0, 2, 6], dtype=int32)
+
+        Constraints:
+            `rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)`. clip_value_min must be a scalar or of the shape of t.
+            `rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)`. clip_value_max must be a scalar or of the shape of t.
 
         Args:
             t: Values to limit. Shape `*shape`.
@@ -878,6 +897,9 @@ class MathOps(Facade):
         >>> ops.math.cumprod([2, 3, 4], 0, exclusive=True).numpy()
         array([1, 2, 6], dtype=int32)
 
+        Constraints:
+            `rank(x) > 0`. x must have an axis to go along.
+
         Args:
             x: Values to accumulate. Shape `*shape`.
             axis: The axis to go along. A negative one counts from the end. A scalar.
@@ -912,6 +934,9 @@ class MathOps(Facade):
         array([1, 3, 6], dtype=int32)
         >>> ops.math.cumsum([1, 2, 3], 0, exclusive=True, reverse=True).numpy()
         array([5, 3, 0], dtype=int32)
+
+        Constraints:
+            `rank(x) > 0`. x must have an axis to go along.
 
         Args:
             x: Values to accumulate. Shape `*shape`.
@@ -948,6 +973,9 @@ class MathOps(Facade):
         >>> ops.math.cumulative_logsumexp([1000.0, 1000.0], 0).numpy().round(2)
         array([1000. , 1000.69], dtype=float32)
 
+        Constraints:
+            `rank(x) > 0`. x must have an axis to go along.
+
         Args:
             x: Values to accumulate. Shape `*shape`.
             axis: The axis to go along. A negative one counts from the end. A scalar.
@@ -980,6 +1008,10 @@ class MathOps(Facade):
 
         >>> ops.math.dense_bincount([[0, 0, 2], [1, 2, 2]], 3, []).numpy()
         array([[2., 0., 1.], [0., 1., 2.]], dtype=float32)
+
+        Constraints:
+            `rank(input) <= 2`. The rank of input must be at most 2.
+            `0 in shape(weights) or shape(weights) == shape(input)`. weights must be empty or of the shape of input.
 
         Args:
             input: Values of rank 2 or less; none may be negative.
@@ -1158,6 +1190,9 @@ class MathOps(Facade):
 
         >>> ops.math.euclidean_norm([[3.0, 4.0], [0.0, -2.0]], 1).numpy()
         array([5., 2.], dtype=float32)
+
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
 
         Args:
             input: Values to reduce.
@@ -1701,6 +1736,9 @@ class MathOps(Facade):
         >>> ops.math.max([[1, 5], [3, 4]], 0).numpy()
         array([3, 5], dtype=int32)
 
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+
         Args:
             input: Values to reduce.
             reduction_indices: The axis, or a vector of distinct axes, to reduce. Negative ones
@@ -1752,6 +1790,9 @@ class MathOps(Facade):
         >>> ops.math.mean([[1.0, 2.0], [3.0, 5.0]], -1).numpy()
         array([1.5, 4. ], dtype=float32)
 
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+
         Args:
             input: Values to reduce.
             reduction_indices: The axis, or a vector of distinct axes, to reduce. Negative ones
@@ -1785,6 +1826,9 @@ class MathOps(Facade):
 
         >>> ops.math.min([[1, 5], [3, 4]], 0).numpy()
         array([1, 4], dtype=int32)
+
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
 
         Args:
             input: Values to reduce.
@@ -2009,6 +2053,9 @@ class MathOps(Facade):
 
         >>> ops.math.prod([[1, 2], [3, 4]], 1).numpy()
         array([ 2, 12], dtype=int32)
+
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
 
         Args:
             input: Values to reduce.
@@ -2341,6 +2388,9 @@ class MathOps(Facade):
         >>> ops.math.select([True, False], [[1, 2], [3, 4]], [[0, 0], [0, 0]]).numpy()
         array([[1, 2], [0, 0]], dtype=int32)
 
+        Constraints:
+            `rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1 else shape)`. condition must be a scalar, a vector with an element for each row, or of the values' shape.
+
         Args:
             condition: A scalar, a vector with an element for each row of `t`, or of the shape
                 of `t`.
@@ -2658,6 +2708,9 @@ class MathOps(Facade):
         >>> ops.math.sum([[1, 2], [3, 4]], [0, 1], keep_dims=True).numpy()
         array([[10]], dtype=int32)
 
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+
         Args:
             input: Values to reduce.
             reduction_indices: The axis, or a vector of distinct axes, to reduce. Negative ones
@@ -2778,6 +2831,9 @@ class MathOps(Facade):
         >>> ops.math.unsorted_segment_max(np.int8([2, 3, 4]), [1, 0, 1], 3).numpy()
         array([ 3, 4, -128], dtype=int8)
 
+        Constraints:
+            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.
             segment_ids: The segment of each row, below `num_segments`. A negative id drops its
@@ -2806,6 +2862,9 @@ class MathOps(Facade):
 
         >>> ops.math.unsorted_segment_min(np.int8([2, 3, 4]), [1, 0, 1], 3).numpy()
         array([ 3, 2, 127], dtype=int8)
+
+        Constraints:
+            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
 
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.
@@ -2836,6 +2895,9 @@ class MathOps(Facade):
         >>> ops.math.unsorted_segment_prod([2, 3, 4], [1, 0, 1], 3).numpy()
         array([3, 8, 1], dtype=int32)
 
+        Constraints:
+            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.
             segment_ids: The segment of each row, below `num_segments`. A negative id drops its
@@ -2864,6 +2926,9 @@ class MathOps(Facade):
 
         >>> ops.math.unsorted_segment_sum([1, 2, 3, 4], [1, 0, 1, -1], 3).numpy()
         array([2, 4, 0], dtype=int32)
+
+        Constraints:
+            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
 
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.

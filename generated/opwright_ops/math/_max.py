@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -32,6 +32,9 @@ class Max(SingleOutput[OutT]):
 
     >>> ops.math.max([[1, 5], [3, 4]], 0).numpy()
     array([3, 5], dtype=int32)
+
+    Constraints:
+        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -46,6 +49,12 @@ class Max(SingleOutput[OutT]):
                 AttrDef("keep_dims", "bool", default=False),
                 AttrDef("T", "type", allowed=REAL_OR_QUANTIZED_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(reduction_indices) <= 1",
+                    message="reduction_indices must be a scalar or a vector.",
+                ),
             ),
         ),
     )

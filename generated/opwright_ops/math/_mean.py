@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, IndexT, InT, InT2, NumberT, OutT
@@ -24,6 +24,9 @@ class Mean(SingleOutput[OutT]):
 
     >>> ops.math.mean([[1.0, 2.0], [3.0, 5.0]], -1).numpy()
     array([1.5, 4. ], dtype=float32)
+
+    Constraints:
+        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -38,6 +41,12 @@ class Mean(SingleOutput[OutT]):
                 AttrDef("keep_dims", "bool", default=False),
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(reduction_indices) <= 1",
+                    message="reduction_indices must be a scalar or a vector.",
+                ),
             ),
         ),
     )

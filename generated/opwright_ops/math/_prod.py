@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, IndexT, InT, InT2, NumberT, OutT
@@ -22,6 +22,9 @@ class Prod(SingleOutput[OutT]):
 
     >>> ops.math.prod([[1, 2], [3, 4]], 1).numpy()
     array([ 2, 12], dtype=int32)
+
+    Constraints:
+        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -36,6 +39,12 @@ class Prod(SingleOutput[OutT]):
                 AttrDef("keep_dims", "bool", default=False),
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(reduction_indices) <= 1",
+                    message="reduction_indices must be a scalar or a vector.",
+                ),
             ),
         ),
     )

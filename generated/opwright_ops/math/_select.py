@@ -7,7 +7,7 @@ from typing import Generic, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -25,6 +25,9 @@ class Select(SingleOutput[OutT]):
 
     >>> ops.math.select([True, False], [[1, 2], [3, 4]], [[0, 0], [0, 0]]).numpy()
     array([[1, 2], [0, 0]], dtype=int32)
+
+    Constraints:
+        `rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1 else shape)`. condition must be a scalar, a vector with an element for each row, or of the values' shape.
     """
 
     __slots__ = ()
@@ -40,6 +43,12 @@ class Select(SingleOutput[OutT]):
             ),
             outputs=(ArgDef("output", "T", shape="*shape"),),
             attrs=(AttrDef("T", "type"),),
+            constraints=(
+                Constraint(
+                    "rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1 else shape)",
+                    message="condition must be a scalar, a vector with an element for each row, or of the values' shape.",
+                ),
+            ),
         ),
     )
 

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, IndexT, InT, InT2, NumberT, OutT
@@ -26,6 +26,9 @@ class Sum(SingleOutput[OutT]):
     array([4, 6], dtype=int32)
     >>> ops.math.sum([[1, 2], [3, 4]], [0, 1], keep_dims=True).numpy()
     array([[10]], dtype=int32)
+
+    Constraints:
+        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -40,6 +43,12 @@ class Sum(SingleOutput[OutT]):
                 AttrDef("keep_dims", "bool", default=False),
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("Tidx", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(reduction_indices) <= 1",
+                    message="reduction_indices must be a scalar or a vector.",
+                ),
             ),
         ),
     )

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import REAL_DTYPES, IndexT, IndexT2, InT, InT2, InT3, OutT, RealT
@@ -24,6 +24,9 @@ class UnsortedSegmentMin(SingleOutput[OutT]):
 
     >>> ops.math.unsorted_segment_min(np.int8([2, 3, 4]), [1, 0, 1], 3).numpy()
     array([ 3, 2, 127], dtype=int8)
+
+    Constraints:
+        `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
     """
 
     __slots__ = ()
@@ -42,6 +45,12 @@ class UnsortedSegmentMin(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=REAL_DTYPES),
                 AttrDef("Tindices", "type", allowed=("int32", "int64")),
                 AttrDef("Tnumsegments", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(data)[:rank(segment_ids)] == shape(segment_ids)",
+                    message="The shape of data must start with that of segment_ids.",
+                ),
             ),
         ),
     )

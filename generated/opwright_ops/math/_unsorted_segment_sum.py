@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -33,6 +33,9 @@ class UnsortedSegmentSum(SingleOutput[OutT]):
 
     >>> ops.math.unsorted_segment_sum([1, 2, 3, 4], [1, 0, 1, -1], 3).numpy()
     array([2, 4, 0], dtype=int32)
+
+    Constraints:
+        `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
     """
 
     __slots__ = ()
@@ -51,6 +54,12 @@ class UnsortedSegmentSum(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("Tindices", "type", allowed=("int16", "int32", "int64")),
                 AttrDef("Tnumsegments", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(data)[:rank(segment_ids)] == shape(segment_ids)",
+                    message="The shape of data must start with that of segment_ids.",
+                ),
             ),
         ),
     )

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.extend import zeros
-from opwright.shapes import Size, Sizes, element_count, is_known
+from opwright.shapes import Size, Sizes, element_count
 
 from opwright_kernels.array.padding import interior, known_margins, padded
 from opwright_kernels.common.parameters import integers, total
@@ -45,8 +45,6 @@ def _spatial_axes(
     """For each spatial axis, its size, the block's size and the margins."""
     if any(size is not None and size < 1 for size in block):
         raise ShapeError(f"block_shape is {list(block)}, but its sizes must be at least 1.")
-    if len(shape) <= len(block):
-        raise ShapeError(f"input has shape {shape}, but needs a batch and {len(block)} more axes.")
     return list(zip(shape[1:], block, margins or [(None, None)] * len(block), strict=False))
 
 
@@ -127,43 +125,17 @@ def batch_to_space(x: Array, crops: Array, *, block_size: int) -> Array:
     return batch_to_space_nd(x, np.full(2, block_size), crops)
 
 
-def _nhwc_sizes(shape: Shape, data_format: str) -> Sizes:
-    rank = 5 if data_format == "NCHW_VECT_C" else 4
-    shape = (None,) * rank if shape is None else shape
-    if len(shape) != rank or shape[4:] not in ((), (_VECTOR,), (None,)):
-        last = f" and a last size of {_VECTOR}" * (rank == 5)
-        raise ShapeError(f"input has shape {shape}, but {data_format} needs rank {rank}{last}.")
-    if data_format == "NHWC":
-        return shape
-    return (shape[0], *shape[2:4], element_count((shape[1], _VECTOR if rank == 5 else 1)))
-
-
-def _sizes_in_format(sizes: Sizes, data_format: str) -> Sizes:
-    batch, height, width, channels = sizes
-    if data_format == "NCHW_VECT_C":
-        return (batch, _divided(channels, _VECTOR, "the new depth"), height, width, _VECTOR)
-    return sizes if data_format == "NHWC" else (batch, channels, height, width)
-
-
 def _to_nhwc(x: Array, data_format: str) -> Array:
     if data_format == "NHWC":
         return x
-    sizes = _nhwc_sizes(x.shape, data_format)
-    assert is_known(sizes)
-    return np.moveaxis(x, 1, 3).reshape(sizes)
+    x = np.moveaxis(x, 1, 3)
+    return x.reshape(*x.shape[:3], x.shape[3] * _VECTOR) if data_format == "NCHW_VECT_C" else x
 
 
 def _from_nhwc(x: Array, data_format: str) -> Array:
     if data_format == "NCHW_VECT_C":
         x = x.reshape(*x.shape[:3], x.shape[3] // _VECTOR, _VECTOR)
     return x if data_format == "NHWC" else np.moveaxis(x, 3, 1)
-
-
-@shape_rule("SpaceToDepth")
-def space_to_depth_shape(x: Static, *, block_size: int, data_format: str) -> Shape:
-    batch, height, width, depth = _nhwc_sizes(x.shape, data_format)
-    spatial = _divided(height, block_size, "the height"), _divided(width, block_size, "the width")
-    return _sizes_in_format((batch, *spatial, element_count((depth, block_size**2))), data_format)
 
 
 @kernel("SpaceToDepth")
@@ -173,14 +145,6 @@ def space_to_depth(x: Array, *, block_size: int, data_format: str) -> Array:
     rows, columns = height // block_size, width // block_size
     blocks = x.reshape(batch, rows, block_size, columns, block_size * depth).swapaxes(2, 3)
     return _from_nhwc(_merged(blocks, batch, rows, columns, block_size**2 * depth), data_format)
-
-
-@shape_rule("DepthToSpace")
-def depth_to_space_shape(x: Static, *, block_size: int, data_format: str) -> Shape:
-    batch, *sizes, depth = _nhwc_sizes(x.shape, data_format)
-    spatial = [element_count((size, block_size)) for size in sizes]
-    depth = _divided(depth, block_size**2, "the number of channels")
-    return _sizes_in_format((batch, *spatial, depth), data_format)
 
 
 @kernel("DepthToSpace")

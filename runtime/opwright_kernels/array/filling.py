@@ -72,10 +72,7 @@ def one_hot_shape(indices: Static, depth: Static, on: Static, off: Static, *, ax
     sizes = sizes_in(depth, "depth") or (None,)
     if indices.shape is None:
         return None
-    rank = len(indices.shape)
-    if not -1 <= axis <= rank:
-        raise ShapeError(f"axis is {axis}, but indices has rank {rank}; allowed are -1 to {rank}.")
-    axis %= rank + 1
+    axis %= len(indices.shape) + 1
     return (*indices.shape[:axis], *sizes, *indices.shape[axis:])
 
 
@@ -93,11 +90,6 @@ def one_hot(indices: Array, depth: Array, on: Array, off: Array, *, axis: int) -
         places = places[(marks >= 0) & (marks < length)]
     result.reshape(-1)[places] = on
     return result
-
-
-@shape_rule("Diag")
-def diag_shape(diagonal: Static) -> Shape:
-    return None if diagonal.shape is None else diagonal.shape * 2
 
 
 @kernel("Diag")

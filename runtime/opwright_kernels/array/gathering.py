@@ -5,14 +5,12 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
+from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.extend import zeros
 from opwright.shapes import compatible, merge
 
 from opwright_kernels.common.indices import flat_positions, points_in_range, require_in_range, view
 from opwright_kernels.common.parameters import axis_in, moving_kernel, with_size
-
-_POLICIES = ("", "DEFAULT", "ERROR", "IGNORE")
 
 
 def _take(params: Array, indices: Array, axis: int) -> Array:
@@ -23,13 +21,6 @@ def _take(params: Array, indices: Array, axis: int) -> Array:
         return params.take(indices, axis, mode="wrap")
     # `take` would first copy all of `params`.
     return view(params, *[slice(None)] * axis, indices)
-
-
-@shape_rule("Gather")
-def gather_shape(params: Static, indices: Static) -> Shape:
-    if params.shape is None or indices.shape is None:
-        return None
-    return with_size(params.shape, 0, *indices.shape)
 
 
 @moving_kernel("Gather")
@@ -45,9 +36,6 @@ def gather_v2_shape(params: Static, indices: Static, axis: Static, *, batch_dims
     picked = axis_in(axis, len(params.shape), "axis")
     if indices.shape is None:
         return None
-    rank = len(indices.shape)
-    if not -rank <= batch_dims <= rank:
-        raise ShapeError(f"batch_dims is {batch_dims}, but indices has rank {rank}.")
     batch = indices.shape[:batch_dims]
     if not compatible(params.shape[: len(batch)], batch):
         raise ShapeError(
@@ -55,7 +43,7 @@ def gather_v2_shape(params: Static, indices: Static, axis: Static, *, batch_dims
             f"batch_dims is {batch_dims}, so their first {len(batch)} sizes must agree."
         )
     if picked is None:
-        return (None,) * (len(params.shape) - 1 + rank - len(batch))
+        return (None,) * (len(params.shape) - 1 + len(indices.shape) - len(batch))
     if picked < len(batch):
         raise ShapeError(f"axis is {picked}, but must come after the {len(batch)} batch axes.")
     shape = with_size(params.shape, picked, *indices.shape[batch_dims:])
@@ -76,11 +64,8 @@ def gather_v2(params: Array, indices: Array, axis: Array, *, batch_dims: int) ->
     return _take(params.reshape(starts.size * size, *after), rows, 0)
 
 
-def addressed_shape(shape: Shape, indices: Static, policy: str) -> Shape:
+def addressed_shape(shape: Shape, indices: Static) -> Shape:
     """The shape of all that `indices` address in a tensor, one slice for each index."""
-    if policy not in _POLICIES:
-        allowed = ", ".join(f'"{each}"' for each in _POLICIES)
-        raise ArgumentError(f'bad_indices_policy is "{policy}"; allowed are {allowed}.')
     if shape is None or indices.shape is None or (depth := indices.shape[-1]) is None:
         return None
     if depth > len(shape):
@@ -99,11 +84,6 @@ def as_rows(tensor: Array, indices: Array, policy: str) -> tuple[Array, Array, A
     if policy == "IGNORE" and not (kept := points_in_range(indices, sizes)).all():
         return table, flat_positions(indices[kept], sizes), kept
     return table, flat_positions(indices, sizes), None
-
-
-@shape_rule("GatherNd")
-def gather_nd_shape(params: Static, indices: Static, *, bad_indices_policy: str) -> Shape:
-    return addressed_shape(params.shape, indices, bad_indices_policy)
 
 
 @kernel("GatherNd")

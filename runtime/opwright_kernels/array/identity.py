@@ -9,7 +9,6 @@ from opwright.shapes import compatible
 
 from opwright_kernels.common.parameters import moving_kernel
 from opwright_kernels.common.precision import widened
-from opwright_kernels.common.sizes import require_shape
 
 moving_kernel("Identity", "StopGradient", "PreventGradient", "EnsureShape")(identity_kernel)
 
@@ -37,13 +36,6 @@ def check_numerics(tensor: Array, *, message: str) -> Array:
         where = str(list(map(int, place))) if place else ""
         raise ArgumentError(f"{message}: tensor{where} is {tensor[place]}, but must be finite.")
     return tensor
-
-
-@shape_rule("PlaceholderWithDefault")
-def placeholder_with_default_shape(default: Static, *, shape: Shape) -> Shape:
-    if shape is not None:
-        require_shape(default, shape, "input")
-    return shape
 
 
 @kernel("PlaceholderWithDefault")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
 from opwright.extend import zeros
-from opwright.shapes import Size, Sizes, compatible, concatenated, is_known, merge, normalize_axis
+from opwright.shapes import Size, Sizes, compatible, concatenated, is_known, merge
 
 from opwright_kernels.common.indices import require_in_range, stable_order, view
 from opwright_kernels.common.parameters import (
@@ -128,30 +128,11 @@ def split_v(value: Array, size_splits: Array, split_dim: Array) -> list[Array]:
     return _cut(value, axis, sizes)
 
 
-@shape_rule("Pack")
-def pack_shape(values: list[Static], *, axis: int) -> Shape:
-    shape = reduce(merge, [x.shape for x in values])
-    if shape is None:
-        return None
-    axis = normalize_axis(axis, len(shape) + 1)
-    return (*shape[:axis], len(values), *shape[axis:])
-
-
 @moving_kernel("Pack")
 def pack(values: list[Array], *, axis: int) -> Array:
     axis %= values[0].ndim + 1
     with_new_axis = (*[slice(None)] * axis, np.newaxis)
     return np.concatenate([x[with_new_axis] for x in values], axis)
-
-
-@shape_rule("Unpack")
-def unpack_shapes(value: Static, *, num: int, axis: int) -> list[Shape] | None:
-    if value.shape is None:
-        return None
-    axis = normalize_axis(axis, len(value.shape))
-    if value.shape[axis] not in (num, None):
-        raise ShapeError(f"num is {num}, but must be the size of axis {axis} of {value.shape}.")
-    return [with_size(value.shape, axis)] * num
 
 
 @moving_kernel("Unpack")
@@ -170,14 +151,6 @@ def _row_shape(data: Static, indices: Static, label: str, indices_label: str) ->
             f"of {indices_label}."
         )
     return data.shape[len(indices.shape) :]
-
-
-@shape_rule("DynamicPartition")
-def dynamic_partition_shapes(
-    data: Static, partitions: Static, *, num_partitions: int
-) -> list[Shape] | None:
-    row = _row_shape(data, partitions, "data", "partitions")
-    return None if row is None else [(None, *row)] * num_partitions
 
 
 @kernel("DynamicPartition")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import Sizes, compatible, normalize_axis
+from opwright.shapes import Sizes, normalize_axis
 
 from opwright_kernels.common.indices import require_in_range, view
 from opwright_kernels.common.parameters import integers, moving_kernel, per_axis
@@ -63,19 +63,6 @@ def reverse(tensor: Array, axis: Array) -> Array:
     return view(tensor, *key)
 
 
-@shape_rule("ReverseSequence")
-def reverse_sequence_shape(x: Static, lengths: Static, *, seq_dim: int, batch_dim: int) -> Shape:
-    if x.shape is not None:
-        batch = normalize_axis(batch_dim, len(x.shape), "batch_dim")
-        if batch == normalize_axis(seq_dim, len(x.shape), "seq_dim"):
-            raise ShapeError(f"seq_dim and batch_dim must differ, but both are axis {batch}.")
-        if not compatible(lengths.shape, (x.shape[batch],)):
-            raise ShapeError(
-                f"seq_lengths has shape {lengths.shape}, but there are {x.shape[batch]} sequences."
-            )
-    return x.shape
-
-
 @kernel("ReverseSequence")
 def reverse_sequence(x: Array, lengths: Array, *, seq_dim: int, batch_dim: int) -> Array:
     sequences = np.moveaxis(x, (batch_dim, seq_dim), (0, 1))
@@ -91,8 +78,6 @@ def reverse_sequence(x: Array, lengths: Array, *, seq_dim: int, batch_dim: int) 
 
 @shape_rule("Roll")
 def roll_shape(x: Static, shift: Static, axis: Static) -> Shape:
-    if (axis.rank or 0) > 1:
-        raise ShapeError(f"axis must be a scalar or a vector, not of shape {axis.shape}.")
     for each in integers(axis) or ():
         if each is not None and x.rank is not None:
             normalize_axis(each, x.rank)

@@ -23,16 +23,6 @@ _COMBINERS: dict[str, np.ufunc | None] = {
 }
 
 
-def _scattered_shape(shape: Shape, indices: Static, updates: Static, policy: str) -> Shape:
-    wanted = addressed_shape(shape, indices, policy)
-    if not compatible(updates.shape, wanted):
-        raise ShapeError(
-            f"updates has shape {updates.shape}, but must have shape {wanted} for indices of "
-            f"shape {indices.shape} into the shape {shape}."
-        )
-    return shape
-
-
 def as_row_updates(
     target: Array, indices: Array, updates: Array, policy: str
 ) -> tuple[Array, Array, Array]:
@@ -50,10 +40,15 @@ def scatter_into(
 
 
 @shape_rule("ScatterNd")
-def scatter_nd_shape(
-    indices: Static, updates: Static, shape: Static, *, bad_indices_policy: str
-) -> Shape:
-    return _scattered_shape(sizes_in(shape, "shape"), indices, updates, bad_indices_policy)
+def scatter_nd_shape(indices: Static, updates: Static, shape: Static) -> Shape:
+    sizes = sizes_in(shape, "shape")
+    wanted = addressed_shape(sizes, indices)
+    if not compatible(updates.shape, wanted):
+        raise ShapeError(
+            f"updates has shape {updates.shape}, but must have shape {wanted} for indices of "
+            f"shape {indices.shape} into the shape {sizes}."
+        )
+    return sizes
 
 
 @kernel("ScatterNd")
@@ -61,13 +56,6 @@ def scatter_nd(
     indices: Array, updates: Array, shape: Array, *, bad_indices_policy: str, T: DType
 ) -> Array:
     return scatter_into(zeros(shape.tolist(), T), np.add, indices, updates, bad_indices_policy)
-
-
-@shape_rule(*_COMBINERS)
-def tensor_scatter_shape(
-    tensor: Static, indices: Static, updates: Static, *, bad_indices_policy: str
-) -> Shape:
-    return _scattered_shape(tensor.shape, indices, updates, bad_indices_policy)
 
 
 def tensor_scatter(

@@ -22,22 +22,10 @@ _WIDE = 16
 """With fewer rows, or more words in a row, a dict is faster than a round of hashing in NumPy."""
 
 
-@shape_rule("Where")
-def where_shape(x: Static) -> Shape:
-    return (None, x.rank)
-
-
 @kernel("Where")
 def where(x: Array) -> Array:
     positions = np.flatnonzero(x if x.dtype == np.bool_ else x != 0)
     return points_at(positions.astype(np.int64, copy=False), x.shape)
-
-
-@shape_rule("UnravelIndex")
-def unravel_index_shape(indices: Static, dims: Static) -> Shape:
-    if (indices.rank or 0) > 1:
-        raise ShapeError(f"indices must be a scalar or a vector, not of shape {indices.shape}.")
-    return None
 
 
 @kernel("UnravelIndex")

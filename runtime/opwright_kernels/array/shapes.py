@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule, value_rule
-from opwright.shapes import Size, broadcast, element_count, is_known, normalize_axis
+from opwright.shapes import Size, broadcast, element_count, is_known
 
 from opwright_kernels.common.parameters import (
     axis_in,
@@ -28,11 +28,6 @@ def _known_sizes(sizes: Shape, dtype: DType) -> Array | None:
     if sizes is None:
         return None
     return _sizes_as(sizes, dtype if is_known(sizes) else object)
-
-
-@shape_rule("Shape")
-def shape_shape(x: Static) -> Shape:
-    return (x.rank,)
 
 
 @value_rule("Shape")
@@ -83,8 +78,6 @@ def rank(x: Array) -> Array:
 
 @shape_rule("Reshape")
 def reshape_shape(tensor: Static, shape: Static) -> Shape:
-    if (shape.rank or 0) > 1:
-        raise ShapeError(f"shape must be a vector, not of shape {shape.shape}.")
     sizes = integers(shape)
     return None if sizes is None else reshaped(tensor.shape, sizes, "shape")
 
@@ -100,8 +93,6 @@ def reshape(tensor: Array, shape: Array) -> Array:
 
 @shape_rule("ExpandDims")
 def expand_dims_shape(x: Static, dim: Static) -> Shape:
-    if element_count(dim.shape) not in (1, None):
-        raise ShapeError(f"dim must be one number, not of shape {dim.shape}.")
     if x.shape is None:
         return None
     axis = axis_in(dim, len(x.shape) + 1, "dim")
@@ -114,19 +105,6 @@ def expand_dims_shape(x: Static, dim: Static) -> Shape:
 def expand_dims(x: Array, dim: Array) -> Array:
     axis = dim.item() % (x.ndim + 1)
     return x.reshape((*x.shape[:axis], 1, *x.shape[axis:]))
-
-
-@shape_rule("Squeeze")
-def squeeze_shape(x: Static, *, squeeze_dims: tuple[int, ...]) -> Shape:
-    if x.shape is None:
-        return None
-    if not squeeze_dims:
-        return tuple(size for size in x.shape if size != 1) if is_known(x.shape) else None
-    axes = {normalize_axis(axis, len(x.shape), "an axis in squeeze_dims") for axis in squeeze_dims}
-    for axis in axes:
-        if x.shape[axis] not in (1, None):
-            raise ShapeError(f"input has shape {x.shape}, but axis {axis} must have size 1.")
-    return tuple(size for axis, size in enumerate(x.shape) if axis not in axes)
 
 
 @moving_kernel("Squeeze")

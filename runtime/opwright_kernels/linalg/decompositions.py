@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
-from opwright.shapes import Size
+from opwright import ArgumentError, Array, DType, kernel
 
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.linalg.products import conjugate_transpose
@@ -17,10 +16,6 @@ OMITTED = (0,)
 """The shape of vectors that were not asked for."""
 _LARGE = 32
 """From this many rows on, a call from Python for each matrix costs little."""
-
-
-def _shorter(m: Size, n: Size) -> Size:
-    return None if m is None or n is None else min(m, n)
 
 
 def _without_nonfinite(x: Array) -> tuple[Array, Array]:
@@ -62,29 +57,10 @@ def lu(x: Array, *, output_idx_type: DType) -> tuple[Array, Array]:
     return lower + upper, order.astype(output_idx_type)
 
 
-@shape_rule("Qr")
-def qr_shape(x: Static, *, full_matrices: bool) -> tuple[Shape, Shape]:
-    if x.shape is None:
-        return None, None
-    *batch, m, n = x.shape
-    k = m if full_matrices else _shorter(m, n)
-    return (*batch, m, k), (*batch, k, n)
-
-
 @kernel("Qr")
 @in_float32
 def qr(x: Array, *, full_matrices: bool) -> Any:
     return np.linalg.qr(x, "complete" if full_matrices else "reduced")
-
-
-@shape_rule("Svd")
-def svd_shape(x: Static, *, compute_uv: bool, full_matrices: bool) -> tuple[Shape, Shape, Shape]:
-    if x.shape is None:
-        return (None, None, None) if compute_uv else (None, OMITTED, OMITTED)
-    *batch, m, n = x.shape
-    k = _shorter(m, n)
-    u, v = ((*batch, side, side if full_matrices else k) for side in (m, n))
-    return ((*batch, k), u, v) if compute_uv else ((*batch, k), OMITTED, OMITTED)
 
 
 @kernel("Svd")
@@ -100,11 +76,6 @@ def svd(x: Array, *, compute_uv: bool, full_matrices: bool) -> tuple[Array, Arra
         u = v = np.empty(OMITTED, x.dtype)
     s[spoilt] = np.nan
     return s.astype(x.dtype, copy=False), u, v
-
-
-@shape_rule("SelfAdjointEigV2")
-def eigh_shape(x: Static, *, compute_v: bool) -> tuple[Shape, Shape]:
-    return None, x.shape if compute_v else OMITTED
 
 
 @kernel("SelfAdjointEigV2")

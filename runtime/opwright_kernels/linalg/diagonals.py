@@ -143,11 +143,6 @@ def diag_v3(
     return band.write(np.full(batch + sides, padding_value), diagonal, align)
 
 
-@shape_rule("MatrixDiagPart")
-def diag_part_shape(x: Static) -> Shape:
-    return None if x.shape is None else MAIN.packed_shape(x.shape)
-
-
 @kernel("MatrixDiagPart")
 def diag_part(x: Array) -> Array:
     return x.diagonal(0, -2, -1).copy()
@@ -169,9 +164,9 @@ def diag_part_v3(x: Array, k: Array, padding_value: Array, *, align: str) -> Arr
     return packed
 
 
-@shape_rule("MatrixSetDiag", "MatrixSetDiagV3")
-def set_diag_shape(x: Static, diagonal: Static, k: Static | None = None) -> Shape:
-    band = MAIN if k is None else _known_band(k)
+@shape_rule("MatrixSetDiagV3")
+def set_diag_shape(x: Static, diagonal: Static, k: Static) -> Shape:
+    band = _known_band(k)
     if band is None:
         return x.shape
     if x.shape is None:

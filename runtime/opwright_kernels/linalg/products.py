@@ -11,14 +11,9 @@ from opwright import (
     DType,
     Operand,
     Scope,
-    Shape,
-    ShapeError,
-    Static,
     kernel,
     operator_rule,
-    shape_rule,
 )
-from opwright.shapes import Size, compatible
 from opwright_ops.linalg import BatchMatMulV2, MatMul
 
 from opwright_kernels.common.precision import in_float32, is_narrow, widened
@@ -54,22 +49,6 @@ def _magnitude(x: Array) -> int:
     return max(int(x.max()), -int(x.min()))
 
 
-def _product_sizes(x: Static, y: Static, flip_x: bool, flip_y: bool) -> tuple[Size, Size]:
-    rows, inner_x = (x.size(-1), x.size(-2)) if flip_x else (x.size(-2), x.size(-1))
-    inner_y, columns = (y.size(-1), y.size(-2)) if flip_y else (y.size(-2), y.size(-1))
-    if not compatible((inner_x,), (inner_y,)):
-        raise ShapeError(
-            f"shapes {x.shape}{' transposed' * flip_x} and {y.shape}{' transposed' * flip_y} "
-            f"cannot be multiplied: {inner_x} columns meet {inner_y} rows."
-        )
-    return rows, columns
-
-
-@shape_rule("MatMul")
-def mat_mul_shape(a: Static, b: Static, *, transpose_a: bool, transpose_b: bool) -> Shape:
-    return _product_sizes(a, b, transpose_a, transpose_b)
-
-
 @kernel("MatMul")
 def mat_mul(a: Array, b: Array, *, transpose_a: bool = False, transpose_b: bool = False) -> Any:
     if transpose_a:
@@ -80,14 +59,6 @@ def mat_mul(a: Array, b: Array, *, transpose_a: bool = False, transpose_b: bool 
     # takes a single element for a scale, and then skips a zero even beside an infinity.
     is_quick = a.size < 4096 and len(b) > 1 and a.dtype.char in "fd"
     return a.dot(b) if is_quick else multiply(a, b)
-
-
-@shape_rule("BatchMatMul", "BatchMatMulV2", "BatchMatMulV3")
-def batch_mat_mul_shape(x: Static, y: Static, *, adj_x: bool, adj_y: bool) -> Shape:
-    sizes = _product_sizes(x, y, adj_x, adj_y)
-    if x.rank is None or y.rank is None:
-        return None
-    return (None,) * (max(x.rank, y.rank) - 2) + sizes
 
 
 @kernel("BatchMatMul", "BatchMatMulV2")

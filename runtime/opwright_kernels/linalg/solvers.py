@@ -105,8 +105,6 @@ def _by_singular_values(a: Array, b: Array) -> Array:
 def tridiagonal_solve(
     diagonals: Array, rhs: Array, *, partial_pivoting: bool, perturb_singular: bool
 ) -> Array:
-    if perturb_singular and not partial_pivoting:
-        raise ArgumentError("perturb_singular needs partial_pivoting.")
     if not rhs.size:
         return rhs
     x = _solve_chained(diagonals, rhs, perturb_singular)

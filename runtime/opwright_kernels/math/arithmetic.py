@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, kernel
 from opwright.extend import add_n_kernel
 
 from opwright_kernels.common.blocks import blockwise
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.common.selection import zero_unless
-from opwright_kernels.math.elementwise import by_parts, require_scalar_or_shape, transparent_kernel
+from opwright_kernels.math.elementwise import by_parts, transparent_kernel
 
 transparent_kernel("Add", "AddV2")(np.add)
 transparent_kernel("Sub")(np.subtract)
@@ -51,12 +51,6 @@ def _whole_power(x: Array, *, exponent: float, out: Array | None) -> Any:
 def squared_difference(x: Array, y: Array, *, out: Array | None) -> Any:
     difference = np.subtract(x, y, out=out)
     return np.multiply(difference, difference.conj(), out=difference)
-
-
-@shape_rule("ClipByValue")
-def clip_by_value_shape(t: Static, low: Static, high: Static) -> None:
-    require_scalar_or_shape(low, t.shape, "clip_value_min")
-    require_scalar_or_shape(high, t.shape, "clip_value_max")
 
 
 @kernel("ClipByValue")

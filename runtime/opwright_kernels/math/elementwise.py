@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
-from opwright import Array, Shape, ShapeError, Static, kernel, value_rule
+from opwright import Array, Static, kernel, value_rule
 from opwright.extend import quietly
-from opwright.shapes import compatible
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -46,11 +45,6 @@ def split_known(x: Static) -> tuple[Array, Array] | None:
 def join_known(values: Any, known: Any) -> Array:
     """An object array of `values`, with `None` where they are not known."""
     return np.where(known, np.asarray(values).astype(object), np.array(None))
-
-
-def require_scalar_or_shape(x: Static, shape: Shape, name: str) -> None:
-    if x.rank != 0 and not compatible(x.shape, shape):
-        raise ShapeError(f"{name} has shape {x.shape}, but must be a scalar or of shape {shape}.")
 
 
 def by_parts(function: Callable[..., Any], *inputs: Array) -> Array:

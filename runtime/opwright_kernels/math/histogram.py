@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import Sizes, compatible, element_count
+from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
+from opwright.shapes import Sizes
 
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import all_in_range
@@ -21,21 +21,13 @@ _FEW_BOUNDARIES = 127
 
 @shape_rule("Bincount")
 def bincount_shape(values: Static, size: Static, weights: Static) -> Sizes:
-    if element_count(weights.shape) and not compatible(weights.shape, values.shape):
-        raise ShapeError(
-            f"weights has shape {weights.shape}, but must be empty or of shape {values.shape}."
-        )
     return (checked_count(size, "size", minimum=0),)
 
 
 @shape_rule("DenseBincount")
 def dense_bincount_shape(values: Static, size: Static, weights: Static) -> Shape:
     bins = bincount_shape(values, size, weights)
-    if values.shape is None:
-        return None
-    if len(values.shape) > 2:
-        raise ShapeError(f"input has shape {values.shape}, but its rank must be at most 2.")
-    return (*values.shape[:-1], *bins)
+    return None if values.shape is None else (*values.shape[:-1], *bins)
 
 
 @kernel("Bincount")
@@ -93,6 +85,7 @@ def histogram_fixed_width(
 
 @shape_rule("Bucketize")
 def bucketize_shape(values: Static, *, boundaries: Sequence[float]) -> None:
+    # Not a constraint: a long list would pass the limit on an expression's steps.
     for before, after in pairwise(boundaries):
         if not before <= after:
             raise ArgumentError(f"boundaries has {after} after {before}, but must be sorted.")

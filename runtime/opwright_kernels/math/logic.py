@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule, value_rule
-from opwright.shapes import broadcast, compatible
+from opwright.shapes import broadcast
 
 from opwright_kernels.common.precision import widened
 from opwright_kernels.common.selection import select
@@ -71,17 +71,7 @@ def approximate_equal(x: Array, y: Array, *, tolerance: float) -> Any:
 
 @shape_rule("Select")
 def select_shape(condition: Static, t: Static, e: Static) -> Shape:
-    if not condition.shape:
-        return None
-    picks_rows = condition.rank == 1
-    for branch in (t, e):
-        shape = branch.shape[:1] if picks_rows and branch.shape else branch.shape
-        if not compatible(condition.shape, shape):
-            raise ShapeError(
-                f"condition has shape {condition.shape}, but must be a scalar, a vector with an "
-                f"element for each row, or of the values' shape {branch.shape}."
-            )
-    return None if picks_rows else condition.shape
+    return None if condition.rank in (0, 1) else condition.shape
 
 
 @kernel("Select")

@@ -20,10 +20,6 @@ from opwright_kernels.math.elementwise import join_known, split_known
 
 @shape_rule("Sum", "Mean", "Prod", "Max", "Min", "EuclideanNorm", "All", "Any")
 def reduction_shape(x: Static, indices: Static, *, keep_dims: bool) -> Shape:
-    if indices.rank not in (0, 1, None):
-        raise ShapeError(
-            f"reduction_indices has shape {indices.shape}, but must be a scalar or a vector."
-        )
     if x.shape is None:
         return None
     rank, given = len(x.shape), indices.value
@@ -103,8 +99,6 @@ def euclidean_norm(x: Array, indices: Array, *, keep_dims: bool) -> Any:
 def search_shape(x: Static, dimension: Static, *, output_type: DType) -> Shape:
     if x.shape is None:
         return None
-    if not x.shape:
-        raise ShapeError("input is a scalar, but must have an axis to search along.")
     if dimension.value is None:
         return (None,) * (len(x.shape) - 1)
     axis = normalize_axis(int(dimension.value), len(x.shape), "dimension")

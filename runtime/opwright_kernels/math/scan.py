@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from opwright import Array, ShapeError, Static, kernel, shape_rule
+from opwright import Array, Static, kernel, shape_rule
 from opwright.shapes import normalize_axis
 
 from opwright_kernels.common.precision import in_float32
@@ -14,8 +14,6 @@ _WIDE_SLICE = 256
 
 @shape_rule("Cumsum", "Cumprod", "CumulativeLogsumexp")
 def scan_shape(x: Static, axis: Static) -> None:
-    if x.rank == 0:
-        raise ShapeError("x is a scalar, but must have an axis to go along.")
     if x.rank is not None and axis.value is not None:
         normalize_axis(int(axis.value), x.rank)
 

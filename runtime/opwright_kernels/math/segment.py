@@ -6,8 +6,7 @@ import math
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import compatible
+from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.common.blocks import BLOCK
 from opwright_kernels.common.indices import all_in_range, require_in_range
@@ -76,11 +75,6 @@ def unsorted_shape(data: Static, ids: Static, num_segments: Static) -> Shape:
     count = checked_count(num_segments, "num_segments", minimum=0)
     if data.shape is None or ids.shape is None:
         return None
-    if not compatible(data.shape[: ids.rank], ids.shape):
-        raise ShapeError(
-            f"data has shape {data.shape}, which must start with {ids.shape}, "
-            "the shape of segment_ids."
-        )
     return (count, *data.shape[ids.rank :])
 
 

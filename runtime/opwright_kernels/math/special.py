@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from opwright import Array, Shape, Static, kernel, shape_rule
+from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright.shapes import compatible
 
 from opwright_kernels.common.blocks import blockwise
 from opwright_kernels.math import approximations
-from opwright_kernels.math.elementwise import require_scalar_or_shape
 
 
 def _scipy() -> Any:
@@ -133,7 +133,10 @@ def betainc_shape(a: Static, b: Static, x: Static) -> Shape:
         return () if a.rank == b.rank == x.rank == 0 else None
     shape = min(shapes, key=lambda sizes: sizes.count(None))
     for name, each in inputs.items():
-        require_scalar_or_shape(each, shape, name)
+        if each.rank != 0 and not compatible(each.shape, shape):
+            raise ShapeError(
+                f"{name} has shape {each.shape}, but must be a scalar or of shape {shape}."
+            )
     return shape
 
 

@@ -25,7 +25,7 @@ def _picked_shape(shape: tuple[int, ...], indices: Array) -> Shape:
 
 @shape_rule("ResourceGatherNd")
 def gather_shape(resource: Static, indices: Static, *, dtype: DType) -> Shape:
-    return addressed_shape(held_shape(resource, dtype), indices, "")
+    return addressed_shape(held_shape(resource, dtype), indices)
 
 
 @kernel("ResourceGatherNd")
