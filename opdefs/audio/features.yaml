@@ -17,6 +17,11 @@ ops:
         default: -1
         doc: Cuts the audio, or pads it with silence, to this length. -1 keeps the file's.
     differentiable: false
+    constraints:
+      - check: desired_channels >= -1
+        message: The minimum of desired_channels is -1.
+      - check: desired_samples >= -1
+        message: The minimum of desired_samples is -1.
 
   - name: AudioSpectrogram
     summary: Measures how strong each frequency is in successive windows of a sound.
@@ -42,6 +47,11 @@ ops:
       - {name: stride, type: int, doc: Samples from the start of one window to the next.}
       - {name: magnitude_squared, type: bool, default: false, doc: Whether to give the squares.}
     differentiable: false
+    constraints:
+      - check: window_size >= 2
+        message: The minimum of window_size is 2.
+      - check: stride >= 1
+        message: The minimum of stride is 1.
 
   - name: Mfcc
     summary: Turns a spectrogram into mel-frequency cepstral coefficients, as speech models use.
@@ -58,7 +68,7 @@ ops:
         doc: The output of `AudioSpectrogram` with `magnitude_squared`.
       - {name: sample_rate, type: int32, shape: "", doc: Samples in a second of the sound.}
     outputs:
-      - {name: output, type: float32, shape: "channels windows _", doc: The coefficients.}
+      - {name: output, type: float32, shape: "channels windows dct_coefficient_count", doc: The coefficients.}
     attrs:
       - {name: upper_frequency_limit, type: float, default: 4000, doc: "Where the bands end, in Hz."}
       - {name: lower_frequency_limit, type: float, default: 20, doc: "Where the bands start, in Hz."}
@@ -68,3 +78,10 @@ ops:
         default: 13
         doc: The number of coefficients; at most the number of bands.
     differentiable: false
+    constraints:
+      - check: 0 <= lower_frequency_limit < upper_frequency_limit
+        message: The frequency limits must rise from 0 or more.
+      - check: 1 <= dct_coefficient_count <= filterbank_channel_count
+        message: dct_coefficient_count must be from 1 to the number of bands.
+      - check: shape(spectrogram)[2] >= 2
+        message: spectrogram needs two frequencies.

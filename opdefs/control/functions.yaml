@@ -25,6 +25,9 @@ shared:
       - {name: then_branch, type: func, doc: What runs if `cond` is true.}
       - {name: else_branch, type: func, doc: What runs otherwise.}
       - *output_shapes
+    constraints:
+      - check: len(output_shapes) in [0, len(Tout)]
+        message: output_shapes must be empty, or have a shape for each result.
   - &case
     inputs:
       - name: branch_index
@@ -38,6 +41,9 @@ shared:
       - *Tout
       - {name: branches, type: "list[func]", min_length: 1, doc: The functions to choose from.}
       - *output_shapes
+    constraints:
+      - check: len(output_shapes) in [0, len(Tout)]
+        message: output_shapes must be empty, or have a shape for each result.
   - &while
     inputs:
       - {name: input, type: T, doc: The first values of the loop's variables.}
@@ -52,6 +58,9 @@ shared:
         type: int
         default: 10
         doc: How many steps may overlap. The NumPy runtime takes one at a time.
+    constraints:
+      - check: len(output_shapes) in [0, len(T)]
+        message: output_shapes must be empty, or have a shape for each result.
   - &call
     inputs:
       - {name: args, type: Tin, doc: The function's arguments.}

@@ -25,3 +25,6 @@ ops:
     attrs:
       - {name: output_types, type: "list[type]", min_length: 1, doc: Their dtypes.}
       - {name: output_shapes, type: "list[shape]", min_length: 1, doc: Their shapes.}
+    constraints:
+      - check: len(output_types) == len(output_shapes)
+        message: output_types and output_shapes differ in length.

@@ -30,3 +30,6 @@ ops:
       - {name: activation_mode, type: string, default: Identity, doc: "`Identity` or `Relu`."}
       - {name: data_format, type: string, allowed: [NHWC, NCHW], default: NHWC, doc: Axis order.}
       - {name: is_training, type: bool, default: true, doc: As for `FusedBatchNormV3`.}
+    constraints:
+      - check: activation_mode in ["Identity", "Relu"]
+        message: activation_mode is not one that is allowed.

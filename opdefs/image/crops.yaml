@@ -36,6 +36,9 @@ ops:
       - *T
       - *method
       - {name: extrapolation_value, type: float, default: 0.0, doc: The value of points outside the image.}
+    constraints:
+      - check: 0 not in shape(image)[1:3]
+        message: The height and width of image must be positive.
 
   - name: CropAndResizeGradImage
     summary: The gradient of `CropAndResize` for its images.
@@ -49,12 +52,20 @@ ops:
     attrs:
       - {name: T, type: type, allowed: [float16, float32, float64], doc: The dtype of the result.}
       - *method
+    constraints:
+      - check: 0 not in shape(grads)[1:3]
+        message: The height and width of grads must be positive.
 
   - name: CropAndResizeGradBoxes
     summary: The gradient of bilinear `CropAndResize` for its boxes.
     inputs: [*grads, *image, *boxes, *box_ind]
     outputs: [{<<: *boxes, name: output, doc: Gradient of the boxes.}]
     attrs: [*T, {<<: *method, allowed: [bilinear]}]
+    constraints:
+      - check: 0 not in shape(grads)[1:3]
+        message: The height and width of grads must be positive.
+      - check: 0 not in shape(image)[1:3]
+        message: The height and width of image must be positive.
 
   - name: ExtractImagePatches
     summary: Copies each window of a batch of images into the channels of one pixel.

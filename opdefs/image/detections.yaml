@@ -26,3 +26,6 @@ ops:
       - {name: pad_per_class, type: bool, default: false, doc: "Whether to pad only as far as the classes could fill, if that is less than `max_total_size`."}
       - {name: clip_boxes, type: bool, default: true, doc: "Whether to clip the coordinates to $[0, 1]$."}
     differentiable: false
+    constraints:
+      - check: shape(boxes)[2] in [1, classes]
+        message: Axis 2 of boxes must have one box for all classes, or one for each.

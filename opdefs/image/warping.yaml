@@ -67,3 +67,10 @@ ops:
       - {name: dtype, type: type, allowed: [float, index, uint8]}
       - {name: interpolation, type: string, doc: "`NEAREST` or `BILINEAR`."}
       - {name: fill_mode, type: string, default: CONSTANT, doc: "What lies outside the image: `CONSTANT`, `NEAREST`, `REFLECT` or `WRAP`."}
+    constraints:
+      - check: interpolation in ["NEAREST", "BILINEAR"]
+        message: interpolation is not one that is allowed.
+      - check: fill_mode in ["CONSTANT", "NEAREST", "REFLECT", "WRAP"]
+        message: fill_mode is not one that is allowed.
+      - check: shape(transforms)[0] in [1, batch]
+        message: transforms needs 1 row, or one for each image.

@@ -77,7 +77,7 @@ ops:
     summary: Stacks elements of a `TensorArrayV3` along a new first axis.
     inputs: [*handle, *indices, *flow_in]
     outputs:
-      - {name: value, type: dtype, doc: One row for each index.}
+      - {name: value, type: dtype, shape: "n *element_shape", doc: One row for each index.}
     attrs: [*dtype, *element_shape]
     stateful: true
 
@@ -96,7 +96,7 @@ ops:
     summary: Joins all elements of a `TensorArrayV3` along their first axis.
     inputs: [*handle, *flow_in]
     outputs:
-      - {name: value, type: dtype, doc: The joined elements.}
+      - {name: value, type: dtype, shape: "_ *element_shape_except0", doc: The joined elements.}
       - *lengths
     attrs:
       - *dtype

@@ -24,9 +24,9 @@ shared:
     differentiable: false
   - &step
     inputs:
-      - *ref
-      - {name: value, type: T, doc: "The amount, in the variable's shape."}
-    outputs: [*output_ref]
+      - {<<: *ref, shape: "*s"}
+      - {name: value, type: T, shape: "*s", doc: "The amount, in the variable's shape."}
+    outputs: [{<<: *output_ref, shape: "*s"}]
     attrs:
       - {<<: *type, allowed: number}
       - *use_locking
@@ -47,6 +47,8 @@ ops:
       >>> _ = session.run(legacy.assign(count, 40))
       >>> session.run(legacy.assign_add(count, 2))
       array(42, dtype=int32)
+    outputs:
+      - {name: ref, type: dtype, ref: true, shape: "*shape", doc: The variable.}
 
   - name: Variable
     <<: *variable
@@ -79,11 +81,11 @@ ops:
     <<: *step
     summary: Subtracts `alpha` times `delta` from a `VariableV2`.
     inputs:
-      - {<<: *ref, name: var}
+      - {<<: *ref, name: var, shape: "*s"}
       - {name: alpha, type: T, shape: "", doc: The learning rate.}
-      - {name: delta, type: T, doc: "The gradient, in the variable's shape."}
+      - {name: delta, type: T, shape: "*s", doc: "The gradient, in the variable's shape."}
     outputs:
-      - {<<: *output_ref, name: out}
+      - {<<: *output_ref, name: out, shape: "*s"}
 
   - name: IsVariableInitialized
     summary: Tells whether a `VariableV2` has been given a value.

@@ -114,6 +114,9 @@ ops:
     attrs: [*key_type, *value_type]
     stateful: true
     differentiable: false
+    constraints:
+      - check: rank(default_value) == 0 or shape(default_value) == shape(keys)
+        message: default_value must be a scalar or of the shape of keys.
 
   - name: LookupTableSizeV2
     summary: Counts the keys of a table.

@@ -34,7 +34,7 @@ ops:
 
       The gradient of `value` is that of the output, and `BiasAddGrad` gives the gradient of `bias`.
     inputs:
-      - {name: value, type: T, doc: "The tensor to add to, of rank 2 or more."}
+      - {name: value, type: T, shape: "_ _ ...", doc: "The tensor to add to, of rank 2 or more."}
       - *bias
     outputs:
       - {name: output, type: T, doc: "The sum, in the shape of `value`."}
@@ -59,7 +59,10 @@ ops:
       >>> ops.nn.bias_add_grad([[1, 2, 3], [10, 20, 30]]).numpy()
       array([11, 22, 33], dtype=int32)
     inputs:
-      - {name: out_backprop, type: T, doc: "Gradient of the output of `BiasAdd`, of rank 2 or more."}
+      - {name: out_backprop, type: T, shape: "_ _ ...", doc: "Gradient of the output of `BiasAdd`, of rank 2 or more."}
     outputs:
-      - {name: output, type: T, shape: "_", doc: One sum for each channel.}
+      - name: output
+        type: T
+        shape: shape(out_backprop)[1 if data_format == "NCHW" else -1]
+        doc: One sum for each channel.
     attrs: [*T, *data_format]

@@ -103,6 +103,9 @@ ops:
       - *backprop
     outputs: *input_gradient
     attrs: *attrs_2d
+    constraints:
+      - check: shape(input_sizes)[0] in [2, 4]
+        message: input_sizes must hold 4 or 2 sizes.
 
   - name: Conv2DBackpropFilter
     summary: The gradient of `Conv2D` for its filter.

@@ -22,3 +22,6 @@ ops:
       - {name: blank_index, type: int, default: -1, doc: The blank class. A negative one counts from the end.}
       - {name: T, type: type, allowed: [float32, float64], default: float32}
     differentiable: false
+    constraints:
+      - check: -classes <= blank_index < classes
+        message: blank_index must be one of the classes.

@@ -3,12 +3,14 @@ shared:
   - &T {name: T, type: type, allowed: float}
   - &logits {name: logits, type: T, shape: "*batch classes", doc: "Scores, with the classes on the last axis."}
   - &features {name: features, type: T, shape: "batch classes", doc: "Scores, before any softmax."}
-  - &loss_outputs
-    - {name: loss, type: T, shape: "batch", doc: The loss of each example.}
-    - name: backprop
-      type: T
-      shape: "batch classes"
-      doc: The softmax less the labels' distribution, which is the gradient of `features`.
+bases:
+  CrossEntropy:
+    outputs:
+      - {name: loss, type: T, shape: "batch", doc: The loss of each example.}
+      - name: backprop
+        type: T
+        shape: "batch classes"
+        doc: The softmax less the labels' distribution, which is the gradient of `features`.
 ops:
   - name: Softmax
     summary: Turns scores into probabilities that sum to 1 along the last axis.
@@ -36,6 +38,7 @@ ops:
     attrs: [*T]
 
   - name: SoftmaxCrossEntropyWithLogits
+    extends: CrossEntropy
     summary: The cross-entropy between label distributions and the softmax of scores.
     description: |
       An example's loss is $-\sum_i p_i \log q_i$, where $p$ is its row of `labels` and $q$ the
@@ -47,12 +50,18 @@ ops:
       >>> loss.numpy().round(3), backprop.numpy()
       (array([0.693], dtype=float32), array([[ 0.25, -0.25]], dtype=float32))
     inputs:
-      - {name: features, type: T, doc: "Scores, before any softmax."}
-      - {name: labels, type: T, doc: The true probability of each class.}
-    outputs: *loss_outputs
+      - {name: features, type: T, shape: "*#shape", doc: "Scores, before any softmax."}
+      - {name: labels, type: T, shape: "*#shape", doc: The true probability of each class.}
+    outputs:
+      - {name: loss, shape: "shape[0]"}
+      - {name: backprop, shape: "shape[0] shape[1]"}
     attrs: [*T]
+    constraints:
+      - check: max(rank(features), rank(labels)) == 2
+        message: features and labels must broadcast to a matrix.
 
   - name: SparseSoftmaxCrossEntropyWithLogits
+    extends: CrossEntropy
     summary: The cross-entropy between class numbers and the softmax of scores.
     description: |
       An example's loss is minus the `LogSoftmax` of its true class. This is
@@ -64,7 +73,6 @@ ops:
     inputs:
       - *features
       - {name: labels, type: Tlabels, shape: "batch", doc: "The true class of each example, from 0 to `classes - 1`."}
-    outputs: *loss_outputs
     attrs: [*T, {name: Tlabels, type: type, allowed: index, default: int64}]
 
   - name: L2Loss

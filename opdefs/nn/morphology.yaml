@@ -14,8 +14,14 @@ shared:
       doc: >-
         "VALID" keeps windows inside the image. "SAME" gives `ceil(size / stride)` outputs, and
         ignores taps that fall outside.
+bases:
+  Dilation:
+    constraints:
+      - check: rows > 0 and columns > 0
+        message: A filter without rows or columns would read nothing.
 ops:
   - name: Dilation2D
+    extends: Dilation
     summary: Greyscale dilation, which takes the maximum of each window plus a filter.
     description: |
       It is `DepthwiseConv2dNative` with the maximum in place of the sum, and the sum in place of the
@@ -30,6 +36,7 @@ ops:
     attrs: *attrs
 
   - name: Dilation2DBackpropInput
+    extends: Dilation
     summary: The gradient of `Dilation2D` for its input.
     description: Each output's gradient goes to the pixel that gave its maximum; the first, in a tie.
     inputs: *backprop_inputs
@@ -37,6 +44,7 @@ ops:
     attrs: *attrs
 
   - name: Dilation2DBackpropFilter
+    extends: Dilation
     summary: The gradient of `Dilation2D` for its filter.
     description: Each output's gradient goes to the tap that gave its maximum; the first, in a tie.
     inputs: *backprop_inputs

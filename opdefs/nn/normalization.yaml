@@ -41,12 +41,17 @@ shared:
   - &empty {name: reserve_space_4, type: U, shape: "0", doc: Always empty.}
 
   - &image {type: T, shape: "batch height width channels"}
-  - &lrn_attrs
-    - {name: depth_radius, type: int, default: 5, doc: How many channels on each side are neighbours.}
-    - {name: bias, type: float, default: 1.0, doc: The constant term of the divisor.}
-    - {name: alpha, type: float, default: 1.0, doc: The weight of the sum of squares.}
-    - {name: beta, type: float, default: 0.5, doc: The exponent.}
-    - {<<: *narrow, default: float32}
+bases:
+  ResponseNorm:
+    attrs:
+      - {name: depth_radius, type: int, default: 5, doc: How many channels on each side are neighbours.}
+      - {name: bias, type: float, default: 1.0, doc: The constant term of the divisor.}
+      - {name: alpha, type: float, default: 1.0, doc: The weight of the sum of squares.}
+      - {name: beta, type: float, default: 0.5, doc: The exponent.}
+      - {<<: *narrow, default: float32}
+    constraints:
+      - check: depth_radius >= 0
+        message: depth_radius must not be negative.
 ops:
   - name: FusedBatchNormV3
     aliases: [batch_norm]
@@ -108,6 +113,7 @@ ops:
     attrs: [*single, *epsilon, *data_format, *is_training]
 
   - name: LRN
+    extends: ResponseNorm
     aliases: [local_response_normalization]
     summary: Local response normalisation, which damps each channel by the energy of its neighbours.
     description: |
@@ -118,13 +124,12 @@ ops:
       array([[[[0.6, 0.8]]]], dtype=float32)
     inputs: [{<<: *image, name: input, doc: A batch of images.}]
     outputs: [{<<: *image, name: output, doc: The normalised images.}]
-    attrs: *lrn_attrs
 
   - name: LRNGrad
+    extends: ResponseNorm
     summary: The gradient of `LRN`.
     inputs:
       - {<<: *image, name: input_grads, doc: Gradient of the normalised images.}
       - {<<: *image, name: input_image, doc: The input of `LRN`.}
       - {<<: *image, name: output_image, doc: Its output.}
     outputs: [{<<: *image, name: output, doc: Gradient of `input_image`.}]
-    attrs: *lrn_attrs

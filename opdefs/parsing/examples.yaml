@@ -41,6 +41,15 @@ ops:
       - {name: ragged_split_types, type: "list[type]", allowed: index, doc: The dtype of each one's splits.}
       - *dense_shapes
     differentiable: false
+    constraints:
+      - check: rank(serialized) <= 1
+        message: serialized must be a scalar or a vector.
+      - check: shape(sparse_keys)[0] == num_sparse == len(sparse_types)
+        message: The keys and the attrs disagree on the number of sparse features.
+      - check: shape(dense_keys)[0] == len(Tdense) == len(dense_shapes)
+        message: The keys and the attrs disagree on the number of dense features.
+      - check: shape(ragged_keys)[0] == len(ragged_value_types) == len(ragged_split_types)
+        message: The keys and the attrs disagree on the number of ragged features.
 
   - name: ParseExample
     summary: The older form of `ParseExampleV2`, without ragged features.
@@ -62,3 +71,8 @@ ops:
       - *Tdense
       - *dense_shapes
     differentiable: false
+    constraints:
+      - check: Nsparse == len(sparse_types)
+        message: The keys and the attrs disagree on the number of sparse features.
+      - check: Ndense == len(Tdense) == len(dense_shapes)
+        message: The keys and the attrs disagree on the number of dense features.

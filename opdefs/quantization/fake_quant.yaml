@@ -10,15 +10,24 @@ shared:
   - &channel_max {name: max, type: float32, shape: "channels", doc: The high end of each channel's range.}
   - &wrt_min {name: backprop_wrt_min, type: float32, shape: "", doc: The sum of `gradients` where `inputs` is below the range.}
   - &wrt_max {name: backprop_wrt_max, type: float32, shape: "", doc: The sum of `gradients` where `inputs` is above the range.}
-  - &num_bits {name: num_bits, type: int, default: 8, doc: "From 2 to 16. There are `2 ** num_bits` levels."}
-  - &narrow_range {name: narrow_range, type: bool, default: false, doc: "Use one level fewer, so that a symmetric range has zero in its middle."}
-  - &fixed_range
-    - {name: min, type: float, default: -6, doc: The low end of the range.}
-    - {name: max, type: float, default: 6, doc: "The high end of the range, above `min`."}
-    - *num_bits
-    - *narrow_range
+bases:
+  FixedRange:
+    attrs:
+      - {name: min, type: float, default: -6, doc: The low end of the range.}
+      - {name: max, type: float, default: 6, doc: "The high end of the range, above `min`."}
+    constraints:
+      - check: min < max
+        message: min must be less than max.
+  Quantizer:
+    attrs:
+      - {name: num_bits, type: int, default: 8, doc: "From 2 to 16. There are `2 ** num_bits` levels."}
+      - {name: narrow_range, type: bool, default: false, doc: "Use one level fewer, so that a symmetric range has zero in its middle."}
+    constraints:
+      - check: 2 <= num_bits <= 16
+        message: num_bits must be from 2 to 16.
 ops:
   - name: FakeQuantWithMinMaxArgs
+    extends: [FixedRange, Quantizer]
     summary: Rounds values to evenly spaced levels in a fixed range, and keeps them as floats.
     description: |
       This lets a model train with the error that integer inference will bring. The range is first
@@ -30,9 +39,9 @@ ops:
       array([0., 0., 2., 3.], dtype=float32)
     inputs: [*inputs]
     outputs: [*outputs]
-    attrs: *fixed_range
 
   - name: FakeQuantWithMinMaxVars
+    extends: Quantizer
     summary: Rounds values to evenly spaced levels in a range that can be trained.
     description: |
       Like `FakeQuantWithMinMaxArgs`, but each end of the range gets the gradient of the values that
@@ -43,9 +52,9 @@ ops:
       array([0., 2.], dtype=float32)
     inputs: [*inputs, *min, *max]
     outputs: [*outputs]
-    attrs: [*num_bits, *narrow_range]
 
   - name: FakeQuantWithMinMaxVarsPerChannel
+    extends: Quantizer
     summary: Rounds values to evenly spaced levels, with a trainable range for each channel.
     description: |
       Like `FakeQuantWithMinMaxVars` for each position along the last axis.
@@ -55,21 +64,21 @@ ops:
       array([[3., 2.]], dtype=float32)
     inputs: [{<<: *inputs, shape: "*batch channels"}, *channel_min, *channel_max]
     outputs: [{<<: *outputs, shape: "*batch channels"}]
-    attrs: [*num_bits, *narrow_range]
 
   - name: FakeQuantWithMinMaxArgsGradient
+    extends: [FixedRange, Quantizer]
     summary: Computes the gradient of `FakeQuantWithMinMaxArgs`.
     inputs: [*gradients, *inputs]
     outputs: [{<<: *backprops, name: backprops}]
-    attrs: *fixed_range
 
   - name: FakeQuantWithMinMaxVarsGradient
+    extends: Quantizer
     summary: Computes the gradients of `FakeQuantWithMinMaxVars`.
     inputs: [*gradients, *inputs, *min, *max]
     outputs: [*backprops, *wrt_min, *wrt_max]
-    attrs: [*num_bits, *narrow_range]
 
   - name: FakeQuantWithMinMaxVarsPerChannelGradient
+    extends: Quantizer
     summary: Computes the gradients of `FakeQuantWithMinMaxVarsPerChannel`.
     inputs:
       - {<<: *gradients, shape: "*batch channels"}
@@ -80,4 +89,3 @@ ops:
       - {<<: *backprops, shape: "*batch channels"}
       - {<<: *wrt_min, shape: "channels"}
       - {<<: *wrt_max, shape: "channels"}
-    attrs: [*num_bits, *narrow_range]

@@ -36,6 +36,15 @@ ops:
         doc: >-
           What each of those is: `ROW_SPLITS`, or `VALUE_ROWIDS` for the row of each item. If the
           outermost is the latter, a `FIRST_DIM_SIZE` comes before it.
+    constraints:
+      - check: len(row_partition_types) == num_row_partition_tensors
+        message: row_partition_types needs a type for each of its tensors.
+      - check: row_partition_types[0] in ["ROW_SPLITS", "FIRST_DIM_SIZE"]
+        message: row_partition_types must start with one that tells the number of rows.
+      - check: all(kind in ["ROW_SPLITS", "VALUE_ROWIDS"] for kind in row_partition_types[1:])
+        message: After its first, row_partition_types must name ragged axes.
+      - check: row_partition_types != ["FIRST_DIM_SIZE"]
+        message: row_partition_types has no ragged axis.
 
   - name: RaggedTensorToSparse
     summary: Gives a ragged tensor as a sparse one.
@@ -43,9 +52,12 @@ ops:
       - {<<: *splits, count: RAGGED_RANK}
       - *values
     outputs:
-      - {name: sparse_indices, type: int64, shape: "n rank", doc: The place of each value.}
-      - {name: sparse_values, type: T, shape: "n", doc: The values.}
-      - {name: sparse_dense_shape, type: int64, shape: "rank", doc: The smallest shape that holds them.}
+      - name: sparse_indices
+        type: int64
+        shape: "prod(shape(rt_dense_values)) RAGGED_RANK+rank(rt_dense_values)"
+        doc: The place of each value.
+      - {name: sparse_values, type: T, shape: "prod(shape(rt_dense_values))", doc: The values.}
+      - {name: sparse_dense_shape, type: int64, shape: "RAGGED_RANK+rank(rt_dense_values)", doc: The smallest shape that holds them.}
     attrs:
       - {name: RAGGED_RANK, type: int, minimum: 1}
       - *T
@@ -87,6 +99,9 @@ ops:
         type: int
         minimum: 0
         doc: The number of ragged axes, plus the rank of `indices`, minus one.
+    constraints:
+      - check: OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1
+        message: OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.
 
   - name: RaggedBincount
     summary: Counts how often each number occurs in each row.
@@ -102,3 +117,6 @@ ops:
       - {<<: *T, allowed: [index, float32, float64], doc: Dtype of the counts.}
       - {name: binary_output, type: bool, default: false, doc: Whether to give 1 for each bin that is not empty.}
     differentiable: false
+    constraints:
+      - check: 0 in shape(weights) or shape(weights) == shape(values)
+        message: weights must be empty or of the shape of values.

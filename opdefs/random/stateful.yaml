@@ -18,6 +18,11 @@ shared:
       - {name: T, type: type, allowed: index}
     stateful: true
     differentiable: false
+bases:
+  Categorical:
+    constraints:
+      - check: classes > 0
+        message: logits has no classes to draw from.
 ops:
   - <<: *sampler
     name: RandomUniform
@@ -71,6 +76,7 @@ ops:
     differentiable: false
 
   - name: Multinomial
+    extends: Categorical
     summary: Draws classes at random, with probabilities given by logits.
     description: |
       >>> ops.random.multinomial([[-np.inf, 0.0, -np.inf]], 4).numpy()

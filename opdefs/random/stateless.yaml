@@ -10,8 +10,8 @@ shared:
     inputs: [*shape, *seed]
     outputs: [*samples]
     attrs: [*dtype, {name: T, type: type, allowed: index, default: int32}, *Tseed]
-  - &keyed
-    differentiable: false
+bases:
+  Keyed:
     inputs:
       - {<<: *shape, type: Tshape}
       - {name: key, type: uint64, shape: "1", doc: Selects the stream of random bits.}
@@ -19,6 +19,9 @@ shared:
       - {name: alg, type: int32, shape: "", doc: "The generator: 1 for Philox, or 3 to leave the choice to the runtime."}
     outputs: [*samples]
     attrs: [*dtype, {name: Tshape, type: type, allowed: index, default: int32}]
+    constraints:
+      - check: shape(counter)[0] >= 2
+        message: counter is too short, as Philox needs two values.
 ops:
   - <<: *seeded
     name: StatelessRandomUniform
@@ -83,15 +86,18 @@ ops:
       - {name: counter, type: uint64, shape: "2", doc: A place in that stream.}
     attrs: [*Tseed]
 
-  - <<: *keyed
-    name: StatelessRandomUniformV2
+  - name: StatelessRandomUniformV2
+    extends: Keyed
+    differentiable: false
     summary: Draws values evenly from $[0, 1)$, as a function of a key and a counter.
     description: Like `StatelessRandomUniform`. `StatelessRandomGetKeyCounter` makes both from a seed.
-  - <<: *keyed
-    name: StatelessRandomNormalV2
+  - name: StatelessRandomNormalV2
+    extends: Keyed
+    differentiable: false
     summary: Draws standard normal values, as a function of a key and a counter.
     description: Like `StatelessRandomNormal`. `StatelessRandomGetKeyCounter` makes both from a seed.
-  - <<: *keyed
-    name: StatelessTruncatedNormalV2
+  - name: StatelessTruncatedNormalV2
+    extends: Keyed
+    differentiable: false
     summary: Draws standard normal values between -2 and 2, as a function of a key and a counter.
     description: Like `StatelessTruncatedNormal`. `StatelessRandomGetKeyCounter` makes both from a seed.

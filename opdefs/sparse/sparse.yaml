@@ -18,7 +18,7 @@ ops:
       - name: sparse_indices
         type: Tindices
         doc: One row of coordinates for each entry. For a vector, plain positions or one position will do.
-      - {name: output_shape, type: Tindices, shape: "_", doc: The shape of the result.}
+      - {name: output_shape, type: Tindices, shape: "rank", doc: The shape of the result.}
       - {name: sparse_values, type: T, doc: "The value of each entry, or one scalar for all."}
       - {name: default_value, type: T, shape: "", doc: The value of every other element.}
     outputs:
@@ -32,6 +32,13 @@ ops:
           wins. Coordinates out of range are always refused.
       - *T
       - *Tindices
+    constraints:
+      - check: rank(sparse_indices) <= 2
+        message: For sparse_indices, at most rank 2 is allowed.
+      - check: rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)
+        message: Each entry of sparse_indices needs as many coordinates as output_shape has sizes.
+      - check: rank(sparse_values) == 0 or shape(sparse_values) == [prod(shape(sparse_indices)[:1])]
+        message: sparse_values must be a scalar, or a vector with a value for each entry.
 
   - name: SparseReorder
     summary: Sorts the entries of a sparse tensor into row-major order.
@@ -87,6 +94,9 @@ ops:
     attrs:
       - {name: keep_dims, type: bool, default: false, doc: Whether the summed axes stay with size 1.}
       - *number
+    constraints:
+      - check: rank(reduction_axes) <= 1
+        message: reduction_axes must be a scalar or a vector.
 
   - name: SparseTensorDenseAdd
     summary: Adds a sparse tensor to a dense one of the same shape.
@@ -151,6 +161,9 @@ ops:
       - {name: empty_row_indicator, type: bool, shape: "_", doc: "For each row, whether it was empty."}
       - {name: reverse_index_map, type: int64, shape: entries, doc: The position of each old entry in the result.}
     attrs: [*T]
+    constraints:
+      - check: rank > 0
+        message: dense_shape is empty, but a scalar has no rows.
 
   - name: SparseFillEmptyRowsGrad
     summary: Divides the gradient of `SparseFillEmptyRows` between the old entries and the default.

@@ -19,6 +19,15 @@ ops:
       - {name: shortest, type: bool, default: false, doc: "Write floats without trailing zeros, and with an exponent only if they are very large or small."}
       - {name: width, type: int, default: -1, doc: "Pad the text to at least this length, unless it is -1."}
       - {name: fill, type: string, default: "", doc: "A `printf` flag: `0` pads with zeros, `-` pads on the right, `+` or a space goes before a number that is not negative, and `#` keeps the point."}
+    constraints:
+      - check: >-
+          not (scientific or shortest or precision >= 0) or T in ["float16", "bfloat16", "float32",
+          "float64", "complex64", "complex128"]
+        message: precision, scientific and shortest are for floats.
+      - check: not (scientific and shortest)
+        message: scientific and shortest cannot both be set.
+      - check: fill in ["", " ", "+", "-", "0", "#"]
+        message: fill is not one that is allowed.
 
   - name: StringToNumber
     summary: Reads a number from each string.

@@ -24,6 +24,9 @@ ops:
     attrs:
       - *buckets
       - {name: key, type: "list[int]", doc: The two halves of the key.}
+    constraints:
+      - check: len(key) == 2
+        message: key must have two numbers.
 
   - name: _TensorToHashBucketFast
     summary: "`AsString` and then `StringToHashBucketFast`, as TensorFlow's optimiser fuses them."
@@ -64,3 +67,10 @@ ops:
       - {<<: *feature_types, name: dense_types}
       - {name: out_type, type: type, allowed: [int64, string], doc: "int64 for hashes, and otherwise string."}
       - {name: internal_type, type: type, allowed: [int64, string], doc: Has no effect.}
+    constraints:
+      - check: len(sparse_types) == N
+        message: A sparse feature needs indices, values and a shape.
+      - check: N + len(dense_types) > 0
+        message: It needs a feature.
+      - check: out_type == ("int64" if hashed_output else "string")
+        message: out_type must be int64 with hashed_output, and string without.

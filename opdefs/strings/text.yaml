@@ -5,6 +5,11 @@ shared:
   - &encoding {name: encoding, type: string, default: "", doc: 'Empty to change only ASCII letters, or `"utf-8"` to follow Unicode.'}
   - &separator {name: separator, type: string, default: "", doc: Goes between the pieces.}
   - &pattern {name: pattern, type: string, doc: "A regular expression in [RE2 syntax](https://github.com/google/re2/wiki/Syntax), matched against UTF-8 text."}
+bases:
+  CaseChange:
+    constraints:
+      - check: encoding in ["", "utf-8"]
+        message: encoding is not one that is allowed.
 ops:
   - name: StringLength
     summary: Measures each string.
@@ -18,6 +23,7 @@ ops:
     attrs: [*unit]
 
   - name: StringLower
+    extends: CaseChange
     summary: Changes each string to lower case.
     description: |
       >>> ops.strings.lower("ÉLAN", encoding="utf-8").numpy().item().decode()
@@ -29,6 +35,7 @@ ops:
     attrs: [*encoding]
 
   - name: StringUpper
+    extends: CaseChange
     summary: Changes each string to upper case.
     description: |
       >>> ops.strings.upper("élan").numpy().item().decode()
@@ -97,6 +104,9 @@ ops:
     attrs:
       - {name: keep_dims, type: bool, default: false, doc: "Keep the joined axes, with size 1."}
       - *separator
+    constraints:
+      - check: rank(reduction_indices) <= 1
+        message: reduction_indices must be a scalar or a vector.
 
   - name: StringSplitV2
     summary: Splits each string at a separator, into a sparse matrix of pieces.

@@ -3,6 +3,11 @@ shared:
   - &Tsplits {name: Tsplits, type: type, allowed: index, default: int64, doc: Dtype of the splits.}
   - &errors {name: errors, type: string, allowed: [strict, replace, ignore], default: replace, doc: "Whether what is not valid is refused, replaced or left out."}
   - &replacement {name: replacement_char, type: int, default: 65533, doc: The code point that stands for what is not valid.}
+bases:
+  UnicodeCoding:
+    constraints:
+      - check: errors == "ignore" or 0 <= replacement_char <= 0x10FFFF
+        message: replacement_char must be a code point.
 ops:
   - name: StringSplit
     summary: Splits each string at any of some bytes, giving a sparse matrix.
@@ -33,7 +38,7 @@ ops:
       - {name: ngrams_splits, type: Tsplits, shape: "splits", doc: The splits of `ngrams`.}
     attrs:
       - {name: separator, type: string, doc: Goes between the tokens.}
-      - {name: ngram_widths, type: "list[int]", doc: The lengths of the runs.}
+      - {name: ngram_widths, type: "list[int]", minimum: 1, doc: The lengths of the runs.}
       - {name: left_pad, type: string, doc: The token before a row.}
       - {name: right_pad, type: string, doc: The token after a row.}
       - {name: pad_width, type: int, doc: "How many go on each side, up to one less than a run's length, which -1 means."}
@@ -57,8 +62,12 @@ ops:
       - {name: separator, type: string, default: "", doc: Goes between the pieces.}
       - {name: Tindices, type: type, allowed: index}
       - {name: Tnumsegments, type: type, allowed: index, default: int32}
+    constraints:
+      - check: shape(inputs)[:rank(segment_ids)] == shape(segment_ids)
+        message: The shape of inputs must start with that of segment_ids.
 
   - name: UnicodeDecode
+    extends: UnicodeCoding
     summary: Gives the code points of each string.
     description: |
       >>> splits, points = ops.strings.unicode_decode(["é", "ab"], "UTF-8")
@@ -67,7 +76,10 @@ ops:
     inputs:
       - {name: input, type: string, doc: "The strings, which are taken in row-major order."}
     outputs:
-      - {name: row_splits, type: Tsplits, shape: "_", doc: "Where each string's code points start, and where the last end."}
+      - name: row_splits
+        type: Tsplits
+        shape: "prod(shape(input))+1"
+        doc: "Where each string's code points start, and where the last end."
       - {name: char_values, type: int32, shape: "_", doc: The code points.}
     attrs:
       - {name: input_encoding, type: string, doc: 'The name of an encoding, such as `"UTF-8"`.'}
@@ -77,14 +89,18 @@ ops:
       - *Tsplits
 
   - name: UnicodeEncode
+    extends: UnicodeCoding
     summary: Makes a string of each row of code points.
     inputs:
       - {name: input_values, type: int32, shape: "_", doc: The code points of all rows.}
-      - {name: input_splits, type: Tsplits, shape: "_", doc: "Where each row starts, and where the last ends."}
+      - {name: input_splits, type: Tsplits, shape: "splits", doc: "Where each row starts, and where the last ends."}
     outputs:
-      - {name: output, type: string, shape: "_", doc: The strings.}
+      - {name: output, type: string, shape: "splits-1", doc: The strings.}
     attrs:
       - *errors
       - {name: output_encoding, type: string, allowed: [UTF-8, UTF-16-BE, UTF-32-BE], doc: The encoding.}
       - *replacement
       - *Tsplits
+    constraints:
+      - check: splits > 0
+        message: input_splits must start with 0, even if there are no strings.

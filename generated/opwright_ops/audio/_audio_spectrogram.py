@@ -7,7 +7,7 @@ from typing import Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -26,6 +26,10 @@ class AudioSpectrogram(SingleOutput[np.float32]):
     >>> ops.audio.audio_spectrogram(tone, 4, 4).numpy().round(3)
     array([[[0., 1., 2.],
             [0., 1., 2.]]], dtype=float32)
+
+    Constraints:
+        `window_size >= 2`. The minimum of window_size is 2.
+        `stride >= 1`. The minimum of stride is 1.
     """
 
     __slots__ = ()
@@ -42,6 +46,10 @@ class AudioSpectrogram(SingleOutput[np.float32]):
                 AttrDef("magnitude_squared", "bool", default=False),
             ),
             differentiable=False,
+            constraints=(
+                Constraint("window_size >= 2", message="The minimum of window_size is 2."),
+                Constraint("stride >= 1", message="The minimum of stride is 1."),
+            ),
         ),
     )
 

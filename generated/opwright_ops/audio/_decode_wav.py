@@ -7,7 +7,7 @@ from typing import Any, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, MultiOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -18,7 +18,12 @@ __opwright_plumbing__ = True
 
 @final
 class DecodeWav(MultiOutput[Operand[Any]]):
-    """Reads the samples of a 16-bit PCM WAV file, scaled to $[-1, 1)$."""
+    """Reads the samples of a 16-bit PCM WAV file, scaled to $[-1, 1)$.
+
+    Constraints:
+        `desired_channels >= -1`. The minimum of desired_channels is -1.
+        `desired_samples >= -1`. The minimum of desired_samples is -1.
+    """
 
     __slots__ = ()
 
@@ -36,6 +41,16 @@ class DecodeWav(MultiOutput[Operand[Any]]):
                 AttrDef("desired_samples", "int", default=-1),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "desired_channels >= -1",
+                    message="The minimum of desired_channels is -1.",
+                ),
+                Constraint(
+                    "desired_samples >= -1",
+                    message="The minimum of desired_samples is -1.",
+                ),
+            ),
         ),
     )
 

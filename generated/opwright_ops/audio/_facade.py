@@ -43,6 +43,10 @@ class AudioOps(Facade):
         array([[[0., 1., 2.],
                 [0., 1., 2.]]], dtype=float32)
 
+        Constraints:
+            `window_size >= 2`. The minimum of window_size is 2.
+            `stride >= 1`. The minimum of stride is 1.
+
         Args:
             input: The samples, with a column for each channel. Shape `_ channels`.
             window_size: Samples in a window; at least 2.
@@ -70,6 +74,10 @@ class AudioOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.audio.DecodeWav:
         """Reads the samples of a 16-bit PCM WAV file, scaled to $[-1, 1)$.
+
+        Constraints:
+            `desired_channels >= -1`. The minimum of desired_channels is -1.
+            `desired_samples >= -1`. The minimum of desired_samples is -1.
 
         Args:
             contents: The bytes of the file. A scalar.
@@ -108,6 +116,11 @@ class AudioOps(Facade):
 
         >>> ops.audio.mfcc(np.ones((1, 5, 257), np.float32), 16000).shape
         (1, 5, 13)
+
+        Constraints:
+            `0 <= lower_frequency_limit < upper_frequency_limit`. The frequency limits must rise from 0 or more.
+            `1 <= dct_coefficient_count <= filterbank_channel_count`. dct_coefficient_count must be from 1 to the number of bands.
+            `shape(spectrogram)[2] >= 2`. spectrogram needs two frequencies.
 
         Args:
             spectrogram: The output of `AudioSpectrogram` with `magnitude_squared`.

@@ -7,7 +7,7 @@ from typing import Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -25,6 +25,11 @@ class Mfcc(SingleOutput[np.float32]):
 
     >>> ops.audio.mfcc(np.ones((1, 5, 257), np.float32), 16000).shape
     (1, 5, 13)
+
+    Constraints:
+        `0 <= lower_frequency_limit < upper_frequency_limit`. The frequency limits must rise from 0 or more.
+        `1 <= dct_coefficient_count <= filterbank_channel_count`. dct_coefficient_count must be from 1 to the number of bands.
+        `shape(spectrogram)[2] >= 2`. spectrogram needs two frequencies.
     """
 
     __slots__ = ()
@@ -37,7 +42,7 @@ class Mfcc(SingleOutput[np.float32]):
                 ArgDef("spectrogram", "float32", shape="channels windows _"),
                 ArgDef("sample_rate", "int32", shape=""),
             ),
-            outputs=(ArgDef("output", "float32", shape="channels windows _"),),
+            outputs=(ArgDef("output", "float32", shape="channels windows dct_coefficient_count"),),
             attrs=(
                 AttrDef("upper_frequency_limit", "float", default=4000.0),
                 AttrDef("lower_frequency_limit", "float", default=20.0),
@@ -45,6 +50,20 @@ class Mfcc(SingleOutput[np.float32]):
                 AttrDef("dct_coefficient_count", "int", default=13),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "0 <= lower_frequency_limit < upper_frequency_limit",
+                    message="The frequency limits must rise from 0 or more.",
+                ),
+                Constraint(
+                    "1 <= dct_coefficient_count <= filterbank_channel_count",
+                    message="dct_coefficient_count must be from 1 to the number of bands.",
+                ),
+                Constraint(
+                    "shape(spectrogram)[2] >= 2",
+                    message="spectrogram needs two frequencies.",
+                ),
+            ),
         ),
     )
 
@@ -92,7 +111,7 @@ class Mfcc(SingleOutput[np.float32]):
 
     @property
     def output(self) -> Operand[np.float32]:
-        """The coefficients. Shape `channels windows _`."""
+        """The coefficients. Shape `channels windows dct_coefficient_count`."""
         return self._output(0)
 
     @staticmethod

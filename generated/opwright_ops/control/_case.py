@@ -17,7 +17,7 @@ from opwright import (
     Shape,
     ShapeLike,
 )
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, ListOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -31,6 +31,9 @@ class Case(ListOutput[Any]):
     """Runs one of several functions, chosen by an index.
 
     `opwright_flow.switch` builds this op from Python callables.
+
+    Constraints:
+        `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
     """
 
     __slots__ = ()
@@ -48,6 +51,12 @@ class Case(ListOutput[Any]):
                 AttrDef("output_shapes", ListType("shape"), default=()),
             ),
             stateful=True,
+            constraints=(
+                Constraint(
+                    "len(output_shapes) in [0, len(Tout)]",
+                    message="output_shapes must be empty, or have a shape for each result.",
+                ),
+            ),
         ),
     )
 

@@ -76,6 +76,9 @@ class ControlOps(Facade):
 
         `opwright_flow.switch` builds this op from Python callables.
 
+        Constraints:
+            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+
         Args:
             branch_index: Which branch runs. An index that is out of range picks the last.
                 A scalar.
@@ -116,6 +119,9 @@ class ControlOps(Facade):
         >>> negate = opwright.trace(lambda scope, x: -x, [(np.int32, ())])
         >>> int(If.create(scope, False, [3], [np.int32], keep, negate)[0])
         -3
+
+        Constraints:
+            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
 
         Args:
             cond: A scalar is true unless it is zero or the empty string; any other tensor is
@@ -173,6 +179,9 @@ class ControlOps(Facade):
         """Unwraps what `OptionalFromValue` wrapped.
 
         A gradient through this op raises `GradientError`.
+
+        Constraints:
+            `len(output_types) == len(output_shapes)`. output_types and output_shapes differ in length.
 
         Args:
             optional: Some tensors, or nothing. A scalar.
@@ -339,6 +348,9 @@ class ControlOps(Facade):
     ) -> opwright_ops.control.StatelessCase:
         """Is `Case` for branches that neither use nor change state.
 
+        Constraints:
+            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+
         Args:
             branch_index: Which branch runs. An index that is out of range picks the last.
                 A scalar.
@@ -373,6 +385,9 @@ class ControlOps(Facade):
     ) -> opwright_ops.control.StatelessIf:
         """Is `If` for branches that neither use nor change state.
 
+        Constraints:
+            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+
         Args:
             cond: A scalar is true unless it is zero or the empty string; any other tensor is
                 true unless it has no elements.
@@ -406,6 +421,9 @@ class ControlOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.control.StatelessWhile:
         """Is `While` for functions that neither use nor change state.
+
+        Constraints:
+            `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
 
         Args:
             input: The first values of the loop's variables.
@@ -479,6 +497,9 @@ class ControlOps(Facade):
         >>> double = opwright.trace(lambda scope, x: x * 2, [(np.int32, ())])
         >>> int(While.create(scope, [3], small, double)[0])
         192
+
+        Constraints:
+            `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
 
         Args:
             input: The first values of the loop's variables.

@@ -16,7 +16,7 @@ from opwright import (
     Shape,
     ShapeLike,
 )
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, ListOutput, create_op
 
 from .._dtypes import InT
@@ -36,6 +36,9 @@ class If(ListOutput[Any]):
     >>> negate = opwright.trace(lambda scope, x: -x, [(np.int32, ())])
     >>> int(If.create(scope, False, [3], [np.int32], keep, negate)[0])
     -3
+
+    Constraints:
+        `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
     """
 
     __slots__ = ()
@@ -55,6 +58,12 @@ class If(ListOutput[Any]):
                 AttrDef("output_shapes", ListType("shape"), default=()),
             ),
             stateful=True,
+            constraints=(
+                Constraint(
+                    "len(output_shapes) in [0, len(Tout)]",
+                    message="output_shapes must be empty, or have a shape for each result.",
+                ),
+            ),
         ),
     )
 

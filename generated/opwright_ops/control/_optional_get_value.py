@@ -16,7 +16,7 @@ from opwright import (
     ShapeLike,
     dtypes,
 )
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, ListOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -30,6 +30,9 @@ class OptionalGetValue(ListOutput[Any]):
     """Unwraps what `OptionalFromValue` wrapped.
 
     A gradient through this op raises `GradientError`.
+
+    Constraints:
+        `len(output_types) == len(output_shapes)`. output_types and output_shapes differ in length.
     """
 
     __slots__ = ()
@@ -43,6 +46,12 @@ class OptionalGetValue(ListOutput[Any]):
             attrs=(
                 AttrDef("output_types", ListType("type"), min_length=1),
                 AttrDef("output_shapes", ListType("shape"), min_length=1),
+            ),
+            constraints=(
+                Constraint(
+                    "len(output_types) == len(output_shapes)",
+                    message="output_types and output_shapes differ in length.",
+                ),
             ),
         ),
     )

@@ -17,7 +17,7 @@ from opwright import (
     Shape,
     ShapeLike,
 )
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, ListOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -28,7 +28,11 @@ __opwright_plumbing__ = True
 
 @final
 class StatelessCase(ListOutput[Any]):
-    """Is `Case` for branches that neither use nor change state."""
+    """Is `Case` for branches that neither use nor change state.
+
+    Constraints:
+        `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+    """
 
     __slots__ = ()
 
@@ -43,6 +47,12 @@ class StatelessCase(ListOutput[Any]):
                 AttrDef("Tout", ListType("type"), min_length=0),
                 AttrDef("branches", ListType("func"), min_length=1),
                 AttrDef("output_shapes", ListType("shape"), default=()),
+            ),
+            constraints=(
+                Constraint(
+                    "len(output_shapes) in [0, len(Tout)]",
+                    message="output_shapes must be empty, or have a shape for each result.",
+                ),
             ),
         ),
     )

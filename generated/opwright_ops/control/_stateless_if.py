@@ -16,7 +16,7 @@ from opwright import (
     Shape,
     ShapeLike,
 )
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, ListOutput, create_op
 
 from .._dtypes import InT
@@ -28,7 +28,11 @@ __opwright_plumbing__ = True
 
 @final
 class StatelessIf(ListOutput[Any]):
-    """Is `If` for branches that neither use nor change state."""
+    """Is `If` for branches that neither use nor change state.
+
+    Constraints:
+        `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+    """
 
     __slots__ = ()
 
@@ -45,6 +49,12 @@ class StatelessIf(ListOutput[Any]):
                 AttrDef("then_branch", "func"),
                 AttrDef("else_branch", "func"),
                 AttrDef("output_shapes", ListType("shape"), default=()),
+            ),
+            constraints=(
+                Constraint(
+                    "len(output_shapes) in [0, len(Tout)]",
+                    message="output_shapes must be empty, or have a shape for each result.",
+                ),
             ),
         ),
     )

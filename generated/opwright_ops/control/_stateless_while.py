@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, Self, final
 
 from opwright import DType, Function, Operand, OperandLike, Scope, Shape, ShapeLike
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, ListOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -18,7 +18,11 @@ __opwright_plumbing__ = True
 
 @final
 class StatelessWhile(ListOutput[Any]):
-    """Is `While` for functions that neither use nor change state."""
+    """Is `While` for functions that neither use nor change state.
+
+    Constraints:
+        `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
+    """
 
     __slots__ = ()
 
@@ -34,6 +38,12 @@ class StatelessWhile(ListOutput[Any]):
                 AttrDef("body", "func"),
                 AttrDef("output_shapes", ListType("shape"), default=()),
                 AttrDef("parallel_iterations", "int", default=10),
+            ),
+            constraints=(
+                Constraint(
+                    "len(output_shapes) in [0, len(T)]",
+                    message="output_shapes must be empty, or have a shape for each result.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, Self, final
 
 from opwright import DType, Function, Operand, OperandLike, Scope, Shape, ShapeLike
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, ListOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -26,6 +26,9 @@ class While(ListOutput[Any]):
     >>> double = opwright.trace(lambda scope, x: x * 2, [(np.int32, ())])
     >>> int(While.create(scope, [3], small, double)[0])
     192
+
+    Constraints:
+        `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
     """
 
     __slots__ = ()
@@ -44,6 +47,12 @@ class While(ListOutput[Any]):
                 AttrDef("parallel_iterations", "int", default=10),
             ),
             stateful=True,
+            constraints=(
+                Constraint(
+                    "len(output_shapes) in [0, len(T)]",
+                    message="output_shapes must be empty, or have a shape for each result.",
+                ),
+            ),
         ),
     )
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, MultiOutput, create_op
 
 from .._dtypes import Float16_32OrBfloat16T, InT, OutT
@@ -22,6 +22,9 @@ __opwright_plumbing__ = True
 class FusedBatchNormEx(MultiOutput[Operand[Any]], Generic[OutT]):
     """Computes a `FusedBatchNormV3`, a sum and an activation. TensorFlow's optimiser writes it in
     files.
+
+    Constraints:
+        `activation_mode in ["Identity", "Relu"]`. activation_mode is not one that is allowed.
     """
 
     __slots__ = ()
@@ -55,6 +58,12 @@ class FusedBatchNormEx(MultiOutput[Operand[Any]], Generic[OutT]):
                 AttrDef("activation_mode", "string", default="Identity"),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("is_training", "bool", default=True),
+            ),
+            constraints=(
+                Constraint(
+                    "activation_mode in [\"Identity\", \"Relu\"]",
+                    message="activation_mode is not one that is allowed.",
+                ),
             ),
         ),
     )

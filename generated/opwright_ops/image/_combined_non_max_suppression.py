@@ -7,7 +7,7 @@ from typing import Any, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, MultiOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -27,6 +27,9 @@ class CombinedNonMaxSuppression(MultiOutput[Operand[Any]]):
     >>> found = ops.image.combined_non_max_suppression(boxes, scores, 2, 3, 0.5, 0.0)
     >>> found.nmsed_scores.numpy().tolist(), found.nmsed_classes.numpy().tolist()
     ([[0.75, 0.5, 0.0]], [[1.0, 0.0, 0.0]])
+
+    Constraints:
+        `shape(boxes)[2] in [1, classes]`. Axis 2 of boxes must have one box for all classes, or one for each.
     """
 
     __slots__ = ()
@@ -54,6 +57,12 @@ class CombinedNonMaxSuppression(MultiOutput[Operand[Any]]):
                 AttrDef("clip_boxes", "bool", default=True),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "shape(boxes)[2] in [1, classes]",
+                    message="Axis 2 of boxes must have one box for all classes, or one for each.",
+                ),
+            ),
         ),
     )
 

@@ -7,7 +7,7 @@ from typing import Generic, Literal, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -35,6 +35,9 @@ class CropAndResize(SingleOutput[np.float32]):
     >>> ops.image.crop_and_resize(image, boxes, [0, 0], [1, 3]).numpy()[:, 0, :, 0]
     array([[10., 15., 20.],
            [20., 10.,  0.]], dtype=float32)
+
+    Constraints:
+        `0 not in shape(image)[1:3]`. The height and width of image must be positive.
     """
 
     __slots__ = ()
@@ -54,6 +57,12 @@ class CropAndResize(SingleOutput[np.float32]):
                 AttrDef("T", "type", allowed=SIGNED_OR_UINT8_16_OR_FLOAT16_32_64_DTYPES),
                 AttrDef("method", "string", default="bilinear", allowed=("bilinear", "nearest")),
                 AttrDef("extrapolation_value", "float", default=0.0),
+            ),
+            constraints=(
+                Constraint(
+                    "0 not in shape(image)[1:3]",
+                    message="The height and width of image must be positive.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Generic, Literal, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -23,7 +23,12 @@ __opwright_plumbing__ = True
 
 @final
 class CropAndResizeGradBoxes(SingleOutput[np.float32]):
-    """The gradient of bilinear `CropAndResize` for its boxes."""
+    """The gradient of bilinear `CropAndResize` for its boxes.
+
+    Constraints:
+        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+        `0 not in shape(image)[1:3]`. The height and width of image must be positive.
+    """
 
     __slots__ = ()
 
@@ -41,6 +46,16 @@ class CropAndResizeGradBoxes(SingleOutput[np.float32]):
             attrs=(
                 AttrDef("T", "type", allowed=SIGNED_OR_UINT8_16_OR_FLOAT16_32_64_DTYPES),
                 AttrDef("method", "string", default="bilinear", allowed=("bilinear",)),
+            ),
+            constraints=(
+                Constraint(
+                    "0 not in shape(grads)[1:3]",
+                    message="The height and width of grads must be positive.",
+                ),
+                Constraint(
+                    "0 not in shape(image)[1:3]",
+                    message="The height and width of image must be positive.",
+                ),
             ),
         ),
     )

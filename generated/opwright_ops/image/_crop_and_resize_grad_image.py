@@ -7,7 +7,7 @@ from typing import Generic, Literal, Self, final
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import Float16_32_64T, InT, OutT
@@ -19,7 +19,11 @@ __opwright_plumbing__ = True
 
 @final
 class CropAndResizeGradImage(SingleOutput[OutT]):
-    """The gradient of `CropAndResize` for its images."""
+    """The gradient of `CropAndResize` for its images.
+
+    Constraints:
+        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+    """
 
     __slots__ = ()
 
@@ -37,6 +41,12 @@ class CropAndResizeGradImage(SingleOutput[OutT]):
             attrs=(
                 AttrDef("T", "type", allowed=("float16", "float32", "float64")),
                 AttrDef("method", "string", default="bilinear", allowed=("bilinear", "nearest")),
+            ),
+            constraints=(
+                Constraint(
+                    "0 not in shape(grads)[1:3]",
+                    message="The height and width of grads must be positive.",
+                ),
             ),
         ),
     )

@@ -130,6 +130,9 @@ class ImageOps(Facade):
         >>> found.nmsed_scores.numpy().tolist(), found.nmsed_classes.numpy().tolist()
         ([[0.75, 0.5, 0.0]], [[1.0, 0.0, 0.0]])
 
+        Constraints:
+            `shape(boxes)[2] in [1, classes]`. Axis 2 of boxes must have one box for all classes, or one for each.
+
         Args:
             boxes: Two opposite corners as `y, x, y, x`, for each class or once for all.
                 Shape `batch boxes _ 4`.
@@ -185,6 +188,9 @@ class ImageOps(Facade):
         array([[10., 15., 20.],
                [20., 10.,  0.]], dtype=float32)
 
+        Constraints:
+            `0 not in shape(image)[1:3]`. The height and width of image must be positive.
+
         Args:
             image: A batch of images. Shape `batch height width channels`.
             boxes: Rows of `[y1, x1, y2, x2]`, where 0 is the centre of the first pixel and 1
@@ -218,6 +224,10 @@ class ImageOps(Facade):
     ) -> opwright_ops.image.CropAndResizeGradBoxes:
         """The gradient of bilinear `CropAndResize` for its boxes.
 
+        Constraints:
+            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+            `0 not in shape(image)[1:3]`. The height and width of image must be positive.
+
         Args:
             grads: Gradient of the crops. Shape `boxes _ _ channels`.
             image: A batch of images. Shape `batch height width channels`.
@@ -250,6 +260,9 @@ class ImageOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.image.CropAndResizeGradImage[Float16_32_64T]:
         """The gradient of `CropAndResize` for its images.
+
+        Constraints:
+            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
 
         Args:
             grads: Gradient of the crops. Shape `boxes _ _ channels`.
@@ -349,6 +362,11 @@ class ImageOps(Facade):
         >>> image, shift = np.float32([1, 2, 3]).reshape(1, 1, 3, 1), [[1, 0, 1, 0, 1, 0, 0, 0]]
         >>> ops.image.image_projective_transform_v3(image, shift, [1, 3], 0, "NEAREST").numpy().ravel()
         array([2., 3., 0.], dtype=float32)
+
+        Constraints:
+            `interpolation in ["NEAREST", "BILINEAR"]`. interpolation is not one that is allowed.
+            `fill_mode in ["CONSTANT", "NEAREST", "REFLECT", "WRAP"]`. fill_mode is not one that is allowed.
+            `shape(transforms)[0] in [1, batch]`. transforms needs 1 row, or one for each image.
 
         Args:
             images: The images. Shape `batch height width channels`.
@@ -594,6 +612,9 @@ class ImageOps(Facade):
         >>> ops.image.resize_area(image, [1, 2]).numpy().ravel()
         array([2., 7.], dtype=float32)
 
+        Constraints:
+            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+
         Args:
             images: The images to resize. Shape `batch height width channels`.
             size: The new height and width. Shape `2`.
@@ -630,6 +651,10 @@ class ImageOps(Facade):
         >>> ops.image.resize_bicubic(step, [1, 7], align_corners=True).numpy().ravel()
         array([ 0., -3.,  0., 16., 32., 35., 32.], dtype=float32)
 
+        Constraints:
+            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+
         Args:
             images: The images to resize. Shape `batch height width channels`.
             size: The new height and width. Shape `2`.
@@ -661,6 +686,11 @@ class ImageOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.image.ResizeBicubicGrad[Float32_64T]:
         """The gradient of `ResizeBicubic`.
+
+        Constraints:
+            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+            `0 not in shape(original_image)[1:3]`. The height and width of original_image must be positive.
 
         Args:
             grads: Gradient of the resized images. Shape `batch _ _ channels`.
@@ -703,6 +733,10 @@ class ImageOps(Facade):
         >>> ops.image.resize_bilinear(image, [1, 5], align_corners=True).numpy().ravel()
         array([0., 1., 2., 3., 4.], dtype=float32)
 
+        Constraints:
+            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+
         Args:
             images: The images to resize. Shape `batch height width channels`.
             size: The new height and width. Shape `2`.
@@ -734,6 +768,11 @@ class ImageOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.image.ResizeBilinearGrad[FloatT]:
         """The gradient of `ResizeBilinear`.
+
+        Constraints:
+            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+            `0 not in shape(original_image)[1:3]`. The height and width of original_image must be positive.
 
         Args:
             grads: Gradient of the resized images. Shape `batch _ _ channels`.
@@ -771,6 +810,10 @@ class ImageOps(Facade):
         >>> ops.image.resize_nearest_neighbor([[[[1], [2]]]], [1, 4]).numpy().ravel()
         array([1, 1, 2, 2], dtype=int32)
 
+        Constraints:
+            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+
         Args:
             images: The images to resize. Shape `batch height width channels`.
             size: The new height and width. Shape `2`.
@@ -802,6 +845,10 @@ class ImageOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.image.ResizeNearestNeighborGrad[FloatOrInt8_32OrUint8T]:
         """The gradient of `ResizeNearestNeighbor`, which sums over the copies of each pixel.
+
+        Constraints:
+            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
 
         Args:
             grads: Gradient of the resized images. Shape `batch _ _ channels`.

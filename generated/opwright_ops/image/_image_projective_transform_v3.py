@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_OR_INDEX_OR_UINT8_DTYPES, FloatOrIndexOrUint8T, InT, OutT
@@ -28,6 +28,11 @@ class ImageProjectiveTransformV3(SingleOutput[OutT]):
     >>> image, shift = np.float32([1, 2, 3]).reshape(1, 1, 3, 1), [[1, 0, 1, 0, 1, 0, 0, 0]]
     >>> ops.image.image_projective_transform_v3(image, shift, [1, 3], 0, "NEAREST").numpy().ravel()
     array([2., 3., 0.], dtype=float32)
+
+    Constraints:
+        `interpolation in ["NEAREST", "BILINEAR"]`. interpolation is not one that is allowed.
+        `fill_mode in ["CONSTANT", "NEAREST", "REFLECT", "WRAP"]`. fill_mode is not one that is allowed.
+        `shape(transforms)[0] in [1, batch]`. transforms needs 1 row, or one for each image.
     """
 
     __slots__ = ()
@@ -47,6 +52,20 @@ class ImageProjectiveTransformV3(SingleOutput[OutT]):
                 AttrDef("dtype", "type", allowed=FLOAT_OR_INDEX_OR_UINT8_DTYPES),
                 AttrDef("interpolation", "string"),
                 AttrDef("fill_mode", "string", default="CONSTANT"),
+            ),
+            constraints=(
+                Constraint(
+                    "interpolation in [\"NEAREST\", \"BILINEAR\"]",
+                    message="interpolation is not one that is allowed.",
+                ),
+                Constraint(
+                    "fill_mode in [\"CONSTANT\", \"NEAREST\", \"REFLECT\", \"WRAP\"]",
+                    message="fill_mode is not one that is allowed.",
+                ),
+                Constraint(
+                    "shape(transforms)[0] in [1, batch]",
+                    message="transforms needs 1 row, or one for each image.",
+                ),
             ),
         ),
     )

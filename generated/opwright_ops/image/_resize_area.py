@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_OR_SIGNED_OR_UINT8_16_DTYPES, FloatOrSignedOrUint8_16T, InT
@@ -26,6 +26,9 @@ class ResizeArea(SingleOutput[np.float32]):
     >>> image = np.float32([1, 3, 5, 9]).reshape(1, 1, 4, 1)
     >>> ops.image.resize_area(image, [1, 2]).numpy().ravel()
     array([2., 7.], dtype=float32)
+
+    Constraints:
+        `0 not in shape(images)[1:3]`. The height and width of images must be positive.
     """
 
     __slots__ = ()
@@ -42,6 +45,12 @@ class ResizeArea(SingleOutput[np.float32]):
             attrs=(
                 AttrDef("T", "type", allowed=FLOAT_OR_SIGNED_OR_UINT8_16_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "0 not in shape(images)[1:3]",
+                    message="The height and width of images must be positive.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_OR_SIGNED_OR_UINT8_16_DTYPES, FloatOrSignedOrUint8_16T, InT
@@ -27,6 +27,10 @@ class ResizeBicubic(SingleOutput[np.float32]):
     >>> step = np.float32([0, 0, 32, 32]).reshape(1, 1, 4, 1)
     >>> ops.image.resize_bicubic(step, [1, 7], align_corners=True).numpy().ravel()
     array([ 0., -3.,  0., 16., 32., 35., 32.], dtype=float32)
+
+    Constraints:
+        `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
     """
 
     __slots__ = ()
@@ -44,6 +48,16 @@ class ResizeBicubic(SingleOutput[np.float32]):
                 AttrDef("T", "type", allowed=FLOAT_OR_SIGNED_OR_UINT8_16_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "0 not in shape(images)[1:3]",
+                    message="The height and width of images must be positive.",
+                ),
+                Constraint(
+                    "not (align_corners and half_pixel_centers)",
+                    message="align_corners and half_pixel_centers are both true; choose one.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import Float32_64T, InT, OutT
@@ -19,7 +19,13 @@ __opwright_plumbing__ = True
 
 @final
 class ResizeBicubicGrad(SingleOutput[OutT]):
-    """The gradient of `ResizeBicubic`."""
+    """The gradient of `ResizeBicubic`.
+
+    Constraints:
+        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+        `0 not in shape(original_image)[1:3]`. The height and width of original_image must be positive.
+    """
 
     __slots__ = ()
 
@@ -36,6 +42,20 @@ class ResizeBicubicGrad(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=("float32", "float64")),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "not (align_corners and half_pixel_centers)",
+                    message="align_corners and half_pixel_centers are both true; choose one.",
+                ),
+                Constraint(
+                    "0 not in shape(grads)[1:3]",
+                    message="The height and width of grads must be positive.",
+                ),
+                Constraint(
+                    "0 not in shape(original_image)[1:3]",
+                    message="The height and width of original_image must be positive.",
+                ),
             ),
         ),
     )

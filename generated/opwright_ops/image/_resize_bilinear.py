@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_OR_SIGNED_OR_UINT8_16_DTYPES, FloatOrSignedOrUint8_16T, InT
@@ -28,6 +28,10 @@ class ResizeBilinear(SingleOutput[np.float32]):
     array([0., 1., 3., 4.], dtype=float32)
     >>> ops.image.resize_bilinear(image, [1, 5], align_corners=True).numpy().ravel()
     array([0., 1., 2., 3., 4.], dtype=float32)
+
+    Constraints:
+        `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
     """
 
     __slots__ = ()
@@ -45,6 +49,16 @@ class ResizeBilinear(SingleOutput[np.float32]):
                 AttrDef("T", "type", allowed=FLOAT_OR_SIGNED_OR_UINT8_16_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "0 not in shape(images)[1:3]",
+                    message="The height and width of images must be positive.",
+                ),
+                Constraint(
+                    "not (align_corners and half_pixel_centers)",
+                    message="align_corners and half_pixel_centers are both true; choose one.",
+                ),
             ),
         ),
     )

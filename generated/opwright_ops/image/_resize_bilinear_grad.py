@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_DTYPES, FloatT, InT, OutT
@@ -19,7 +19,13 @@ __opwright_plumbing__ = True
 
 @final
 class ResizeBilinearGrad(SingleOutput[OutT]):
-    """The gradient of `ResizeBilinear`."""
+    """The gradient of `ResizeBilinear`.
+
+    Constraints:
+        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+        `0 not in shape(original_image)[1:3]`. The height and width of original_image must be positive.
+    """
 
     __slots__ = ()
 
@@ -36,6 +42,20 @@ class ResizeBilinearGrad(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=FLOAT_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "not (align_corners and half_pixel_centers)",
+                    message="align_corners and half_pixel_centers are both true; choose one.",
+                ),
+                Constraint(
+                    "0 not in shape(grads)[1:3]",
+                    message="The height and width of grads must be positive.",
+                ),
+                Constraint(
+                    "0 not in shape(original_image)[1:3]",
+                    message="The height and width of original_image must be positive.",
+                ),
             ),
         ),
     )

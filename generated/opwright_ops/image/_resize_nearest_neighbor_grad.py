@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -24,7 +24,12 @@ __opwright_plumbing__ = True
 
 @final
 class ResizeNearestNeighborGrad(SingleOutput[OutT]):
-    """The gradient of `ResizeNearestNeighbor`, which sums over the copies of each pixel."""
+    """The gradient of `ResizeNearestNeighbor`, which sums over the copies of each pixel.
+
+    Constraints:
+        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+    """
 
     __slots__ = ()
 
@@ -41,6 +46,16 @@ class ResizeNearestNeighborGrad(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=FLOAT_OR_INT8_32_OR_UINT8_DTYPES),
                 AttrDef("align_corners", "bool", default=False),
                 AttrDef("half_pixel_centers", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "not (align_corners and half_pixel_centers)",
+                    message="align_corners and half_pixel_centers are both true; choose one.",
+                ),
+                Constraint(
+                    "0 not in shape(grads)[1:3]",
+                    message="The height and width of grads must be positive.",
+                ),
             ),
         ),
     )

@@ -27,11 +27,11 @@ class ApplyGradientDescent(SingleOutput[OutT]):
         OpDef(
             "ApplyGradientDescent",
             inputs=(
-                ArgDef("var", "T", ref=True),
+                ArgDef("var", "T", shape="*s", ref=True),
                 ArgDef("alpha", "T", shape=""),
-                ArgDef("delta", "T"),
+                ArgDef("delta", "T", shape="*s"),
             ),
-            outputs=(ArgDef("out", "T", ref=True),),
+            outputs=(ArgDef("out", "T", shape="*s", ref=True),),
             attrs=(
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("use_locking", "bool", default=False),
@@ -55,9 +55,9 @@ class ApplyGradientDescent(SingleOutput[OutT]):
 
         Args:
             scope: Where the operation goes.
-            var: The output of a `VariableV2`.
+            var: The output of a `VariableV2`. Shape `*s`.
             alpha: The learning rate. A scalar.
-            delta: The gradient, in the variable's shape.
+            delta: The gradient, in the variable's shape. Shape `*s`.
             use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
                 Defaults to False.
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -74,7 +74,7 @@ class ApplyGradientDescent(SingleOutput[OutT]):
 
     @property
     def out(self) -> Operand[OutT]:
-        """The variable, after the change."""
+        """The variable, after the change. Shape `*s`."""
         return self._output(0)
 
     @staticmethod

@@ -26,8 +26,8 @@ class AssignSub(SingleOutput[OutT]):
     _TYPE = _OP_SET.define(
         OpDef(
             "AssignSub",
-            inputs=(ArgDef("ref", "T", ref=True), ArgDef("value", "T")),
-            outputs=(ArgDef("output_ref", "T", ref=True),),
+            inputs=(ArgDef("ref", "T", shape="*s", ref=True), ArgDef("value", "T", shape="*s")),
+            outputs=(ArgDef("output_ref", "T", shape="*s", ref=True),),
             attrs=(
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("use_locking", "bool", default=False),
@@ -50,8 +50,8 @@ class AssignSub(SingleOutput[OutT]):
 
         Args:
             scope: Where the operation goes.
-            ref: The output of a `VariableV2`.
-            value: The amount, in the variable's shape.
+            ref: The output of a `VariableV2`. Shape `*s`.
+            value: The amount, in the variable's shape. Shape `*s`.
             use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
                 Defaults to False.
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -61,7 +61,7 @@ class AssignSub(SingleOutput[OutT]):
 
     @property
     def output_ref(self) -> Operand[OutT]:
-        """The variable, after the change."""
+        """The variable, after the change. Shape `*s`."""
         return self._output(0)
 
     @staticmethod

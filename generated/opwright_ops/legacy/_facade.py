@@ -119,9 +119,9 @@ class LegacyOps(Facade):
         """Subtracts `alpha` times `delta` from a `VariableV2`.
 
         Args:
-            var: The output of a `VariableV2`.
+            var: The output of a `VariableV2`. Shape `*s`.
             alpha: The learning rate. A scalar.
-            delta: The gradient, in the variable's shape.
+            delta: The gradient, in the variable's shape. Shape `*s`.
             use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
                 Defaults to False.
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -255,8 +255,8 @@ class LegacyOps(Facade):
         """Adds to a `VariableV2`.
 
         Args:
-            ref: The output of a `VariableV2`.
-            value: The amount, in the variable's shape.
+            ref: The output of a `VariableV2`. Shape `*s`.
+            value: The amount, in the variable's shape. Shape `*s`.
             use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
                 Defaults to False.
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -283,8 +283,8 @@ class LegacyOps(Facade):
         """Subtracts from a `VariableV2`.
 
         Args:
-            ref: The output of a `VariableV2`.
-            value: The amount, in the variable's shape.
+            ref: The output of a `VariableV2`. Shape `*s`.
+            value: The amount, in the variable's shape. Shape `*s`.
             use_locking: Asks TensorFlow to hold a lock. The NumPy runtime always does.
                 Defaults to False.
             attrs: The optional attrs as one value. A keyword overrides it.

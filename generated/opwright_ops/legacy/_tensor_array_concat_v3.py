@@ -38,7 +38,10 @@ class TensorArrayConcatV3(MultiOutput[Operand[Any]], Generic[OutT]):
         OpDef(
             "TensorArrayConcatV3",
             inputs=(ArgDef("handle", "resource"), ArgDef("flow_in", "float32", shape="")),
-            outputs=(ArgDef("value", "dtype"), ArgDef("lengths", "int64", shape="_")),
+            outputs=(
+                ArgDef("value", "dtype", shape="_ *element_shape_except0"),
+                ArgDef("lengths", "int64", shape="_"),
+            ),
             attrs=(
                 AttrDef("dtype", "type"),
                 AttrDef("element_shape_except0", "shape", default=None),
@@ -81,7 +84,7 @@ class TensorArrayConcatV3(MultiOutput[Operand[Any]], Generic[OutT]):
 
     @property
     def value(self) -> Operand[OutT]:
-        """The joined elements."""
+        """The joined elements. Shape `_ *element_shape_except0`."""
         return self._output(0)
 
     @property

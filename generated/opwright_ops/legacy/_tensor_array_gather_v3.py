@@ -42,7 +42,7 @@ class TensorArrayGatherV3(SingleOutput[OutT]):
                 ArgDef("indices", "int32", shape="n"),
                 ArgDef("flow_in", "float32", shape=""),
             ),
-            outputs=(ArgDef("value", "dtype"),),
+            outputs=(ArgDef("value", "dtype", shape="n *element_shape"),),
             attrs=(AttrDef("dtype", "type"), AttrDef("element_shape", "shape", default=None)),
             stateful=True,
         ),
@@ -83,7 +83,7 @@ class TensorArrayGatherV3(SingleOutput[OutT]):
 
     @property
     def value(self) -> Operand[OutT]:
-        """One row for each index."""
+        """One row for each index. Shape `n *element_shape`."""
         return self._output(0)
 
     @staticmethod

@@ -39,7 +39,7 @@ class VariableV2(SingleOutput[OutT]):
     _TYPE = _OP_SET.define(
         OpDef(
             "VariableV2",
-            outputs=(ArgDef("ref", "dtype", ref=True),),
+            outputs=(ArgDef("ref", "dtype", shape="*shape", ref=True),),
             attrs=(
                 AttrDef("shape", "shape"),
                 AttrDef("dtype", "type"),
@@ -85,7 +85,7 @@ class VariableV2(SingleOutput[OutT]):
 
     @property
     def ref(self) -> Operand[OutT]:
-        """The variable."""
+        """The variable. Shape `*shape`."""
         return self._output(0)
 
     @staticmethod

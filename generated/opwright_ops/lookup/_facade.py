@@ -161,6 +161,9 @@ class LookupOps(Facade):
     ) -> opwright_ops.lookup.LookupTableFindV2[AnyT2]:
         """Gives the value that a table holds for each key.
 
+        Constraints:
+            `rank(default_value) == 0 or shape(default_value) == shape(keys)`. default_value must be a scalar or of the shape of keys.
+
         Args:
             table_handle: The table. A scalar.
             keys: The keys. Shape `*s`.

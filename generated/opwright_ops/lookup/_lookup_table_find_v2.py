@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Any, Generic, final
 
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT2, InT, InT2, OutT
@@ -18,7 +18,11 @@ __opwright_plumbing__ = True
 
 @final
 class LookupTableFindV2(SingleOutput[OutT]):
-    """Gives the value that a table holds for each key."""
+    """Gives the value that a table holds for each key.
+
+    Constraints:
+        `rank(default_value) == 0 or shape(default_value) == shape(keys)`. default_value must be a scalar or of the shape of keys.
+    """
 
     __slots__ = ()
 
@@ -35,6 +39,12 @@ class LookupTableFindV2(SingleOutput[OutT]):
             attrs=(AttrDef("Tin", "type"), AttrDef("Tout", "type")),
             stateful=True,
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "rank(default_value) == 0 or shape(default_value) == shape(keys)",
+                    message="default_value must be a scalar or of the shape of keys.",
+                ),
+            ),
         ),
     )
 

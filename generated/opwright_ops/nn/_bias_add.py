@@ -49,7 +49,7 @@ class BiasAdd(SingleOutput[OutT]):
     _TYPE = _OP_SET.define(
         OpDef(
             "BiasAdd",
-            inputs=(ArgDef("value", "T"), ArgDef("bias", "T", shape="channels")),
+            inputs=(ArgDef("value", "T", shape="_ _ ..."), ArgDef("bias", "T", shape="channels")),
             outputs=(ArgDef("output", "T"),),
             attrs=(
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
@@ -72,7 +72,7 @@ class BiasAdd(SingleOutput[OutT]):
 
         Args:
             scope: Where the operation goes.
-            value: The tensor to add to, of rank 2 or more.
+            value: The tensor to add to, of rank 2 or more. Shape `_ _ ...`.
             bias: One number for each channel. Shape `channels`.
             data_format: Where the channels are. With "NHWC" they are the last axis, and with
                 "NCHW" axis 1, at any rank. Defaults to "NHWC".

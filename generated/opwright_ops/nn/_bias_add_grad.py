@@ -33,8 +33,14 @@ class BiasAddGrad(SingleOutput[OutT]):
     _TYPE = _OP_SET.define(
         OpDef(
             "BiasAddGrad",
-            inputs=(ArgDef("out_backprop", "T"),),
-            outputs=(ArgDef("output", "T", shape="_"),),
+            inputs=(ArgDef("out_backprop", "T", shape="_ _ ..."),),
+            outputs=(
+                ArgDef(
+                    "output",
+                    "T",
+                    shape="shape(out_backprop)[1 if data_format == \"NCHW\" else -1]",
+                ),
+            ),
             attrs=(
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
@@ -56,6 +62,7 @@ class BiasAddGrad(SingleOutput[OutT]):
         Args:
             scope: Where the operation goes.
             out_backprop: Gradient of the output of `BiasAdd`, of rank 2 or more.
+                Shape `_ _ ...`.
             data_format: Where the channels are. With "NHWC" they are the last axis, and with
                 "NCHW" axis 1, at any rank. Defaults to "NHWC".
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -65,7 +72,9 @@ class BiasAddGrad(SingleOutput[OutT]):
 
     @property
     def output(self) -> Operand[OutT]:
-        """One sum for each channel. Shape `_`."""
+        """One sum for each channel.
+        Shape `shape(out_backprop)[1 if data_format == "NCHW" else -1]`.
+        """
         return self._output(0)
 
     @staticmethod

@@ -8,7 +8,7 @@ from typing import Generic, Literal, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_OR_INT32_DTYPES, FloatOrInt32T, InT, OutT
@@ -31,6 +31,9 @@ class Conv2DBackpropInput(SingleOutput[OutT]):
     >>> large.numpy()[0, :, :, 0]
     array([[1., 1., 2., 2.],
            [1., 1., 2., 2.]], dtype=float32)
+
+    Constraints:
+        `shape(input_sizes)[0] in [2, 4]`. input_sizes must hold 4 or 2 sizes.
     """
 
     __slots__ = ()
@@ -53,6 +56,12 @@ class Conv2DBackpropInput(SingleOutput[OutT]):
                 AttrDef("explicit_paddings", ListType("int"), default=()),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(input_sizes)[0] in [2, 4]",
+                    message="input_sizes must hold 4 or 2 sizes.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, MultiOutput, create_op
 
 from .._dtypes import Float32_64T, InT, OutT
@@ -27,6 +27,9 @@ class CTCGreedyDecoder(MultiOutput[Operand[Any]], Generic[OutT]):
     >>> steps = np.eye(3, dtype=np.float32)[[0, 0, 2, 0, 1], None]
     >>> ops.nn.ctc_greedy_decoder(steps, [5], merge_repeated=True).decoded_values.numpy()
     array([0, 0, 1])
+
+    Constraints:
+        `-classes <= blank_index < classes`. blank_index must be one of the classes.
     """
 
     __slots__ = ()
@@ -51,6 +54,12 @@ class CTCGreedyDecoder(MultiOutput[Operand[Any]], Generic[OutT]):
                 AttrDef("T", "type", default="float32", allowed=("float32", "float64")),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "-classes <= blank_index < classes",
+                    message="blank_index must be one of the classes.",
+                ),
+            ),
         ),
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, Literal, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import REAL_DTYPES, InT, OutT, RealT
@@ -28,6 +28,9 @@ class Dilation2D(SingleOutput[OutT]):
     >>> peak = np.float32([-1, 0, -1]).reshape(1, 3, 1)
     >>> ops.nn.dilation2d(image, peak, [1, 1, 1, 1], [1, 1, 1, 1], "SAME").numpy().ravel()
     array([0., 4., 5., 4., 0.], dtype=float32)
+
+    Constraints:
+        `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
     """
 
     __slots__ = ()
@@ -46,6 +49,12 @@ class Dilation2D(SingleOutput[OutT]):
                 AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("rates", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
+            ),
+            constraints=(
+                Constraint(
+                    "rows > 0 and columns > 0",
+                    message="A filter without rows or columns would read nothing.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, Literal, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import REAL_DTYPES, InT, OutT, RealT
@@ -22,6 +22,9 @@ class Dilation2DBackpropFilter(SingleOutput[OutT]):
     """The gradient of `Dilation2D` for its filter.
 
     Each output's gradient goes to the tap that gave its maximum; the first, in a tie.
+
+    Constraints:
+        `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
     """
 
     __slots__ = ()
@@ -41,6 +44,12 @@ class Dilation2DBackpropFilter(SingleOutput[OutT]):
                 AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("rates", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID")),
+            ),
+            constraints=(
+                Constraint(
+                    "rows > 0 and columns > 0",
+                    message="A filter without rows or columns would read nothing.",
+                ),
             ),
         ),
     )

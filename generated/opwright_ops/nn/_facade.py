@@ -252,7 +252,7 @@ class NnOps(Facade):
         The gradient of `value` is that of the output, and `BiasAddGrad` gives the gradient of `bias`.
 
         Args:
-            value: The tensor to add to, of rank 2 or more.
+            value: The tensor to add to, of rank 2 or more. Shape `_ _ ...`.
             bias: One number for each channel. Shape `channels`.
             data_format: Where the channels are. With "NHWC" they are the last axis, and with
                 "NCHW" axis 1, at any rank. Defaults to "NHWC".
@@ -286,6 +286,7 @@ class NnOps(Facade):
 
         Args:
             out_backprop: Gradient of the output of `BiasAdd`, of rank 2 or more.
+                Shape `_ _ ...`.
             data_format: Where the channels are. With "NHWC" they are the last axis, and with
                 "NCHW" axis 1, at any rank. Defaults to "NHWC".
             attrs: The optional attrs as one value. A keyword overrides it.
@@ -336,6 +337,9 @@ class NnOps(Facade):
         >>> steps = np.eye(3, dtype=np.float32)[[0, 0, 2, 0, 1], None]
         >>> ops.nn.ctc_greedy_decoder(steps, [5], merge_repeated=True).decoded_values.numpy()
         array([0, 0, 1])
+
+        Constraints:
+            `-classes <= blank_index < classes`. blank_index must be one of the classes.
 
         Args:
             inputs: The logits. Shape `time batch classes`.
@@ -490,6 +494,9 @@ class NnOps(Facade):
         >>> large.numpy()[0, :, :, 0]
         array([[1., 1., 2., 2.],
                [1., 1., 2., 2.]], dtype=float32)
+
+        Constraints:
+            `shape(input_sizes)[0] in [2, 4]`. input_sizes must hold 4 or 2 sizes.
 
         Args:
             input_sizes: Shape of the convolution's input, or only its height and width.
@@ -863,6 +870,9 @@ class NnOps(Facade):
         >>> ops.nn.dilation2d(image, peak, [1, 1, 1, 1], [1, 1, 1, 1], "SAME").numpy().ravel()
         array([0., 4., 5., 4., 0.], dtype=float32)
 
+        Constraints:
+            `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
+
         Args:
             input: A batch of images. Shape `batch height width channels`.
             filter: What is added to each element of a window. Shape `rows columns channels`.
@@ -894,6 +904,9 @@ class NnOps(Facade):
         """The gradient of `Dilation2D` for its filter.
 
         Each output's gradient goes to the tap that gave its maximum; the first, in a tie.
+
+        Constraints:
+            `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
 
         Args:
             input: A batch of images. Shape `batch height width channels`.
@@ -927,6 +940,9 @@ class NnOps(Facade):
         """The gradient of `Dilation2D` for its input.
 
         Each output's gradient goes to the pixel that gave its maximum; the first, in a tie.
+
+        Constraints:
+            `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
 
         Args:
             input: A batch of images. Shape `batch height width channels`.
@@ -1299,6 +1315,9 @@ class NnOps(Facade):
         >>> ops.nn.lrn([[[[3.0, 4.0]]]], bias=0.0).numpy()
         array([[[[0.6, 0.8]]]], dtype=float32)
 
+        Constraints:
+            `depth_radius >= 0`. depth_radius must not be negative.
+
         Args:
             input: A batch of images. Shape `batch height width channels`.
             depth_radius: How many channels on each side are neighbours. Defaults to 5.
@@ -1331,6 +1350,9 @@ class NnOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.nn.LRNGrad[Float16_32OrBfloat16T]:
         """The gradient of `LRN`.
+
+        Constraints:
+            `depth_radius >= 0`. depth_radius must not be negative.
 
         Args:
             input_grads: Gradient of the normalised images. Shape `batch height width channels`.
@@ -2108,9 +2130,12 @@ class NnOps(Facade):
         >>> loss.numpy().round(3), backprop.numpy()
         (array([0.693], dtype=float32), array([[ 0.25, -0.25]], dtype=float32))
 
+        Constraints:
+            `max(rank(features), rank(labels)) == 2`. features and labels must broadcast to a matrix.
+
         Args:
-            features: Scores, before any softmax.
-            labels: The true probability of each class.
+            features: Scores, before any softmax. Shape `*#shape`.
+            labels: The true probability of each class. Shape `*#shape`.
             name: A name for the operation.
         """
         return create_op(

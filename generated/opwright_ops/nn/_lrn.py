@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import Float16_32OrBfloat16T, InT, OutT
@@ -25,6 +25,9 @@ class LRN(SingleOutput[OutT]):
 
     >>> ops.nn.lrn([[[[3.0, 4.0]]]], bias=0.0).numpy()
     array([[[[0.6, 0.8]]]], dtype=float32)
+
+    Constraints:
+        `depth_radius >= 0`. depth_radius must not be negative.
     """
 
     __slots__ = ()
@@ -41,6 +44,9 @@ class LRN(SingleOutput[OutT]):
                 AttrDef("alpha", "float", default=1.0),
                 AttrDef("beta", "float", default=0.5),
                 AttrDef("T", "type", default="float32", allowed=("float16", "bfloat16", "float32")),
+            ),
+            constraints=(
+                Constraint("depth_radius >= 0", message="depth_radius must not be negative."),
             ),
         ),
     )

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import Float16_32OrBfloat16T, InT, OutT
@@ -18,7 +18,11 @@ __opwright_plumbing__ = True
 
 @final
 class LRNGrad(SingleOutput[OutT]):
-    """The gradient of `LRN`."""
+    """The gradient of `LRN`.
+
+    Constraints:
+        `depth_radius >= 0`. depth_radius must not be negative.
+    """
 
     __slots__ = ()
 
@@ -38,6 +42,9 @@ class LRNGrad(SingleOutput[OutT]):
                 AttrDef("alpha", "float", default=1.0),
                 AttrDef("beta", "float", default=0.5),
                 AttrDef("T", "type", default="float32", allowed=("float16", "bfloat16", "float32")),
+            ),
+            constraints=(
+                Constraint("depth_radius >= 0", message="depth_radius must not be negative."),
             ),
         ),
     )

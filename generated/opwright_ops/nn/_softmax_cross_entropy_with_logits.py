@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, MultiOutput, create_op
 
 from .._dtypes import FLOAT_DTYPES, FloatT, InT, OutT
@@ -28,6 +28,9 @@ class SoftmaxCrossEntropyWithLogits(MultiOutput[Operand[OutT]]):
     >>> loss, backprop = ops.nn.softmax_cross_entropy_with_logits([[0.0, 0.0]], [[0.25, 0.75]])
     >>> loss.numpy().round(3), backprop.numpy()
     (array([0.693], dtype=float32), array([[ 0.25, -0.25]], dtype=float32))
+
+    Constraints:
+        `max(rank(features), rank(labels)) == 2`. features and labels must broadcast to a matrix.
     """
 
     __slots__ = ()
@@ -36,12 +39,21 @@ class SoftmaxCrossEntropyWithLogits(MultiOutput[Operand[OutT]]):
     _TYPE = _OP_SET.define(
         OpDef(
             "SoftmaxCrossEntropyWithLogits",
-            inputs=(ArgDef("features", "T"), ArgDef("labels", "T")),
+            inputs=(
+                ArgDef("features", "T", shape="*#shape"),
+                ArgDef("labels", "T", shape="*#shape"),
+            ),
             outputs=(
-                ArgDef("loss", "T", shape="batch"),
-                ArgDef("backprop", "T", shape="batch classes"),
+                ArgDef("loss", "T", shape="shape[0]"),
+                ArgDef("backprop", "T", shape="shape[0] shape[1]"),
             ),
             attrs=(AttrDef("T", "type", allowed=FLOAT_DTYPES),),
+            constraints=(
+                Constraint(
+                    "max(rank(features), rank(labels)) == 2",
+                    message="features and labels must broadcast to a matrix.",
+                ),
+            ),
         ),
     )
 
@@ -57,21 +69,21 @@ class SoftmaxCrossEntropyWithLogits(MultiOutput[Operand[OutT]]):
 
         Args:
             scope: Where the operation goes.
-            features: Scores, before any softmax.
-            labels: The true probability of each class.
+            features: Scores, before any softmax. Shape `*#shape`.
+            labels: The true probability of each class. Shape `*#shape`.
             name: A name for the operation.
         """
         return create_op(SoftmaxCrossEntropyWithLogits, scope, name, (features, labels))
 
     @property
     def loss(self) -> Operand[OutT]:
-        """The loss of each example. Shape `batch`."""
+        """The loss of each example. Shape `shape[0]`."""
         return self._output(0)
 
     @property
     def backprop(self) -> Operand[OutT]:
         """The softmax less the labels' distribution, which is the gradient of
-        `features`. Shape `batch classes`.
+        `features`. Shape `shape[0] shape[1]`.
         """
         return self._output(1)
 

@@ -17,7 +17,7 @@ from opwright import (
     ShapeLike,
     dtypes,
 )
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, MultiOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -28,7 +28,12 @@ __opwright_plumbing__ = True
 
 @final
 class ParseExample(MultiOutput[Any]):
-    """The older form of `ParseExampleV2`, without ragged features."""
+    """The older form of `ParseExampleV2`, without ragged features.
+
+    Constraints:
+        `Nsparse == len(sparse_types)`. The keys and the attrs disagree on the number of sparse features.
+        `Ndense == len(Tdense) == len(dense_shapes)`. The keys and the attrs disagree on the number of dense features.
+    """
 
     __slots__ = ()
 
@@ -57,6 +62,16 @@ class ParseExample(MultiOutput[Any]):
                 AttrDef("dense_shapes", ListType("shape")),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "Nsparse == len(sparse_types)",
+                    message="The keys and the attrs disagree on the number of sparse features.",
+                ),
+                Constraint(
+                    "Ndense == len(Tdense) == len(dense_shapes)",
+                    message="The keys and the attrs disagree on the number of dense features.",
+                ),
+            ),
         ),
     )
 

@@ -17,7 +17,7 @@ from opwright import (
     ShapeLike,
     dtypes,
 )
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, MultiOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -31,6 +31,12 @@ class ParseExampleV2(MultiOutput[Any]):
     """Reads features out of `tf.train.Example` messages.
 
     Models that an Estimator exported take their input in this form.
+
+    Constraints:
+        `rank(serialized) <= 1`. serialized must be a scalar or a vector.
+        `shape(sparse_keys)[0] == num_sparse == len(sparse_types)`. The keys and the attrs disagree on the number of sparse features.
+        `shape(dense_keys)[0] == len(Tdense) == len(dense_shapes)`. The keys and the attrs disagree on the number of dense features.
+        `shape(ragged_keys)[0] == len(ragged_value_types) == len(ragged_split_types)`. The keys and the attrs disagree on the number of ragged features.
     """
 
     __slots__ = ()
@@ -68,6 +74,24 @@ class ParseExampleV2(MultiOutput[Any]):
                 AttrDef("dense_shapes", ListType("shape")),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "rank(serialized) <= 1",
+                    message="serialized must be a scalar or a vector.",
+                ),
+                Constraint(
+                    "shape(sparse_keys)[0] == num_sparse == len(sparse_types)",
+                    message="The keys and the attrs disagree on the number of sparse features.",
+                ),
+                Constraint(
+                    "shape(dense_keys)[0] == len(Tdense) == len(dense_shapes)",
+                    message="The keys and the attrs disagree on the number of dense features.",
+                ),
+                Constraint(
+                    "shape(ragged_keys)[0] == len(ragged_value_types) == len(ragged_split_types)",
+                    message="The keys and the attrs disagree on the number of ragged features.",
+                ),
+            ),
         ),
     )
 

@@ -45,6 +45,10 @@ class QuantizationOps(Facade):
         >>> ops.quantization.fake_quant_with_min_max_args(x, min=0, max=3, num_bits=2).numpy()
         array([0., 0., 2., 3.], dtype=float32)
 
+        Constraints:
+            `min < max`. min must be less than max.
+            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+
         Args:
             inputs: The values to quantize. Shape `*shape`.
             min: The low end of the range. Defaults to -6.0.
@@ -77,6 +81,10 @@ class QuantizationOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.quantization.FakeQuantWithMinMaxArgsGradient:
         """Computes the gradient of `FakeQuantWithMinMaxArgs`.
+
+        Constraints:
+            `min < max`. min must be less than max.
+            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
 
         Args:
             gradients: The gradient of the quantized values. Shape `*shape`.
@@ -118,6 +126,9 @@ class QuantizationOps(Facade):
         >>> ops.quantization.fake_quant_with_min_max_vars([0.4, 1.6], 0.0, 3.0, num_bits=2).numpy()
         array([0., 2.], dtype=float32)
 
+        Constraints:
+            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+
         Args:
             inputs: The values to quantize. Shape `*shape`.
             min: The low end of the range. A scalar.
@@ -150,6 +161,9 @@ class QuantizationOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.quantization.FakeQuantWithMinMaxVarsGradient:
         """Computes the gradients of `FakeQuantWithMinMaxVars`.
+
+        Constraints:
+            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
 
         Args:
             gradients: The gradient of the quantized values. Shape `*shape`.
@@ -190,6 +204,9 @@ class QuantizationOps(Facade):
         >>> quantize([[2.6, 2.6]], [0.0, 0.0], [3.0, 6.0], num_bits=2).numpy()
         array([[3., 2.]], dtype=float32)
 
+        Constraints:
+            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+
         Args:
             inputs: The values to quantize. Shape `*batch channels`.
             min: The low end of each channel's range. Shape `channels`.
@@ -222,6 +239,9 @@ class QuantizationOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.quantization.FakeQuantWithMinMaxVarsPerChannelGradient:
         """Computes the gradients of `FakeQuantWithMinMaxVarsPerChannel`.
+
+        Constraints:
+            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
 
         Args:
             gradients: The gradient of the quantized values. Shape `*batch channels`.

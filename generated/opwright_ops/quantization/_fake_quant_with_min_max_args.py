@@ -7,7 +7,7 @@ from typing import Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -27,6 +27,10 @@ class FakeQuantWithMinMaxArgs(SingleOutput[np.float32]):
     >>> x = [-1.0, 0.4, 1.6, 9.0]
     >>> ops.quantization.fake_quant_with_min_max_args(x, min=0, max=3, num_bits=2).numpy()
     array([0., 0., 2., 3.], dtype=float32)
+
+    Constraints:
+        `min < max`. min must be less than max.
+        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
     """
 
     __slots__ = ()
@@ -42,6 +46,10 @@ class FakeQuantWithMinMaxArgs(SingleOutput[np.float32]):
                 AttrDef("max", "float", default=6.0),
                 AttrDef("num_bits", "int", default=8),
                 AttrDef("narrow_range", "bool", default=False),
+            ),
+            constraints=(
+                Constraint("min < max", message="min must be less than max."),
+                Constraint("2 <= num_bits <= 16", message="num_bits must be from 2 to 16."),
             ),
         ),
     )

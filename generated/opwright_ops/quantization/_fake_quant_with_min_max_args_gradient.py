@@ -7,7 +7,7 @@ from typing import Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -18,7 +18,12 @@ __opwright_plumbing__ = True
 
 @final
 class FakeQuantWithMinMaxArgsGradient(SingleOutput[np.float32]):
-    """Computes the gradient of `FakeQuantWithMinMaxArgs`."""
+    """Computes the gradient of `FakeQuantWithMinMaxArgs`.
+
+    Constraints:
+        `min < max`. min must be less than max.
+        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+    """
 
     __slots__ = ()
 
@@ -36,6 +41,10 @@ class FakeQuantWithMinMaxArgsGradient(SingleOutput[np.float32]):
                 AttrDef("max", "float", default=6.0),
                 AttrDef("num_bits", "int", default=8),
                 AttrDef("narrow_range", "bool", default=False),
+            ),
+            constraints=(
+                Constraint("min < max", message="min must be less than max."),
+                Constraint("2 <= num_bits <= 16", message="num_bits must be from 2 to 16."),
             ),
         ),
     )

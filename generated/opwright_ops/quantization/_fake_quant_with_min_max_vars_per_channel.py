@@ -7,7 +7,7 @@ from typing import Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -25,6 +25,9 @@ class FakeQuantWithMinMaxVarsPerChannel(SingleOutput[np.float32]):
     >>> quantize = ops.quantization.fake_quant_with_min_max_vars_per_channel
     >>> quantize([[2.6, 2.6]], [0.0, 0.0], [3.0, 6.0], num_bits=2).numpy()
     array([[3., 2.]], dtype=float32)
+
+    Constraints:
+        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
     """
 
     __slots__ = ()
@@ -42,6 +45,9 @@ class FakeQuantWithMinMaxVarsPerChannel(SingleOutput[np.float32]):
             attrs=(
                 AttrDef("num_bits", "int", default=8),
                 AttrDef("narrow_range", "bool", default=False),
+            ),
+            constraints=(
+                Constraint("2 <= num_bits <= 16", message="num_bits must be from 2 to 16."),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, MultiOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -18,7 +18,11 @@ __opwright_plumbing__ = True
 
 @final
 class FakeQuantWithMinMaxVarsPerChannelGradient(MultiOutput[Operand[np.float32]]):
-    """Computes the gradients of `FakeQuantWithMinMaxVarsPerChannel`."""
+    """Computes the gradients of `FakeQuantWithMinMaxVarsPerChannel`.
+
+    Constraints:
+        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+    """
 
     __slots__ = ()
 
@@ -40,6 +44,9 @@ class FakeQuantWithMinMaxVarsPerChannelGradient(MultiOutput[Operand[np.float32]]
             attrs=(
                 AttrDef("num_bits", "int", default=8),
                 AttrDef("narrow_range", "bool", default=False),
+            ),
+            constraints=(
+                Constraint("2 <= num_bits <= 16", message="num_bits must be from 2 to 16."),
             ),
         ),
     )

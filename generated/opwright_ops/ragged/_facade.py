@@ -46,6 +46,9 @@ class RaggedOps(Facade):
     ) -> opwright_ops.ragged.RaggedBincount[IndexOrFloat32_64T]:
         """Counts how often each number occurs in each row.
 
+        Constraints:
+            `0 in shape(weights) or shape(weights) == shape(values)`. weights must be empty or of the shape of values.
+
         Args:
             splits: Where each row starts, and where the last ends. Shape `_`.
             values: The numbers of all rows. Those from `size` up are left out. Shape `_`.
@@ -74,6 +77,9 @@ class RaggedOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.ragged.RaggedGather[IndexT2, AnyT]:
         """Picks rows of a ragged tensor.
+
+        Constraints:
+            `OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1`. OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.
 
         Args:
             params_nested_splits: For each ragged axis, outermost first, where each row starts
@@ -197,6 +203,12 @@ class RaggedOps(Facade):
         >>> ops.ragged.ragged_tensor_to_tensor(-1, [1, 2, 3], 0, splits, ["ROW_SPLITS"]).numpy()
         array([[1, 0],
                [2, 3]], dtype=int32)
+
+        Constraints:
+            `len(row_partition_types) == num_row_partition_tensors`. row_partition_types needs a type for each of its tensors.
+            `row_partition_types[0] in ["ROW_SPLITS", "FIRST_DIM_SIZE"]`. row_partition_types must start with one that tells the number of rows.
+            `all(kind in ["ROW_SPLITS", "VALUE_ROWIDS"] for kind in row_partition_types[1:])`. After its first, row_partition_types must name ragged axes.
+            `row_partition_types != ["FIRST_DIM_SIZE"]`. row_partition_types has no ragged axis.
 
         Args:
             shape: The result's shape, with -1 for a size that just fits; or the scalar -1.

@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -26,7 +26,11 @@ __opwright_plumbing__ = True
 
 @final
 class RaggedBincount(SingleOutput[OutT]):
-    """Counts how often each number occurs in each row."""
+    """Counts how often each number occurs in each row.
+
+    Constraints:
+        `0 in shape(weights) or shape(weights) == shape(values)`. weights must be empty or of the shape of values.
+    """
 
     __slots__ = ()
 
@@ -47,6 +51,12 @@ class RaggedBincount(SingleOutput[OutT]):
                 AttrDef("binary_output", "bool", default=False),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "0 in shape(weights) or shape(weights) == shape(values)",
+                    message="weights must be empty or of the shape of values.",
+                ),
+            ),
         ),
     )
 

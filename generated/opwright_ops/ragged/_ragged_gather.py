@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, MultiOutput, create_op
 
 from .._dtypes import AnyT, IndexT, IndexT2, InT, InT2, InT3, OutT, OutT2
@@ -19,7 +19,11 @@ __opwright_plumbing__ = True
 
 @final
 class RaggedGather(MultiOutput[Any], Generic[OutT, OutT2]):
-    """Picks rows of a ragged tensor."""
+    """Picks rows of a ragged tensor.
+
+    Constraints:
+        `OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1`. OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.
+    """
 
     __slots__ = ()
 
@@ -42,6 +46,12 @@ class RaggedGather(MultiOutput[Any], Generic[OutT, OutT2]):
                 AttrDef("Tsplits", "type", default="int64", allowed=("int32", "int64")),
                 AttrDef("PARAMS_RAGGED_RANK", "int", minimum=1),
                 AttrDef("OUTPUT_RAGGED_RANK", "int", minimum=0),
+            ),
+            constraints=(
+                Constraint(
+                    "OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1",
+                    message="OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.",
+                ),
             ),
         ),
     )

@@ -33,9 +33,13 @@ class RaggedTensorToSparse(MultiOutput[Operand[Any]], Generic[OutT]):
                 ArgDef("rt_dense_values", "T", shape="_ *item"),
             ),
             outputs=(
-                ArgDef("sparse_indices", "int64", shape="n rank"),
-                ArgDef("sparse_values", "T", shape="n"),
-                ArgDef("sparse_dense_shape", "int64", shape="rank"),
+                ArgDef(
+                    "sparse_indices",
+                    "int64",
+                    shape="prod(shape(rt_dense_values)) RAGGED_RANK+rank(rt_dense_values)",
+                ),
+                ArgDef("sparse_values", "T", shape="prod(shape(rt_dense_values))"),
+                ArgDef("sparse_dense_shape", "int64", shape="RAGGED_RANK+rank(rt_dense_values)"),
             ),
             attrs=(
                 AttrDef("RAGGED_RANK", "int", minimum=1),
@@ -66,17 +70,21 @@ class RaggedTensorToSparse(MultiOutput[Operand[Any]], Generic[OutT]):
 
     @property
     def sparse_indices(self) -> Operand[np.int64]:
-        """The place of each value. Shape `n rank`."""
+        """The place of each value.
+        Shape `prod(shape(rt_dense_values)) RAGGED_RANK+rank(rt_dense_values)`.
+        """
         return self._output(0)
 
     @property
     def sparse_values(self) -> Operand[OutT]:
-        """The values. Shape `n`."""
+        """The values. Shape `prod(shape(rt_dense_values))`."""
         return self._output(1)
 
     @property
     def sparse_dense_shape(self) -> Operand[np.int64]:
-        """The smallest shape that holds them. Shape `rank`."""
+        """The smallest shape that holds them.
+        Shape `RAGGED_RANK+rank(rt_dense_values)`.
+        """
         return self._output(2)
 
     @final

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, IndexT2, InT, InT2, InT3, OutT
@@ -25,6 +25,12 @@ class RaggedTensorToTensor(SingleOutput[OutT]):
     >>> ops.ragged.ragged_tensor_to_tensor(-1, [1, 2, 3], 0, splits, ["ROW_SPLITS"]).numpy()
     array([[1, 0],
            [2, 3]], dtype=int32)
+
+    Constraints:
+        `len(row_partition_types) == num_row_partition_tensors`. row_partition_types needs a type for each of its tensors.
+        `row_partition_types[0] in ["ROW_SPLITS", "FIRST_DIM_SIZE"]`. row_partition_types must start with one that tells the number of rows.
+        `all(kind in ["ROW_SPLITS", "VALUE_ROWIDS"] for kind in row_partition_types[1:])`. After its first, row_partition_types must name ragged axes.
+        `row_partition_types != ["FIRST_DIM_SIZE"]`. row_partition_types has no ragged axis.
     """
 
     __slots__ = ()
@@ -46,6 +52,24 @@ class RaggedTensorToTensor(SingleOutput[OutT]):
                 AttrDef("Tshape", "type", allowed=("int32", "int64")),
                 AttrDef("num_row_partition_tensors", "int", minimum=1),
                 AttrDef("row_partition_types", ListType("string")),
+            ),
+            constraints=(
+                Constraint(
+                    "len(row_partition_types) == num_row_partition_tensors",
+                    message="row_partition_types needs a type for each of its tensors.",
+                ),
+                Constraint(
+                    "row_partition_types[0] in [\"ROW_SPLITS\", \"FIRST_DIM_SIZE\"]",
+                    message="row_partition_types must start with one that tells the number of rows.",
+                ),
+                Constraint(
+                    "all(kind in [\"ROW_SPLITS\", \"VALUE_ROWIDS\"] for kind in row_partition_types[1:])",
+                    message="After its first, row_partition_types must name ragged axes.",
+                ),
+                Constraint(
+                    "row_partition_types != [\"FIRST_DIM_SIZE\"]",
+                    message="row_partition_types has no ragged axis.",
+                ),
             ),
         ),
     )

@@ -78,6 +78,9 @@ class RandomOps(Facade):
         >>> ops.random.multinomial([[-np.inf, 0.0, -np.inf]], 4).numpy()
         array([[1, 1, 1, 1]])
 
+        Constraints:
+            `classes > 0`. logits has no classes to draw from.
+
         Args:
             logits: Log-probabilities, up to a constant for each row. One that is not finite is
                 never drawn. Shape `batch classes`.
@@ -305,6 +308,9 @@ class RandomOps(Facade):
     ) -> opwright_ops.random.StatelessMultinomial[Any]:
         """Draws classes by their log-probabilities, as a function of a seed.
 
+        Constraints:
+            `classes > 0`. logits has no classes to draw from.
+
         Args:
             logits: Each row's log-probabilities, which need not be normalised.
                 Shape `batch classes`.
@@ -461,6 +467,9 @@ class RandomOps(Facade):
 
         Like `StatelessRandomNormal`. `StatelessRandomGetKeyCounter` makes both from a seed.
 
+        Constraints:
+            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+
         Args:
             shape: The shape of the result. Shape `_`.
             key: Selects the stream of random bits. Shape `1`.
@@ -594,6 +603,9 @@ class RandomOps(Facade):
     ) -> opwright_ops.random.StatelessRandomUniformFullIntV2[Any]:
         """Draws integers from the whole range of a dtype, as a function of a key and a counter.
 
+        Constraints:
+            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+
         Args:
             shape: The shape of the result. Shape `_`.
             key: Selects the stream of random bits. Shape `1`.
@@ -659,6 +671,9 @@ class RandomOps(Facade):
         """Draws integers from a range, as a function of a key and a counter.
 
         Like `StatelessRandomUniformInt`. `StatelessRandomGetKeyCounter` makes both from a seed.
+
+        Constraints:
+            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
 
         Args:
             shape: The shape of the result. Shape `_`.
@@ -727,6 +742,9 @@ class RandomOps(Facade):
         """Draws values evenly from $[0, 1)$, as a function of a key and a counter.
 
         Like `StatelessRandomUniform`. `StatelessRandomGetKeyCounter` makes both from a seed.
+
+        Constraints:
+            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
 
         Args:
             shape: The shape of the result. Shape `_`.
@@ -860,6 +878,9 @@ class RandomOps(Facade):
         """Draws standard normal values between -2 and 2, as a function of a key and a counter.
 
         Like `StatelessTruncatedNormal`. `StatelessRandomGetKeyCounter` makes both from a seed.
+
+        Constraints:
+            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
 
         Args:
             shape: The shape of the result. Shape `_`.

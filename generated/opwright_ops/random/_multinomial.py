@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, final, overload
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import REAL_DTYPES, ChosenOrInt64, IndexT, InT, InT2, OutT, RealT
@@ -23,6 +23,9 @@ class Multinomial(SingleOutput[OutT]):
 
     >>> ops.random.multinomial([[-np.inf, 0.0, -np.inf]], 4).numpy()
     array([[1, 1, 1, 1]])
+
+    Constraints:
+        `classes > 0`. logits has no classes to draw from.
     """
 
     __slots__ = ()
@@ -43,6 +46,7 @@ class Multinomial(SingleOutput[OutT]):
                 AttrDef("output_dtype", "type", default="int64", allowed=("int32", "int64")),
             ),
             stateful=True,
+            constraints=(Constraint("classes > 0", message="logits has no classes to draw from."),),
         ),
     )
 

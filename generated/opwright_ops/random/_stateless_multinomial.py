@@ -7,7 +7,7 @@ from typing import Any, Generic, final, overload
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -29,7 +29,11 @@ __opwright_plumbing__ = True
 
 @final
 class StatelessMultinomial(SingleOutput[OutT]):
-    """Draws classes by their log-probabilities, as a function of a seed."""
+    """Draws classes by their log-probabilities, as a function of a seed.
+
+    Constraints:
+        `classes > 0`. logits has no classes to draw from.
+    """
 
     __slots__ = ()
 
@@ -48,6 +52,7 @@ class StatelessMultinomial(SingleOutput[OutT]):
                 AttrDef("Tseed", "type", default="int64", allowed=("int32", "int64")),
                 AttrDef("output_dtype", "type", default="int64", allowed=("int32", "int64")),
             ),
+            constraints=(Constraint("classes > 0", message="logits has no classes to draw from."),),
         ),
     )
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, final, overload
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -27,7 +27,11 @@ __opwright_plumbing__ = True
 
 @final
 class StatelessRandomUniformFullIntV2(SingleOutput[OutT]):
-    """Draws integers from the whole range of a dtype, as a function of a key and a counter."""
+    """Draws integers from the whole range of a dtype, as a function of a key and a counter.
+
+    Constraints:
+        `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+    """
 
     __slots__ = ()
 
@@ -45,6 +49,12 @@ class StatelessRandomUniformFullIntV2(SingleOutput[OutT]):
             attrs=(
                 AttrDef("dtype", "type", default="uint64", allowed=INDEX_OR_UINT32_64_DTYPES),
                 AttrDef("Tshape", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(counter)[0] >= 2",
+                    message="counter is too short, as Philox needs two values.",
+                ),
             ),
         ),
     )

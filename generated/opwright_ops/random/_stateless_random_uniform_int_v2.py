@@ -7,7 +7,7 @@ from typing import Generic, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -29,6 +29,9 @@ class StatelessRandomUniformIntV2(SingleOutput[OutT]):
     """Draws integers from a range, as a function of a key and a counter.
 
     Like `StatelessRandomUniformInt`. `StatelessRandomGetKeyCounter` makes both from a seed.
+
+    Constraints:
+        `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
     """
 
     __slots__ = ()
@@ -49,6 +52,12 @@ class StatelessRandomUniformIntV2(SingleOutput[OutT]):
             attrs=(
                 AttrDef("dtype", "type", allowed=INDEX_OR_UINT32_64_DTYPES),
                 AttrDef("Tshape", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(counter)[0] >= 2",
+                    message="counter is too short, as Philox needs two values.",
+                ),
             ),
         ),
     )

@@ -7,7 +7,7 @@ from typing import Any, Generic, final, overload
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_DTYPES, ChosenOrFloat32, FloatT, IndexT, InT, InT2, OutT
@@ -22,6 +22,9 @@ class StatelessTruncatedNormalV2(SingleOutput[OutT]):
     """Draws standard normal values between -2 and 2, as a function of a key and a counter.
 
     Like `StatelessTruncatedNormal`. `StatelessRandomGetKeyCounter` makes both from a seed.
+
+    Constraints:
+        `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
     """
 
     __slots__ = ()
@@ -42,6 +45,12 @@ class StatelessTruncatedNormalV2(SingleOutput[OutT]):
                 AttrDef("Tshape", "type", default="int32", allowed=("int32", "int64")),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "shape(counter)[0] >= 2",
+                    message="counter is too short, as Philox needs two values.",
+                ),
+            ),
         ),
     )
 

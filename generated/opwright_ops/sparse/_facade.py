@@ -45,6 +45,9 @@ class SparseOps(Facade):
         >>> filled.empty_row_indicator.numpy().tolist(), filled.reverse_index_map.numpy().tolist()
         ([False, True, False], [2, 0])
 
+        Constraints:
+            `rank > 0`. dense_shape is empty, but a scalar has no rows.
+
         Args:
             indices: The coordinates of each entry. Shape `entries rank`.
             values: The value of each entry. Shape `entries`.
@@ -99,6 +102,9 @@ class SparseOps(Facade):
 
         >>> ops.sparse.sparse_reduce_sum([[0, 0], [0, 2], [2, 1]], [1, 2, 4], [3, 3], [1]).numpy()
         array([3, 0, 4], dtype=int32)
+
+        Constraints:
+            `rank(reduction_axes) <= 1`. reduction_axes must be a scalar or a vector.
 
         Args:
             input_indices: The coordinates of each entry. Shape `entries rank`.
@@ -270,10 +276,15 @@ class SparseOps(Facade):
         array([[0, 5, 0],
                [0, 0, 7]], dtype=int32)
 
+        Constraints:
+            `rank(sparse_indices) <= 2`. For sparse_indices, at most rank 2 is allowed.
+            `rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)`. Each entry of sparse_indices needs as many coordinates as output_shape has sizes.
+            `rank(sparse_values) == 0 or shape(sparse_values) == [prod(shape(sparse_indices)[:1])]`. sparse_values must be a scalar, or a vector with a value for each entry.
+
         Args:
             sparse_indices: One row of coordinates for each entry. For a vector, plain positions
                 or one position will do.
-            output_shape: The shape of the result. Shape `_`.
+            output_shape: The shape of the result. Shape `rank`.
             sparse_values: The value of each entry, or one scalar for all.
             default_value: The value of every other element. A scalar.
             validate_indices: Whether entries must be in row-major order, without repeats. If

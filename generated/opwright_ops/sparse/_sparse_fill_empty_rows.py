@@ -7,7 +7,7 @@ from typing import Any, Generic, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseInputs, MultiOutput, create_op
 
 from .._dtypes import AnyT, InT, OutT
@@ -28,6 +28,9 @@ class SparseFillEmptyRows(MultiOutput[Operand[Any]], Generic[OutT]):
     ([[0, 1], [1, 0], [2, 1]], [7, -1, 5])
     >>> filled.empty_row_indicator.numpy().tolist(), filled.reverse_index_map.numpy().tolist()
     ([False, True, False], [2, 0])
+
+    Constraints:
+        `rank > 0`. dense_shape is empty, but a scalar has no rows.
     """
 
     __slots__ = ()
@@ -49,6 +52,9 @@ class SparseFillEmptyRows(MultiOutput[Operand[Any]], Generic[OutT]):
                 ArgDef("reverse_index_map", "int64", shape="entries"),
             ),
             attrs=(AttrDef("T", "type"),),
+            constraints=(
+                Constraint("rank > 0", message="dense_shape is empty, but a scalar has no rows."),
+            ),
         ),
     )
 

@@ -7,7 +7,7 @@ from typing import Generic, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, InT, NumberT, OutT
@@ -23,6 +23,9 @@ class SparseReduceSum(SingleOutput[OutT]):
 
     >>> ops.sparse.sparse_reduce_sum([[0, 0], [0, 2], [2, 1]], [1, 2, 4], [3, 3], [1]).numpy()
     array([3, 0, 4], dtype=int32)
+
+    Constraints:
+        `rank(reduction_axes) <= 1`. reduction_axes must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -41,6 +44,12 @@ class SparseReduceSum(SingleOutput[OutT]):
             attrs=(
                 AttrDef("keep_dims", "bool", default=False),
                 AttrDef("T", "type", allowed=NUMBER_DTYPES),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(reduction_axes) <= 1",
+                    message="reduction_axes must be a scalar or a vector.",
+                ),
             ),
         ),
     )

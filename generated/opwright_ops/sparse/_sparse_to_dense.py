@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT, IndexT, InT, InT2, OutT
@@ -23,6 +23,11 @@ class SparseToDense(SingleOutput[OutT]):
     >>> ops.sparse.sparse_to_dense([[0, 1], [1, 2]], [2, 3], [5, 7], 0).numpy()
     array([[0, 5, 0],
            [0, 0, 7]], dtype=int32)
+
+    Constraints:
+        `rank(sparse_indices) <= 2`. For sparse_indices, at most rank 2 is allowed.
+        `rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)`. Each entry of sparse_indices needs as many coordinates as output_shape has sizes.
+        `rank(sparse_values) == 0 or shape(sparse_values) == [prod(shape(sparse_indices)[:1])]`. sparse_values must be a scalar, or a vector with a value for each entry.
     """
 
     __slots__ = ()
@@ -33,7 +38,7 @@ class SparseToDense(SingleOutput[OutT]):
             "SparseToDense",
             inputs=(
                 ArgDef("sparse_indices", "Tindices"),
-                ArgDef("output_shape", "Tindices", shape="_"),
+                ArgDef("output_shape", "Tindices", shape="rank"),
                 ArgDef("sparse_values", "T"),
                 ArgDef("default_value", "T", shape=""),
             ),
@@ -42,6 +47,20 @@ class SparseToDense(SingleOutput[OutT]):
                 AttrDef("validate_indices", "bool", default=True),
                 AttrDef("T", "type"),
                 AttrDef("Tindices", "type", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(sparse_indices) <= 2",
+                    message="For sparse_indices, at most rank 2 is allowed.",
+                ),
+                Constraint(
+                    "rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)",
+                    message="Each entry of sparse_indices needs as many coordinates as output_shape has sizes.",
+                ),
+                Constraint(
+                    "rank(sparse_values) == 0 or shape(sparse_values) == [prod(shape(sparse_indices)[:1])]",
+                    message="sparse_values must be a scalar, or a vector with a value for each entry.",
+                ),
             ),
         ),
     )
@@ -64,7 +83,7 @@ class SparseToDense(SingleOutput[OutT]):
             scope: Where the operation goes.
             sparse_indices: One row of coordinates for each entry. For a vector, plain positions
                 or one position will do.
-            output_shape: The shape of the result. Shape `_`.
+            output_shape: The shape of the result. Shape `rank`.
             sparse_values: The value of each entry, or one scalar for all.
             default_value: The value of every other element. A scalar.
             validate_indices: Whether entries must be in row-major order, without repeats. If

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -29,6 +29,11 @@ class AsString(SingleOutput[dtypes.String]):
 
     >>> ops.strings.as_string([3.14159, 20.0], precision=2, width=6, fill="0").numpy()
     array([b'003.14', b'020.00'], dtype=object)
+
+    Constraints:
+        `not (scientific or shortest or precision >= 0) or T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. precision, scientific and shortest are for floats.
+        `not (scientific and shortest)`. scientific and shortest cannot both be set.
+        `fill in ["", " ", "+", "-", "0", "#"]`. fill is not one that is allowed.
     """
 
     __slots__ = ()
@@ -46,6 +51,20 @@ class AsString(SingleOutput[dtypes.String]):
                 AttrDef("shortest", "bool", default=False),
                 AttrDef("width", "int", default=-1),
                 AttrDef("fill", "string", default=""),
+            ),
+            constraints=(
+                Constraint(
+                    "not (scientific or shortest or precision >= 0) or T in [\"float16\", \"bfloat16\", \"float32\", \"float64\", \"complex64\", \"complex128\"]",
+                    message="precision, scientific and shortest are for floats.",
+                ),
+                Constraint(
+                    "not (scientific and shortest)",
+                    message="scientific and shortest cannot both be set.",
+                ),
+                Constraint(
+                    "fill in [\"\", \" \", \"+\", \"-\", \"0\", \"#\"]",
+                    message="fill is not one that is allowed.",
+                ),
             ),
         ),
     )

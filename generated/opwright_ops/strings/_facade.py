@@ -55,6 +55,11 @@ class StringsOps(Facade):
         >>> ops.strings.as_string([3.14159, 20.0], precision=2, width=6, fill="0").numpy()
         array([b'003.14', b'020.00'], dtype=object)
 
+        Constraints:
+            `not (scientific or shortest or precision >= 0) or T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. precision, scientific and shortest are for floats.
+            `not (scientific and shortest)`. scientific and shortest cannot both be set.
+            `fill in ["", " ", "+", "-", "0", "#"]`. fill is not one that is allowed.
+
         Args:
             input: The values to write. Shape `*shape`.
             precision: For floats, the digits after the point, or all significant ones with
@@ -178,6 +183,9 @@ class StringsOps(Facade):
         >>> ops.strings.reduce_join([["a", "b"], ["c", "d"]], [0, 1]).numpy().item()
         b'acbd'
 
+        Constraints:
+            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+
         Args:
             inputs: The strings.
             reduction_indices: One axis, or a vector of different ones. Negative axes count from
@@ -219,6 +227,11 @@ class StringsOps(Facade):
         >>> text = {"out_type": opwright.String, "internal_type": opwright.String}
         >>> ops.strings.sparse_cross([], [], [], features, False, 0, 0, **text).output_values.numpy()
         array([b'a_X_7', b'b_X_7'], dtype=object)
+
+        Constraints:
+            `len(sparse_types) == N`. A sparse feature needs indices, values and a shape.
+            `N + len(dense_types) > 0`. It needs a feature.
+            `out_type == ("int64" if hashed_output else "string")`. out_type must be int64 with hashed_output, and string without.
 
         Args:
             indices: The indices of each sparse feature, ordered by row. Shape `_ 2`.
@@ -368,6 +381,9 @@ class StringsOps(Facade):
 
         >>> ops.strings.lower("ÉLAN", encoding="utf-8").numpy().item().decode()
         'élan'
+
+        Constraints:
+            `encoding in ["", "utf-8"]`. encoding is not one that is allowed.
 
         Args:
             input: The strings. Shape `*shape`.
@@ -543,6 +559,9 @@ class StringsOps(Facade):
     ) -> opwright_ops.strings.StringToHashBucketStrong:
         """Puts each string in a bucket, by its SipHash under a key.
 
+        Constraints:
+            `len(key) == 2`. key must have two numbers.
+
         Args:
             input: The strings. Shape `*shape`.
             num_buckets: How many buckets there are.
@@ -627,6 +646,9 @@ class StringsOps(Facade):
 
         >>> ops.strings.upper("élan").numpy().item().decode()
         'éLAN'
+
+        Constraints:
+            `encoding in ["", "utf-8"]`. encoding is not one that is allowed.
 
         Args:
             input: The strings. Shape `*shape`.
@@ -737,6 +759,9 @@ class StringsOps(Facade):
         >>> splits.numpy(), points.numpy()
         (array([0, 1, 3]), array([233,  97,  98], dtype=int32))
 
+        Constraints:
+            `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
+
         Args:
             input: The strings, which are taken in row-major order.
             input_encoding: The name of an encoding, such as `"UTF-8"`.
@@ -772,9 +797,13 @@ class StringsOps(Facade):
     ) -> opwright_ops.strings.UnicodeEncode:
         """Makes a string of each row of code points.
 
+        Constraints:
+            `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
+            `splits > 0`. input_splits must start with 0, even if there are no strings.
+
         Args:
             input_values: The code points of all rows. Shape `_`.
-            input_splits: Where each row starts, and where the last ends. Shape `_`.
+            input_splits: Where each row starts, and where the last ends. Shape `splits`.
             output_encoding: The encoding.
             errors: Whether what is not valid is refused, replaced or left out.
                 Defaults to "replace".
@@ -808,6 +837,9 @@ class StringsOps(Facade):
 
         >>> ops.strings.unsorted_segment_join(["a", "b", "c"], [1, 0, 1], 2, separator="-").numpy()
         array([b'b', b'a-c'], dtype=object)
+
+        Constraints:
+            `shape(inputs)[:rank(segment_ids)] == shape(segment_ids)`. The shape of inputs must start with that of segment_ids.
 
         Args:
             inputs: Strings whose shape starts with that of `segment_ids`.

@@ -7,7 +7,7 @@ from typing import Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -26,6 +26,9 @@ class ReduceJoin(SingleOutput[dtypes.String]):
     array([b'a-b', b'c-d'], dtype=object)
     >>> ops.strings.reduce_join([["a", "b"], ["c", "d"]], [0, 1]).numpy().item()
     b'acbd'
+
+    Constraints:
+        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
     """
 
     __slots__ = ()
@@ -39,6 +42,12 @@ class ReduceJoin(SingleOutput[dtypes.String]):
             attrs=(
                 AttrDef("keep_dims", "bool", default=False),
                 AttrDef("separator", "string", default=""),
+            ),
+            constraints=(
+                Constraint(
+                    "rank(reduction_indices) <= 1",
+                    message="reduction_indices must be a scalar or a vector.",
+                ),
             ),
         ),
     )

@@ -8,7 +8,7 @@ from typing import Any, Generic, final
 
 import numpy as np
 from opwright import DType, DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, MultiOutput, create_op
 
 from .._dtypes import InT, Int64OrStringT, Int64OrStringT2, OutT
@@ -29,6 +29,11 @@ class SparseCross(MultiOutput[Operand[Any]], Generic[OutT]):
     >>> text = {"out_type": opwright.String, "internal_type": opwright.String}
     >>> ops.strings.sparse_cross([], [], [], features, False, 0, 0, **text).output_values.numpy()
     array([b'a_X_7', b'b_X_7'], dtype=object)
+
+    Constraints:
+        `len(sparse_types) == N`. A sparse feature needs indices, values and a shape.
+        `N + len(dense_types) > 0`. It needs a feature.
+        `out_type == ("int64" if hashed_output else "string")`. out_type must be int64 with hashed_output, and string without.
     """
 
     __slots__ = ()
@@ -57,6 +62,17 @@ class SparseCross(MultiOutput[Operand[Any]], Generic[OutT]):
                 AttrDef("dense_types", ListType("type"), allowed=("int64", "string")),
                 AttrDef("out_type", "type", allowed=("int64", "string")),
                 AttrDef("internal_type", "type", allowed=("int64", "string")),
+            ),
+            constraints=(
+                Constraint(
+                    "len(sparse_types) == N",
+                    message="A sparse feature needs indices, values and a shape.",
+                ),
+                Constraint("N + len(dense_types) > 0", message="It needs a feature."),
+                Constraint(
+                    "out_type == (\"int64\" if hashed_output else \"string\")",
+                    message="out_type must be int64 with hashed_output, and string without.",
+                ),
             ),
         ),
     )

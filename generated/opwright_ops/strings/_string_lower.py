@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Self, final
 
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -21,6 +21,9 @@ class StringLower(SingleOutput[dtypes.String]):
 
     >>> ops.strings.lower("ÉLAN", encoding="utf-8").numpy().item().decode()
     'élan'
+
+    Constraints:
+        `encoding in ["", "utf-8"]`. encoding is not one that is allowed.
     """
 
     __slots__ = ()
@@ -32,6 +35,12 @@ class StringLower(SingleOutput[dtypes.String]):
             inputs=(ArgDef("input", "string", shape="*shape"),),
             outputs=(ArgDef("output", "string", shape="*shape"),),
             attrs=(AttrDef("encoding", "string", default=""),),
+            constraints=(
+                Constraint(
+                    "encoding in [\"\", \"utf-8\"]",
+                    message="encoding is not one that is allowed.",
+                ),
+            ),
         ),
     )
 

@@ -42,7 +42,7 @@ class StringNGrams(MultiOutput[Operand[Any]], Generic[OutT]):
             ),
             attrs=(
                 AttrDef("separator", "string"),
-                AttrDef("ngram_widths", ListType("int")),
+                AttrDef("ngram_widths", ListType("int"), minimum=1),
                 AttrDef("left_pad", "string"),
                 AttrDef("right_pad", "string"),
                 AttrDef("pad_width", "int"),

@@ -8,7 +8,7 @@ from typing import final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseInputs, SingleOutput, create_op
 
 from .._opset import OP_SET as _OP_SET
@@ -19,7 +19,11 @@ __opwright_plumbing__ = True
 
 @final
 class StringToHashBucketStrong(SingleOutput[np.int64]):
-    """Puts each string in a bucket, by its SipHash under a key."""
+    """Puts each string in a bucket, by its SipHash under a key.
+
+    Constraints:
+        `len(key) == 2`. key must have two numbers.
+    """
 
     __slots__ = ()
 
@@ -30,6 +34,7 @@ class StringToHashBucketStrong(SingleOutput[np.int64]):
             inputs=(ArgDef("input", "string", shape="*shape"),),
             outputs=(ArgDef("output", "int64", shape="*shape"),),
             attrs=(AttrDef("num_buckets", "int", minimum=1), AttrDef("key", ListType("int"))),
+            constraints=(Constraint("len(key) == 2", message="key must have two numbers."),),
         ),
     )
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Self, final, overload
 
 import numpy as np
 from opwright import DTypeLike, Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, MultiOutput, create_op
 
 from .._dtypes import ChosenOrInt64, IndexT, InT, OutT
@@ -24,6 +24,9 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[OutT]):
     >>> splits, points = ops.strings.unicode_decode(["é", "ab"], "UTF-8")
     >>> splits.numpy(), points.numpy()
     (array([0, 1, 3]), array([233,  97,  98], dtype=int32))
+
+    Constraints:
+        `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
     """
 
     __slots__ = ()
@@ -34,7 +37,7 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[OutT]):
             "UnicodeDecode",
             inputs=(ArgDef("input", "string"),),
             outputs=(
-                ArgDef("row_splits", "Tsplits", shape="_"),
+                ArgDef("row_splits", "Tsplits", shape="prod(shape(input))+1"),
                 ArgDef("char_values", "int32", shape="_"),
             ),
             attrs=(
@@ -48,6 +51,12 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[OutT]):
                 AttrDef("replacement_char", "int", default=65533),
                 AttrDef("replace_control_characters", "bool", default=False),
                 AttrDef("Tsplits", "type", default="int64", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "errors == \"ignore\" or 0 <= replacement_char <= 0x10FFFF",
+                    message="replacement_char must be a code point.",
+                ),
             ),
         ),
     )
@@ -135,7 +144,7 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[OutT]):
     @property
     def row_splits(self) -> Operand[OutT]:
         """Where each string's code points start, and where the last end.
-        Shape `_`.
+        Shape `prod(shape(input))+1`.
         """
         return self._output(0)
 

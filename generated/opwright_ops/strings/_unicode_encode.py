@@ -7,7 +7,7 @@ from typing import Generic, Literal, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import IndexT, InT
@@ -19,7 +19,12 @@ __opwright_plumbing__ = True
 
 @final
 class UnicodeEncode(SingleOutput[dtypes.String]):
-    """Makes a string of each row of code points."""
+    """Makes a string of each row of code points.
+
+    Constraints:
+        `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
+        `splits > 0`. input_splits must start with 0, even if there are no strings.
+    """
 
     __slots__ = ()
 
@@ -29,9 +34,9 @@ class UnicodeEncode(SingleOutput[dtypes.String]):
             "UnicodeEncode",
             inputs=(
                 ArgDef("input_values", "int32", shape="_"),
-                ArgDef("input_splits", "Tsplits", shape="_"),
+                ArgDef("input_splits", "Tsplits", shape="splits"),
             ),
-            outputs=(ArgDef("output", "string", shape="_"),),
+            outputs=(ArgDef("output", "string", shape="splits-1"),),
             attrs=(
                 AttrDef(
                     "errors",
@@ -42,6 +47,16 @@ class UnicodeEncode(SingleOutput[dtypes.String]):
                 AttrDef("output_encoding", "string", allowed=("UTF-8", "UTF-16-BE", "UTF-32-BE")),
                 AttrDef("replacement_char", "int", default=65533),
                 AttrDef("Tsplits", "type", default="int64", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "errors == \"ignore\" or 0 <= replacement_char <= 0x10FFFF",
+                    message="replacement_char must be a code point.",
+                ),
+                Constraint(
+                    "splits > 0",
+                    message="input_splits must start with 0, even if there are no strings.",
+                ),
             ),
         ),
     )
@@ -63,7 +78,7 @@ class UnicodeEncode(SingleOutput[dtypes.String]):
         Args:
             scope: Where the operation goes.
             input_values: The code points of all rows. Shape `_`.
-            input_splits: Where each row starts, and where the last ends. Shape `_`.
+            input_splits: Where each row starts, and where the last ends. Shape `splits`.
             output_encoding: The encoding.
             errors: Whether what is not valid is refused, replaced or left out.
                 Defaults to "replace".
@@ -83,7 +98,7 @@ class UnicodeEncode(SingleOutput[dtypes.String]):
 
     @property
     def output(self) -> Operand[dtypes.String]:
-        """The strings. Shape `_`."""
+        """The strings. Shape `splits-1`."""
         return self._output(0)
 
     @staticmethod

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import IndexT, IndexT2, InT, InT2
@@ -24,6 +24,9 @@ class UnsortedSegmentJoin(SingleOutput[dtypes.String]):
 
     >>> ops.strings.unsorted_segment_join(["a", "b", "c"], [1, 0, 1], 2, separator="-").numpy()
     array([b'b', b'a-c'], dtype=object)
+
+    Constraints:
+        `shape(inputs)[:rank(segment_ids)] == shape(segment_ids)`. The shape of inputs must start with that of segment_ids.
     """
 
     __slots__ = ()
@@ -42,6 +45,12 @@ class UnsortedSegmentJoin(SingleOutput[dtypes.String]):
                 AttrDef("separator", "string", default=""),
                 AttrDef("Tindices", "type", allowed=("int32", "int64")),
                 AttrDef("Tnumsegments", "type", default="int32", allowed=("int32", "int64")),
+            ),
+            constraints=(
+                Constraint(
+                    "shape(inputs)[:rank(segment_ids)] == shape(segment_ids)",
+                    message="The shape of inputs must start with that of segment_ids.",
+                ),
             ),
         ),
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.common.caching import cached_table
 
@@ -24,10 +24,6 @@ def _window_count(length: int, window_size: int, stride: int) -> int:
 
 @shape_rule("AudioSpectrogram")
 def _spectrogram_shape(input: Static, *, window_size: int, stride: int) -> Shape:
-    if window_size < 2:
-        raise ArgumentError(f"window_size is {window_size}; the minimum is 2.")
-    if stride < 1:
-        raise ArgumentError(f"stride is {stride}; the minimum is 1.")
     length = input.size(0)
     windows = None if length is None else _window_count(length, window_size, stride)
     return None, windows, _transform_length(window_size) // 2 + 1
@@ -49,31 +45,6 @@ def audio_spectrogram(
         spectra = np.fft.rfft(windows[:, start : start + step] * hann, length)
         power[:, start : start + step] = spectra.real**2 + spectra.imag**2
     return power if magnitude_squared else np.sqrt(power, out=power)
-
-
-@shape_rule("Mfcc")
-def _mfcc_shape(
-    spectrogram: Static,
-    sample_rate: Static,
-    *,
-    upper_frequency_limit: float,
-    lower_frequency_limit: float,
-    filterbank_channel_count: int,
-    dct_coefficient_count: int,
-) -> Shape:
-    if not 0 <= lower_frequency_limit < upper_frequency_limit:
-        raise ArgumentError(
-            f"the frequency limits are {lower_frequency_limit} and {upper_frequency_limit}, but "
-            "must rise from 0 or more."
-        )
-    if not 1 <= dct_coefficient_count <= filterbank_channel_count:
-        raise ArgumentError(
-            f"dct_coefficient_count is {dct_coefficient_count}; allowed are 1 to "
-            f"filterbank_channel_count, which is {filterbank_channel_count}."
-        )
-    if spectrogram.size(2) in (0, 1):
-        raise ShapeError(f"spectrogram has shape {spectrogram.shape}, but needs two frequencies.")
-    return None, None, dct_coefficient_count
 
 
 @kernel("Mfcc")

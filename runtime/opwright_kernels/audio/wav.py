@@ -13,11 +13,9 @@ from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
 def _decode_wav_shape(
     contents: Static, *, desired_channels: int, desired_samples: int
 ) -> tuple[Shape, Shape]:
-    wanted = {"desired_samples": desired_samples, "desired_channels": desired_channels}
-    for name, count in wanted.items():
-        if count < -1:
-            raise ArgumentError(f"{name} is {count}; the minimum is -1.")
-    return tuple(None if count == -1 else count for count in wanted.values()), ()
+    return tuple(
+        None if count == -1 else count for count in (desired_samples, desired_channels)
+    ), ()
 
 
 @kernel("DecodeWav")

@@ -20,11 +20,7 @@ def wrap(components: list[Array] | None = None) -> _Optional:
 
 
 @shape_rule("OptionalGetValue")
-def unwrapped_shapes(
-    optional: Static, *, output_types: tuple[DType, ...], output_shapes: tuple[Shape, ...]
-) -> list[Shape]:
-    if len(output_types) != len(output_shapes):
-        raise ArgumentError("output_types and output_shapes differ in length.")
+def unwrapped_shapes(optional: Static, *, output_shapes: tuple[Shape, ...]) -> list[Shape]:
     return list(output_shapes)
 
 

@@ -80,10 +80,6 @@ def _result_shapes(
         candidates.append([y.shape for y in function.outputs])
     if not declared:
         return [reduce(common, shapes) for shapes in zip(*candidates, strict=True)]
-    if len(declared) != len(dtypes):
-        raise ArgumentError(
-            f"output_shapes has {counted(len(declared), 'item')}, but must have {len(dtypes)}."
-        )
     return list(declared)
 
 

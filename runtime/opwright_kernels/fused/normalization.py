@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from opwright import ArgumentError, Operand, Scope, composite
+from opwright import Operand, Scope, composite
 from opwright_ops.nn import FusedBatchNormV3, Relu
 
 
@@ -12,8 +12,6 @@ from opwright_ops.nn import FusedBatchNormV3, Relu
 def batch_norm(
     scope: Scope, *inputs: Any, activation_mode: str, **attrs: Any
 ) -> tuple[Operand[Any], ...]:
-    if activation_mode not in ("Identity", "Relu"):
-        raise ArgumentError(f'activation_mode is "{activation_mode}"; allowed are Identity, Relu.')
     y, *moments = FusedBatchNormV3.create(scope, *inputs[:-1], **attrs)
     y = sum(inputs[-1], y)
     return Relu.create(scope, y) if activation_mode == "Relu" else y, *moments

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from opwright import Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import Sizes
 
 from opwright_kernels.common.indices import require_in_range
-from opwright_kernels.common.sizes import size_vector, sizes_of
+from opwright_kernels.common.sizes import size_vector
 from opwright_kernels.image.sampling import round_half_up
 
 
@@ -84,14 +83,8 @@ def _read(image: Array, box_ind: Array, rows: _Grid, columns: _Grid) -> Array:
     return points.reshape(*rows.inside.shape, columns.inside.shape[1], image.shape[3])
 
 
-def _require_pixels(shape: Sizes, name: str) -> None:
-    if 0 in shape[1:3]:
-        raise ShapeError(f"{name} is {shape}, but the height and width must be positive.")
-
-
 @shape_rule("CropAndResize")
 def crop_shape(image: Static, boxes: Static, box_ind: Static, crop_size: Static) -> Shape:
-    _require_pixels(sizes_of(image, 4, "image"), "the shape of image")
     return (None, *size_vector(crop_size, 2, "crop_size", least=1), None)
 
 
@@ -115,8 +108,8 @@ def crop_and_resize(
 @shape_rule("CropAndResizeGradImage")
 def grad_image_shape(grads: Static, boxes: Static, box_ind: Static, image_size: Static) -> Shape:
     shape = size_vector(image_size, 4, "image_size")
-    _require_pixels(shape, "image_size")
-    _require_pixels(sizes_of(grads, 4, "grads"), "the shape of grads")
+    if 0 in shape[1:3]:
+        raise ShapeError(f"image_size is {shape}, but the height and width must be positive.")
     return shape
 
 
@@ -128,12 +121,6 @@ def grad_image(
     matrix = _matrix(*_grids(boxes, shape, grads.shape[1:], method), box_ind, shape)
     summed: Array = matrix.T @ _pixel_rows(grads)
     return summed.reshape(shape).astype(T, copy=False)
-
-
-@shape_rule("CropAndResizeGradBoxes")
-def grad_boxes_shape(grads: Static, image: Static, boxes: Static, box_ind: Static) -> None:
-    _require_pixels(sizes_of(grads, 4, "grads"), "the shape of grads")
-    _require_pixels(sizes_of(image, 4, "image"), "the shape of image")
 
 
 @kernel("CropAndResizeGradBoxes")

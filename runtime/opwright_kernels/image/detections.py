@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.image.suppression import suppress
 
@@ -13,8 +13,6 @@ def combined_shapes(
     boxes: Static, scores: Static, per_class: Static, total: Static, *_: Static, pad_per_class: bool
 ) -> tuple[Shape, ...]:
     batch, classes = boxes.size(0), scores.size(2)
-    if classes is not None and boxes.size(2) not in (None, 1, classes):
-        raise ShapeError(f"boxes has shape {boxes.shape}, but axis 2 must be 1 or {classes} long.")
     if any(limit.value is not None and limit.value < 1 for limit in (per_class, total)):
         raise ArgumentError("max_output_size_per_class and max_total_size must be positive.")
     kept = None if total.value is None else int(total.value)

@@ -6,11 +6,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import Sizes
+from opwright import Array, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.common.precision import widened, working_dtype
-from opwright_kernels.common.sizes import size_vector, sizes_of
+from opwright_kernels.common.sizes import size_vector
 from opwright_kernels.common.windows import Axis, dense, tiles
 from opwright_kernels.image import sampling
 from opwright_kernels.image.sampling import Sampler, Taps
@@ -21,15 +20,6 @@ _LEAST_ROWS = 8
 _MANY_CHANNELS = 4
 
 
-def _check(images: Static, name: str, align_corners: bool, half_pixel_centers: bool) -> Sizes:
-    if align_corners and half_pixel_centers:
-        raise ArgumentError("align_corners and half_pixel_centers are both true; choose one.")
-    shape = sizes_of(images, 4, name)
-    if 0 in shape[1:3]:
-        raise ShapeError(f"{name} has shape {shape}, but its height and width must be positive.")
-    return shape
-
-
 @shape_rule(
     "ResizeArea",
     "ResizeBicubic",
@@ -37,17 +27,8 @@ def _check(images: Static, name: str, align_corners: bool, half_pixel_centers: b
     "ResizeNearestNeighbor",
     "ResizeNearestNeighborGrad",
 )
-def resize_shape(
-    images: Static, size: Static, *, align_corners: bool, half_pixel_centers: bool = False
-) -> Shape:
-    batch, _, _, channels = _check(images, "the input", align_corners, half_pixel_centers)
-    return (batch, *size_vector(size, 2, "size", least=1), channels)
-
-
-@shape_rule("ResizeBicubicGrad", "ResizeBilinearGrad")
-def resize_grad_shape(grads: Static, original_image: Static, **attrs: bool) -> None:
-    _check(grads, "grads", **attrs)
-    _check(original_image, "original_image", **attrs)
+def resize_shape(images: Static, size: Static) -> Shape:
+    return (None, *size_vector(size, 2, "size", least=1), None)
 
 
 def _taps(

@@ -5,34 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright import Array, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.common.sizes import size_vector
 
-_INTERPOLATIONS = ("NEAREST", "BILINEAR")
-_FILL_MODES = ("CONSTANT", "NEAREST", "REFLECT", "WRAP")
-
 
 @shape_rule("ImageProjectiveTransformV3")
-def warped_shape(
-    images: Static,
-    transforms: Static,
-    size: Static,
-    _: Static,
-    *,
-    interpolation: str,
-    fill_mode: str,
-) -> Shape:
-    for name, value, allowed in (
-        ("interpolation", interpolation, _INTERPOLATIONS),
-        ("fill_mode", fill_mode, _FILL_MODES),
-    ):
-        if value not in allowed:
-            raise ArgumentError(f'{name} is "{value}"; allowed are {", ".join(allowed)}.')
-    batch = images.size(0)
-    if batch is not None and transforms.size(0) not in (None, 1, batch):
-        raise ShapeError(f"transforms has shape {transforms.shape}, but needs 1 row or {batch}.")
-    return (batch, *size_vector(size, 2, "output_shape", least=0), images.size(3))
+def warped_shape(images: Static, transforms: Static, size: Static, _: Static) -> Shape:
+    return (None, *size_vector(size, 2, "output_shape", least=0), None)
 
 
 def _brought_in(at: Array, size: int, fill_mode: str) -> Any:

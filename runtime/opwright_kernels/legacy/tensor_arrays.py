@@ -12,10 +12,8 @@ from opwright import (
     DTypeError,
     Shape,
     ShapeError,
-    Static,
     String,
     kernel,
-    shape_rule,
 )
 from opwright.dtypes import dtype_name
 from opwright.shapes import is_known, merge
@@ -124,13 +122,6 @@ def write(handle: Array, index: Array, value: Array, flow_in: Array, *, T: DType
     return flow_in
 
 
-@shape_rule("TensorArrayGatherV3")
-def _gather_shape(
-    handle: Static, indices: Static, flow_in: Static, *, element_shape: Shape
-) -> Shape:
-    return None if element_shape is None else (indices.size(0), *element_shape)
-
-
 @kernel("TensorArrayGatherV3")
 def gather(
     handle: Array, indices: Array, flow_in: Array, *, dtype: DType, element_shape: Shape
@@ -138,13 +129,6 @@ def gather(
     array = _array_at(handle, dtype)
     rows = [array.read(index)[np.newaxis] for index in indices.tolist()]
     return _joined(array, rows, merge(array.element_shape, element_shape))
-
-
-@shape_rule("TensorArrayConcatV3")
-def _concat_shape(
-    handle: Static, flow_in: Static, *, element_shape_except0: Shape
-) -> tuple[Shape, Shape]:
-    return None if element_shape_except0 is None else (None, *element_shape_except0), (None,)
 
 
 @kernel("TensorArrayConcatV3")

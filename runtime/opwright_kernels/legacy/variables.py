@@ -48,11 +48,6 @@ class _Variable(Reference):
         self.cell.write(value)
 
 
-@shape_rule("VariableV2")
-def _variable_shape(*, shape: Shape) -> Shape:
-    return shape
-
-
 @shape_rule("Variable")
 def _first_variable_shape(*, shape: Shape) -> Shape:
     return shape or None
@@ -101,16 +96,6 @@ def assign(ref: Reference, value: Array) -> Reference:
         raise ShapeError(f"value has shape {value.shape}, but must fit {declared}.")
     target.write(value)
     return target
-
-
-@shape_rule("AssignAdd", "AssignSub")
-def _step_shape(ref: Static, value: Static) -> Shape:
-    return merge(ref.shape, value.shape)
-
-
-@shape_rule("ApplyGradientDescent")
-def _descent_shape(var: Static, alpha: Static, delta: Static) -> Shape:
-    return merge(var.shape, delta.shape)
 
 
 def _update(ref: Reference, combine: Callable[[Array, Array], Array], amount: Array) -> Reference:

@@ -15,14 +15,10 @@ from opwright import (
     DType,
     DTypeError,
     MissingKernelError,
-    ShapeError,
-    Static,
     String,
     kernel,
-    shape_rule,
 )
 from opwright.dtypes import as_dtype, dtype_name
-from opwright.shapes import compatible
 
 from opwright_kernels.lookup.columns import column, lines_of
 from opwright_kernels.strings.elements import collect, items
@@ -128,14 +124,6 @@ def remove(table_handle: Array, keys: Array) -> None:
     entries = _table_at(table_handle, keys.dtype).changeable()
     # Not a Python loop, which Ctrl-C or another thread could catch half done.
     deque(map(entries.pop, items(keys), repeat(None)), maxlen=0)
-
-
-@shape_rule("LookupTableFindV2")
-def check_default(table_handle: Static, keys: Static, default_value: Static) -> None:
-    if default_value.shape and not compatible(default_value.shape, keys.shape):
-        raise ShapeError(
-            f"default_value has shape {default_value.shape}, but must have () or {keys.shape}."
-        )
 
 
 @kernel("LookupTableFindV2")

@@ -4,20 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import Size
 
 from opwright_kernels.common.channels import SMALL, channel_axis, channel_sums, per_channel
 
 
-def _channels(tensor: Static, name: str, data_format: str) -> Size:
-    if tensor.rank is not None and tensor.rank < 2:
-        raise ShapeError(f"{name} has shape {tensor.shape}, but its rank must be at least 2.")
-    return tensor.size(channel_axis(data_format))
-
-
 @shape_rule("BiasAdd")
 def bias_add_shape(value: Static, bias: Static, *, data_format: str) -> Shape:
-    channels, length = _channels(value, "value", data_format), bias.size(0)
+    channels, length = value.size(channel_axis(data_format)), bias.size(0)
     if value.shape is None or length is None:
         return value.shape
     if channels not in (length, None):
@@ -38,11 +31,6 @@ def bias_add(
         result: Array = np.add(value, bias, out)
         return result
     return per_channel(np.add, value, bias, channel_axis(data_format), out)
-
-
-@shape_rule("BiasAddGrad")
-def bias_add_grad_shape(out_backprop: Static, *, data_format: str) -> Shape:
-    return (_channels(out_backprop, "out_backprop", data_format),)
 
 
 @kernel("BiasAddGrad")

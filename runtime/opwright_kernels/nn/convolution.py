@@ -141,8 +141,6 @@ def backprop_input_shape(
     **attrs: Any,
 ) -> Shape:
     geometry = _geometry(**attrs)
-    if input_sizes.size(0) not in (None, 2, geometry.rank):
-        raise ShapeError(f"input_sizes has shape {input_sizes.shape}, but must hold 4 or 2 sizes.")
     shape = size_vector(input_sizes, geometry.rank, "input_sizes")
     filter_shape = sizes_of(filter, geometry.rank, "filter")
     if len(shape) == 2:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from opwright import ArgumentError, Array, kernel
+from opwright import Array, kernel
 
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.rows import sparse_layout
@@ -14,8 +14,6 @@ def greedy(
     inputs: Array, sequence_length: Array, *, merge_repeated: bool, blank_index: int
 ) -> tuple[Array, Array, Array, Array]:
     steps, _, classes = inputs.shape
-    if not -classes <= blank_index < classes:
-        raise ArgumentError(f"blank_index is {blank_index}, but there are {classes} classes.")
     require_in_range(sequence_length, steps + 1, "sequence_length")
     best, counted = inputs.argmax(2).T, np.arange(steps) < sequence_length[:, None]
     kept = counted & (best != blank_index % classes)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import Array, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import broadcast
+from opwright import Array, kernel
 
 from opwright_kernels.common.blocks import BLOCK, row_blocks
 from opwright_kernels.common.indices import require_in_range
@@ -62,19 +61,6 @@ def log_softmax(logits: Array, *, out: Array | None = None) -> Any:
         rest = _softmax_parts(shifted.reshape(-1, logits.shape[-1]))[2]
         shifted -= np.log1p(rest).reshape(*logits.shape[:-1], 1)
     return shifted
-
-
-@shape_rule("SoftmaxCrossEntropyWithLogits")
-def cross_entropy_shape(features: Static, labels: Static) -> tuple[Shape, Shape] | None:
-    shape = broadcast(features.shape, labels.shape)
-    if shape is None:
-        return None
-    if len(shape) != 2:
-        raise ShapeError(
-            f"features has shape {features.shape} and labels has shape {labels.shape}, "
-            "but they must broadcast to a matrix."
-        )
-    return shape[:1], shape
 
 
 @kernel("SoftmaxCrossEntropyWithLogits")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import Array, ShapeError, Static, kernel, shape_rule
+from opwright import Array, Static, kernel, shape_rule
 from opwright.shapes import Sizes
 
 from opwright_kernels.common.precision import finite_range, widened
@@ -51,8 +51,6 @@ class _Dilation:
 def dilation_shape(input: Static, filter: Static, **attrs: Any) -> Sizes:
     batch, *sizes, channels = sizes_of(input, 4, "input")
     taps = sizes_of(filter, 3, "filter")[:2]
-    if 0 in taps:
-        raise ShapeError(f"filter has shape {filter.shape}, so it would read nothing.")
     return (batch, *map(Slide.places, image_slides(**attrs), sizes, taps), channels)
 
 

@@ -5,17 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, Static, kernel, shape_rule
+from opwright import Array, kernel
 
 from opwright_kernels.common.precision import in_float32
 from opwright_kernels.common.windows import Axis
 from opwright_kernels.nn.pooling import reduce_along
-
-
-@shape_rule("LRN", "LRNGrad")
-def check_radius(*images: Static, depth_radius: int) -> None:
-    if depth_radius < 0:
-        raise ArgumentError(f"depth_radius is {depth_radius}, but must not be negative.")
 
 
 def _neighbour_sums(x: Array, radius: int) -> Array:

@@ -16,15 +16,9 @@ from opwright_kernels.parsing.features import Batch
 _Types: TypeAlias = Sequence[DType]
 
 
-def _require_one_length(kind: str, *lengths: int | None) -> None:
-    if len(set(lengths) - {None}) > 1:
-        raise ArgumentError(f"the keys and the attrs disagree on the number of {kind} features.")
-
-
 def _shapes(
-    batch: Shape, defaults: list[Static], sparse_types: _Types, dense_shapes: Sequence[Shape]
+    batch: Shape, sparse_types: _Types, dense_shapes: Sequence[Shape]
 ) -> tuple[list[Shape], ...]:
-    _require_one_length("dense", len(defaults), len(dense_shapes))
     if any(shape is None or None in shape[1:] for shape in dense_shapes):
         raise ShapeError(f"dense_shapes is {dense_shapes}, but only a first size may be unknown.")
     rank, count = None if batch is None else len(batch) + 1, len(sparse_types)
@@ -34,34 +28,24 @@ def _shapes(
 
 @shape_rule("ParseExample")
 def parsed_shapes(
-    *inputs: Any, sparse_types: _Types, dense_shapes: Sequence[Shape]
+    serialized: Static, *others: Any, sparse_types: _Types, dense_shapes: Sequence[Shape]
 ) -> tuple[list[Shape], ...]:
-    serialized, _, sparse_keys, dense_keys, defaults = inputs
-    _require_one_length("sparse", len(sparse_keys), len(sparse_types))
-    _require_one_length("dense", len(dense_keys), len(defaults))
-    return _shapes((serialized.size(0),), defaults, sparse_types, dense_shapes)
+    return _shapes((serialized.size(0),), sparse_types, dense_shapes)
 
 
 @shape_rule("ParseExampleV2")
 def parsed_v2_shapes(
-    *inputs: Any,
-    num_sparse: int,
+    serialized: Static,
+    *others: Any,
     sparse_types: _Types,
     ragged_value_types: _Types,
-    ragged_split_types: _Types,
     dense_shapes: Sequence[Shape],
 ) -> tuple[list[Shape], ...]:
-    serialized, _, sparse_keys, dense_keys, ragged_keys, defaults = inputs
-    if (serialized.rank or 0) > 1:
-        raise ShapeError(f"serialized has shape {serialized.shape}, but at most one axis fits.")
     count = len(ragged_value_types)
-    _require_one_length("sparse", sparse_keys.size(0), num_sparse, len(sparse_types))
-    _require_one_length("dense", dense_keys.size(0), len(defaults))
-    _require_one_length("ragged", ragged_keys.size(0), count, len(ragged_split_types))
     ragged: list[Shape] = [(None,)] * count
     rows = serialized.size(0) if serialized.rank else None
     splits: list[Shape] = [(None if rows is None else rows + 1,)] * count
-    return *_shapes(serialized.shape, defaults, sparse_types, dense_shapes), ragged, splits
+    return *_shapes(serialized.shape, sparse_types, dense_shapes), ragged, splits
 
 
 def _dense(batch: Batch, key: bytes, default: Array, shape: Any) -> Array:

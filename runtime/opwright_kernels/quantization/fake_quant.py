@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from opwright import ArgumentError, Array, Static, kernel, shape_rule
+from opwright import Array, kernel
 
 from opwright_kernels.common.reduction import reduce_axes
 from opwright_kernels.common.selection import zero_unless
@@ -52,19 +52,6 @@ class Levels(NamedTuple):
         """Where `x` is below the range, and above it. A range not yet set lets gradients pass."""
         unset = self.per_unit == 0
         return x < np.where(unset, -np.inf, self.low), x > np.where(unset, np.inf, self.high)
-
-
-@shape_rule(*_WITH_VARS, *(f"{name}Gradient" for name in _WITH_VARS))
-def check_bits(*inputs: Static, num_bits: int) -> None:
-    if not 2 <= num_bits <= 16:
-        raise ArgumentError(f"num_bits is {num_bits}; allowed are 2 to 16.")
-
-
-@shape_rule("FakeQuantWithMinMaxArgs", "FakeQuantWithMinMaxArgsGradient")
-def check_range(*inputs: Static, min: float, max: float, num_bits: int) -> None:
-    check_bits(num_bits=num_bits)
-    if not min < max:
-        raise ArgumentError(f"min is {min}, but must be less than max, which is {max}.")
 
 
 @kernel("FakeQuantWithMinMaxArgs", *_WITH_VARS)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import is_known
 
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.rows import nested_lengths, places, row_lengths
@@ -56,19 +55,12 @@ def to_tensor_shape(
     *,
     row_partition_types: tuple[str, ...],
 ) -> Shape:
-    kinds = row_partition_types
-    axes = kinds[kinds[:1] == (_COUNT,) :]
-    if len(kinds) != len(partitions) or kinds[0] == _ROW_IDS or not {*axes} <= {_SPLITS, _ROW_IDS}:
-        raise ArgumentError(
-            f"row_partition_types is {list(kinds)}, which does not fit its tensors."
-        )
-    if not axes:
-        raise ArgumentError("row_partition_types has no ragged axis.")
     if shape.value is not None and (shape.value < -1 if shape.rank else shape.value != -1).any():
         raise ShapeError(f"shape is {shape.value}, but must be a vector of sizes and -1, or -1.")
     if values.shape is None:
         return None
-    natural = (None,) * (len(axes) + 1) + values.shape[1:]
+    ragged_rank = len(row_partition_types) - row_partition_types.count(_COUNT)
+    natural = (None,) * (ragged_rank + 1) + values.shape[1:]
     if shape.shape == ():
         return natural
     if shape.shape is None or shape.partial is None:
@@ -103,13 +95,6 @@ def to_tensor(
     kept = np.all([each < size for each, size in zip(coordinates, wanted, strict=False)], 0)
     result[tuple(each[kept] for each in coordinates)] = values[kept]
     return result
-
-
-@shape_rule("RaggedTensorToSparse")
-def to_sparse_shapes(splits: list[Static], values: Static) -> tuple[Shape, ...]:
-    rank = None if values.rank is None else len(splits) + values.rank
-    count = math.prod(values.shape) if is_known(values.shape) else None
-    return (count, rank), (count,), (rank,)
 
 
 @kernel("RaggedTensorToSparse")

@@ -41,14 +41,6 @@ def ranges(*bounds: Array, Tsplits: DType) -> tuple[Array, Array]:
     return splits_of(lengths, Tsplits), starts[rows] + steps.astype(deltas.dtype) * deltas[rows]
 
 
-@shape_rule("RaggedGather")
-def check_rank(
-    splits: list[Static], values: Static, indices: Static, *, OUTPUT_RAGGED_RANK: int
-) -> None:
-    if indices.rank is not None and (rank := len(splits) + indices.rank - 1) != OUTPUT_RAGGED_RANK:
-        raise ShapeError(f"OUTPUT_RAGGED_RANK is {OUTPUT_RAGGED_RANK}, but must be {rank}.")
-
-
 @kernel("RaggedGather")
 def gather(splits: list[Array], values: Array, indices: Array) -> tuple[list[Array], Array]:
     levels = nested_lengths(splits, len(values), "params_nested_splits")
@@ -70,8 +62,6 @@ def bincount(
     rows, _ = places(row_lengths(splits, len(values), "splits"))
     if size < 0 or (values < 0).any():
         raise ArgumentError("size and values must not be negative.")
-    if weights.size and weights.shape != values.shape:
-        raise ShapeError(f"weights has shape {weights.shape}, but values has {values.shape}.")
     result, kept = np.zeros((len(splits) - 1, int(size)), weights.dtype), values < size
     flat, bins = result.reshape(-1), rows[kept] * int(size) + values[kept]
     if binary_output:

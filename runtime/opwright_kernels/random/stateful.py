@@ -8,7 +8,7 @@ from collections import OrderedDict
 from functools import partial
 
 import numpy as np
-from opwright import ArgumentError, Array, Context, DType, Shape, Static, kernel, shape_rule
+from opwright import Array, Context, DType, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.random import distributions
 from opwright_kernels.random.distributions import RESERVED_WORDS, Distribution
@@ -108,8 +108,6 @@ def _swapped(partners: Array) -> Array:
 
 @shape_rule("Multinomial", "StatelessMultinomial")
 def _multinomial_shape(logits: Static, num_samples: Static, *_: Static) -> Shape:
-    if logits.size(1) == 0:
-        raise ArgumentError("logits has no classes to draw from.")
     return logits.size(0), None if num_samples.value is None else int(num_samples.value)
 
 

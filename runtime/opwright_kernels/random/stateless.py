@@ -6,7 +6,7 @@ import math
 from functools import partial
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.random import distributions
 from opwright_kernels.random.distributions import Distribution
@@ -27,15 +27,9 @@ def sample(distribution: Distribution, stream: Philox, shape: Array, dtype: DTyp
 
 
 @shape_rule(*_DISTRIBUTIONS, "StatelessRandomUniformInt")
-def requested_shape(shape: Static, *others: Static) -> Shape:
-    return shape.as_shape()
-
-
 @shape_rule(*(f"{name}V2" for name in _DISTRIBUTIONS))
 @shape_rule("StatelessRandomUniformIntV2", "StatelessRandomUniformFullIntV2")
-def keyed_shape(shape: Static, key: Static, counter: Static, *others: Static) -> Shape:
-    if counter.size(0) in (0, 1):
-        raise ShapeError(f"counter has shape {counter.shape}, but Philox needs two values.")
+def requested_shape(shape: Static, *others: Static) -> Shape:
     return shape.as_shape()
 
 

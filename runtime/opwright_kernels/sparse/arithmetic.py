@@ -31,10 +31,6 @@ def _summed_shape(shape: Sequence[Size], kept: Sequence[int], keep_dims: bool) -
 def reduce_sum_shape(
     indices: Static, values: Static, input_shape: Static, reduction_axes: Static, *, keep_dims: bool
 ) -> Shape:
-    if (reduction_axes.rank or 0) > 1:
-        raise ShapeError(
-            f"reduction_axes must be a scalar or a vector, not of shape {reduction_axes.shape}."
-        )
     shape, axes = sizes_in(input_shape, "input_shape"), integers(reduction_axes)
     if shape is None:
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, DTypeError, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, kernel
 
 from opwright_kernels.common.hashes import chained, fingerprints, sip_hashes
 from opwright_kernels.common.indices import require_in_range
@@ -27,24 +27,9 @@ def hash_fast(x: Array, *, num_buckets: int) -> Array:
     return _buckets(fingerprints(_as_text(x)), num_buckets)
 
 
-@shape_rule("StringToHashBucketStrong")
-def check_key(x: Static, *, key: tuple[int, ...]) -> None:
-    if len(key) != 2:
-        raise ArgumentError(f"key is {list(key)}, but must have two numbers.")
-
-
 @kernel("StringToHashBucketStrong")
 def hash_strong(x: Array, *, num_buckets: int, key: tuple[int, ...]) -> Array:
     return _buckets(sip_hashes(x, key), num_buckets)
-
-
-@shape_rule("SparseCross")
-def check_cross(*inputs: list[Static], hashed_output: bool, out_type: DType) -> None:
-    indices, values, _, dense = inputs
-    if len(values) != len(indices) or not (values or dense):
-        raise ArgumentError("it needs a feature, and indices, values and a shape for a sparse one.")
-    if hashed_output != (out_type is np.int64):
-        raise DTypeError("out_type must be int64 with hashed_output, and string without.")
 
 
 def _features(

@@ -5,27 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, DType, kernel
 from opwright.dtypes import dtype_kind, dtype_name
 
 from opwright_kernels.common.precision import widened
 from opwright_kernels.strings.elements import collect, each, items
-
-_FLAGS = ("", " ", "+", "-", "0", "#")
-
-
-@shape_rule("AsString")
-def check_format(
-    x: Static, *, T: DType, precision: int, scientific: bool, shortest: bool, fill: str
-) -> None:
-    if dtype_kind(T) not in ("float", "complex") and (scientific or shortest or precision >= 0):
-        raise ArgumentError(
-            f"precision, scientific and shortest are for floats, but input is {dtype_name(T)}."
-        )
-    if scientific and shortest:
-        raise ArgumentError("scientific and shortest cannot both be set.")
-    if fill not in _FLAGS:
-        raise ArgumentError(f"fill is {fill!r}; allowed are {', '.join(map(repr, _FLAGS))}.")
 
 
 @kernel("AsString")

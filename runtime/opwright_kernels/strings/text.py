@@ -10,7 +10,7 @@ from operator import getitem, itemgetter
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, Shape, ShapeError, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, Shape, Static, kernel, shape_rule
 from opwright.shapes import broadcast, merge, normalize_axis
 
 from opwright_kernels.strings.elements import collect, each, items, to_bytes, to_text
@@ -20,12 +20,6 @@ from opwright_kernels.strings.tokens import as_sparse
 @kernel("StringLength")
 def length(x: Array, *, unit: str) -> Array:
     return each(len, x if unit == "BYTE" else each(to_text, x), np.int32)
-
-
-@shape_rule("StringLower", "StringUpper")
-def check_encoding(x: Static, *, encoding: str) -> None:
-    if encoding not in ("", "utf-8"):
-        raise ArgumentError(f'encoding is "{encoding}"; allowed are "" and "utf-8".')
 
 
 def _change_case(method: str, x: Array, *, encoding: str) -> Array:
@@ -104,8 +98,6 @@ def _joined_shape(shape: Sequence[Any], axes: list[int], keep_dims: bool) -> tup
 
 @shape_rule("ReduceJoin")
 def reduce_join_shape(x: Static, indices: Static, *, keep_dims: bool) -> Shape:
-    if (indices.rank or 0) > 1:
-        raise ShapeError(f"reduction_indices has shape {indices.shape}, but at most one axis fits.")
     if x.shape is None:
         return None
     if indices.value is None:

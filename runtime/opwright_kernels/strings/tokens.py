@@ -9,8 +9,7 @@ from operator import not_
 from typing import Any
 
 import numpy as np
-from opwright import ArgumentError, Array, DType, Shape, ShapeError, Static, kernel, shape_rule
-from opwright.shapes import compatible, is_known
+from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
 
 from opwright_kernels.common.indices import require_in_range
 from opwright_kernels.common.rows import row_lengths, sparse_layout, splits_of
@@ -59,8 +58,6 @@ def ngrams(
     preserve_short_sequences: bool,
 ) -> tuple[Array, Array]:
     row_lengths(data_splits, len(data), "data_splits")
-    if min(ngram_widths, default=1) < 1:
-        raise ArgumentError(f"ngram_widths is {list(ngram_widths)}, but each must be positive.")
     join, before, after = to_bytes(separator).join, [to_bytes(left_pad)], [to_bytes(right_pad)]
 
     def runs(row: list[bytes], width: int) -> list[bytes]:
@@ -85,8 +82,6 @@ def joined_shape(x: Static, ids: Static, count: Static) -> Shape:
         raise ArgumentError(f"num_segments is {count.value}, but must not be negative.")
     if x.shape is None or ids.shape is None:
         return None
-    if not compatible(x.shape[: len(ids.shape)], ids.shape):
-        raise ShapeError(f"inputs has shape {x.shape}, which does not start with {ids.shape}.")
     return (None if count.value is None else int(count.value), *x.shape[len(ids.shape) :])
 
 
@@ -109,8 +104,6 @@ def _mended(
     if errors == "strict" and invalid.any():
         row = np.searchsorted(splits, invalid.argmax(), "right") - 1
         raise ArgumentError(f"string {row} is not valid Unicode.")
-    if not 0 <= replacement <= 0x10FFFF:
-        raise ArgumentError(f"replacement_char is {replacement}, which is not a code point.")
     return splits, np.where(invalid, np.int32(replacement), points)
 
 
@@ -121,11 +114,6 @@ def _texts(strings: list[bytes], encoding: str) -> list[str]:
         marks = "\ufeff".encode(f"{name}-be"), "\ufeff".encode(f"{name}-le")
         strings = [text if text.startswith(marks) else marks[0] + text for text in strings]
     return [text.decode(name, "opwright.mark") for text in strings]
-
-
-@shape_rule("UnicodeDecode")
-def decoded_shapes(x: Static) -> tuple[Shape, Shape]:
-    return (math.prod(x.shape) + 1 if is_known(x.shape) else None,), (None,)
 
 
 @kernel("UnicodeDecode")
@@ -149,12 +137,6 @@ def decode(
         errors = "replace" if errors == "strict" else errors
     splits, points = _mended(points, splits_of(_lengths(texts)), invalid, errors, replacement_char)
     return splits.astype(Tsplits), points
-
-
-@shape_rule("UnicodeEncode")
-def encoded_shape(points: Static, splits: Static) -> Shape:
-    count = splits.size(0)
-    return (count - 1 if count else None,)
 
 
 @kernel("UnicodeEncode")
