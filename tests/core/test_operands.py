@@ -102,6 +102,10 @@ def test_a_list_may_hold_operands(ops, run):
         ops.array.identity(endless)
 
 
+def test_an_argument_does_not_take_the_name_of_its_call():
+    assert function(lambda scope, x: -x)(Graph().scope.with_name("y"), f32(1)).op.name == "y"
+
+
 def test_eager_values_act_like_arrays(eager):
     x = eager.scope.constant(np.arange(6, dtype=f32).reshape(2, 3)) * 2
     assert (len(x), x.ndim, "abc"[eager.scope.constant(1)]) == (2, 2, "b")

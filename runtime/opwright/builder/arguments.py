@@ -30,7 +30,7 @@ def as_operand(scope: Scope, value: Any, dtype: DType | None = None) -> Operand[
     if isinstance(value, Operand):
         return scope.env.adopt(value)
     try:
-        return scope.constant(value) if dtype is None else scope.constant(value, dtype)
+        return _unnamed(scope).constant(value, dtype)
     except OpwrightError:
         if (stacked := _stacked(scope, value)) is None:
             raise
@@ -171,11 +171,15 @@ def _stacked(scope: Scope, value: Any) -> Operand[Any] | None:
         lists = {id(row): row for row in rows if isinstance(row, (list, tuple))}
         rows = [item for row in lists.values() for item in row]
         for owner in (item for item in rows if isinstance(item, Operand)):
-            unnamed = Scope(scope.env, scope.prefix, None, scope.device, scope.control_inputs)
-            with operators_in(unnamed, *AMBIENT.get()[1:]):
+            with operators_in(_unnamed(scope), *AMBIENT.get()[1:]):
                 stacked: Operand[Any] = scope.env.apply_operator("stack", owner, list(value))
             return stacked
     return None
+
+
+def _unnamed(scope: Scope) -> Scope:
+    """An input that is made on the way must not take the name that is meant for the op."""
+    return Scope(scope.env, scope.prefix, None, scope.device, scope.control_inputs)
 
 
 def _array_tensor(value: Any) -> Tensor:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Any
 
@@ -11,10 +11,10 @@ from opwright.builder.graph import Graph
 from opwright.builder.operators import apply_operator
 from opwright.builder.scope import Environment, Scope, checked_name
 from opwright.dtypes import Array, DType, dtype_kind
-from opwright.errors import ArgumentError, DTypeError, KernelError, OpwrightError
+from opwright.errors import ArgumentError, KernelError, OpwrightError
 from opwright.inference.results import checked_results
-from opwright.ir.call import Call, OpType, Rule, TensorType
-from opwright.ir.nodes import Function, Operand, Operation, Output, Tensor
+from opwright.ir.call import Call, OpType, Rule, Types
+from opwright.ir.nodes import Function, Operand, Operation, Output, Tensor, Tensors
 from opwright.quiet import quietly
 
 RECORDINGS: ContextVar[tuple[list[Operation], ...]] = ContextVar("recordings", default=())
@@ -36,9 +36,7 @@ class EagerMode(Environment):
     def _bind(self, call: Call[Function]) -> Rule:
         """What runs a call that needs more than its kernel."""
 
-    def add(
-        self, scope: Scope, call: Call[Function], inputs: Sequence[Tensor], name: str | None
-    ) -> Operation:
+    def add(self, scope: Scope, call: Call, inputs: Tensors, name: str | None) -> Operation:
         if name is not None:
             checked_name(name)
         kernel = call.kernel
@@ -65,12 +63,7 @@ class EagerMode(Environment):
         return op
 
     def _append(
-        self,
-        scope: Scope,
-        call: Call[Function],
-        inputs: Sequence[Tensor],
-        outputs: Sequence[Tensor],
-        name: str | None,
+        self, scope: Scope, call: Call, inputs: Tensors, outputs: Tensors, name: str | None
     ) -> Operation:
         return Operation(scope, name, call, inputs, outputs)
 
@@ -83,18 +76,12 @@ class EagerMode(Environment):
             raise ArgumentError(f"the control dependency {op!r} is part of a graph, not eager.")
         return ()
 
-    def trace(
-        self,
-        body: Callable[..., Any],
-        types: Iterable[TensorType],
-        name: str,
-        author: OpType | None = None,
-    ) -> Function:
+    def trace(self, body: Rule, types: Types, name: str, author: OpType | None = None) -> Function:
         return Graph(operators=self.operators).trace(body, types, name, author)
 
     def pickled(self, operand: Operand[Any]) -> tuple[Any, ...]:
         if dtype_kind(operand.dtype) == "opaque":
-            raise DTypeError(f"{operand!r} is a handle, which cannot be pickled or copied.")
+            return super().pickled(operand)
         operators = self.operators and self.operators.package
         return _unpickled, (type(self), operators, operand.numpy(), operand.dtype)
 

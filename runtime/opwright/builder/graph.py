@@ -6,16 +6,16 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from opwright import drawing
 from opwright.builder.ambient import AMBIENT, operators_in, user_site
 from opwright.builder.arguments import as_operand
 from opwright.builder.operators import apply_operator
 from opwright.builder.scope import Environment, Operators, Scope, checked_name
-from opwright.drawing import draw
 from opwright.dtypes import DType
 from opwright.errors import ArgumentError, DTypeError, NotFoundError, did_you_mean
-from opwright.ir.call import Call, OpType, TensorType
+from opwright.ir.call import Call, OpType, Rule, TensorType, Types
 from opwright.ir.names import UniqueNames, unique_function_name
-from opwright.ir.nodes import Function, Operand, Operation, Output, Tensor
+from opwright.ir.nodes import Function, Operand, Operation, Output, Tensor, Tensors
 from opwright.shapes import Shape
 
 __opwright_plumbing__ = True
@@ -43,7 +43,7 @@ class Graph(Environment):
 
     def _repr_svg_(self) -> str:
         """How Jupyter shows a graph."""
-        return draw(self, max_boxes=_NOTEBOOK_BOXES)
+        return drawing.draw(self, max_boxes=_NOTEBOOK_BOXES)
 
     def __contains__(self, name: str) -> bool:
         """Whether an operation has this name."""
@@ -70,9 +70,7 @@ class Graph(Environment):
             raise NotFoundError(f'"{name}" is not an output: {op.type} {op_name!r} has {count}.')
         return Output(op, op.output_tensors[position])
 
-    def add(
-        self, scope: Scope, call: Call[Function], inputs: Sequence[Tensor], name: str | None
-    ) -> Operation:
+    def add(self, scope: Scope, call: Call, inputs: Tensors, name: str | None) -> Operation:
         if name is not None:
             checked_name(name)
         for tensor in inputs:
@@ -85,12 +83,7 @@ class Graph(Environment):
         return self._append(scope, call, inputs, outputs, name)
 
     def _append(
-        self,
-        scope: Scope,
-        call: Call[Function],
-        inputs: Sequence[Tensor],
-        outputs: Sequence[Tensor],
-        name: str | None,
+        self, scope: Scope, call: Call, inputs: Tensors, outputs: Tensors, name: str | None
     ) -> Operation:
         name = self.names.claim(scope.requested_name(call.op_type, name))
         op = Operation(scope, name, call, inputs, outputs)
@@ -109,16 +102,7 @@ class Graph(Environment):
             raise ArgumentError(f"the control dependency {op!r} is not part of this graph.")
         return [op]
 
-    def pickled(self, operand: Operand[Any]) -> tuple[Any, ...]:
-        raise DTypeError(f"{operand!r} cannot be pickled or copied apart from its graph.")
-
-    def trace(
-        self,
-        body: Callable[..., Any],
-        types: Iterable[TensorType],
-        name: str,
-        author: OpType | None = None,
-    ) -> Function:
+    def trace(self, body: Rule, types: Types, name: str, author: OpType | None = None) -> Function:
         graph = FunctionGraph()
         graph.operators = self.operators
         inputs = [graph.parameter(*each) for each in types]
@@ -148,9 +132,7 @@ class FunctionGraph(Graph):
         self.effects: list[Operation] = []
         """Its stateful operations."""
 
-    def add(
-        self, scope: Scope, call: Call[Function], inputs: Sequence[Tensor], name: str | None
-    ) -> Operation:
+    def add(self, scope: Scope, call: Call, inputs: Tensors, name: str | None) -> Operation:
         if not call.has_state:
             return super().add(scope, call, inputs, name)
         if self._is_ordered:
@@ -195,7 +177,7 @@ def trace(
 
     `body` returns an operand or a sequence of them, and uses no operand from outside.
     """
-    return Graph().trace(body, input_types, name)
+    return Graph().trace(body, list(input_types), name)
 
 
 def call_body(label: str, body: Any, scope: Scope, /, *args: Any, **kwargs: Any) -> Any:

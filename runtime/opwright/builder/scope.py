@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
 from types import ModuleType
-from typing import Any, TypeAlias, cast, final, overload
+from typing import Any, TypeAlias, final, overload
 
 from opwright.dtypes import Array, DType, as_dtype
 from opwright.errors import ArgumentError, DTypeError, OpwrightError, attributed
 from opwright.inference.cache import checked_call
 from opwright.inference.literals import to_array
-from opwright.ir.call import Call, OpType, TensorType
+from opwright.ir.call import Call, OpType
 from opwright.ir.layout import SINGLE
 from opwright.ir.nodes import (
     Function,
     OpBacked,
     Operand,
     Operation,
-    Output,
     Owner,
     Placement,
     Tensor,
+    Tensors,
 )
 from opwright.ir.operand_types import DTypeLike, HasDType, LiteralLike, T
 from opwright.registry.core_ops import CONST, PLACEHOLDER
@@ -112,7 +112,7 @@ class Scope(Placement):
             raise attributed(error, "Const") from None
 
 
-class Environment(ABC):
+class Environment(Owner):
     """A place where ops are created.
 
     Args:
@@ -121,8 +121,6 @@ class Environment(ABC):
     """
 
     graph: Environment | None
-    """The graph that this environment's tensors belong to."""
-    apply_operator: Callable[..., Any]
 
     def __init__(self, *, operators: Operators = None) -> None:
         self.operators = operators if operators is None else op_set_of(operators)
@@ -134,43 +132,18 @@ class Environment(ABC):
         """For tracing helpers: functions that capture operands from here, and so end with it."""
 
     @abstractmethod
-    def add(
-        self, scope: Scope, call: Call[Function], inputs: Sequence[Tensor], name: str | None
-    ) -> Operation:
+    def add(self, scope: Scope, call: Call, inputs: Tensors, name: str | None) -> Operation:
         """Record or run a checked call."""
 
     @abstractmethod
     def _append(
-        self,
-        scope: Scope,
-        call: Call[Function],
-        inputs: Sequence[Tensor],
-        outputs: Sequence[Tensor],
-        name: str | None,
+        self, scope: Scope, call: Call, inputs: Tensors, outputs: Tensors, name: str | None
     ) -> Operation:
         """Make the operation for outputs that exist already."""
 
     @abstractmethod
-    def output_for(self, tensor: Tensor) -> Output[Any]:
-        """One of this environment's tensors as an operand."""
-
-    @abstractmethod
     def adopt_control(self, op: Operation) -> Sequence[Operation]:
         """What an op must wait for here so that it runs after `op`."""
-
-    @abstractmethod
-    def pickled(self, operand: Operand[Any]) -> tuple[Any, ...]:
-        """The result of the operand's `__reduce__`."""
-
-    @abstractmethod
-    def trace(
-        self,
-        body: Callable[..., Any],
-        types: Iterable[TensorType],
-        name: str,
-        author: OpType | None = None,
-    ) -> Function:
-        """The function that `body(scope, *inputs)` builds. `author` is as for `operators_in`."""
 
     def add_constant(self, scope: Scope, tensor: Tensor, name: str | None = None) -> Operation:
         """Make a read-only array that nobody else changes the output of a new `Const`."""
@@ -198,7 +171,8 @@ class Environment(ABC):
 
 def environment_of(owner: Owner) -> Environment:
     """`operation.env` or `function.graph`, with its full type."""
-    return cast(Environment, owner)
+    assert isinstance(owner, Environment)
+    return owner
 
 
 def shared_constant(

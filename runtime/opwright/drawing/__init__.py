@@ -1,25 +1,10 @@
-"""Draws a graph as an SVG picture."""
+"""Draws a graph as an SVG picture. Few programs do, so it is imported on first use."""
 
-from collections.abc import Iterator
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from opwright.drawing.boxes import diagram_of
-from opwright.drawing.layout import lay_out
-from opwright.drawing.svg import render
-from opwright.ir.nodes import Operation
+from opwright.lazy import lazy_exports
 
-MAX_BOXES = 2000
-
-
-class HasOperations(Protocol):
-    def operations(self) -> Iterator[Operation]: ...
-
-
-def draw(graph: HasOperations, *, max_boxes: int = MAX_BOXES) -> str:
-    """The text of an SVG file in which values flow from top to bottom.
-
-    Constants are listed in their readers' tooltips. To stay within `max_boxes`, name scopes are
-    folded into one box each; if that is not enough, the picture says how much it leaves out.
-    """
-    diagram = diagram_of(list(graph.operations()), max_boxes)
-    return render(diagram, lay_out(diagram))
+if TYPE_CHECKING:
+    from opwright.drawing.svg import draw as draw
+else:
+    __getattr__, __dir__ = lazy_exports(__name__)

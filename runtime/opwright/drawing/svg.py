@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Protocol
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from opwright.drawing.boxes import Box, Diagram
-from opwright.drawing.layout import BOX_HEIGHT, ROW_HEIGHT, Layout, Place
+from opwright.drawing.boxes import Box, diagram_of
+from opwright.drawing.layout import BOX_HEIGHT, ROW_HEIGHT, Place, lay_out
+from opwright.ir.nodes import Operation
 
 _COLOURS = {
     "op": {"fill": "#f6f8fa", "stroke": "#8c959f"},
@@ -25,7 +27,18 @@ _HEAD = 7
 _NOTE_WIDTH = 260
 
 
-def render(diagram: Diagram, layout: Layout) -> str:
+class HasOperations(Protocol):
+    def operations(self) -> Iterator[Operation]: ...
+
+
+def draw(graph: HasOperations, *, max_boxes: int = 2000) -> str:
+    """The text of an SVG file in which values flow from top to bottom.
+
+    Constants are listed in their readers' tooltips. To stay within `max_boxes`, name scopes are
+    folded into one box each; if that is not enough, the picture says how much it leaves out.
+    """
+    diagram = diagram_of(list(graph.operations()), max_boxes)
+    layout = lay_out(diagram)
     width, height = f"{max(layout.width, _NOTE_WIDTH):.0f}", f"{layout.height:.0f}"
     font = {"font-family": "monospace", "font-size": "11", "text-anchor": "middle"}
     svg = Element("svg", font, xmlns="http://www.w3.org/2000/svg", width=width, height=height)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from opwright.dtypes import Array, dtype_name
 from opwright.engines.buffers import overwriting, spare_slots
@@ -19,16 +19,6 @@ from opwright.ir.references import dereferenced, dereferencing, reference_output
 from opwright.ir.traversal import Request, failure_of, without_kernels
 from opwright.registry.core_ops import CONST, PLACEHOLDER
 from opwright.registry.op_set import missing_kernel_advice
-
-
-class Step(NamedTuple):
-    kernel: Rule
-    arguments: Callable[[list[Any]], Sequence[Array]]
-    call: Call
-    outputs: slice
-    dead: tuple[int, ...]
-    """The slots that no later step reads."""
-    op: Operation
 
 
 class Plan:
@@ -50,7 +40,8 @@ class Plan:
 
         live = {slots[tensor] for tensor in fetches}
         wanted, fed = set(request.wanted), set(feeds)
-        self._steps: list[tuple[Any, ...]] = []
+        self._steps: list[tuple[Rule, Any, Call, slice, tuple[int, ...], Operation]] = []
+        """A kernel, the getter of its inputs, its outputs' slots, and the slots that die there."""
         for op, first in zip(reversed(ops), reversed(first_slots), strict=True):
             outputs, call = op.output_tensors, op.call
             if call.op_type is CONST:
@@ -74,8 +65,7 @@ class Plan:
             elif slots_to_reuse := spare_slots(op, read, dead):
                 kernel, arguments = overwriting(kernel, arguments, slots_to_reuse), _whole
             place = slice(first, first + len(outputs))
-            # An exact tuple unpacks quicker.
-            self._steps.append(tuple(Step(kernel, arguments, call, place, tuple(dead), op)))
+            self._steps.append((kernel, arguments, call, place, tuple(dead), op))
         self._steps.reverse()
 
     def run(self, fed: Sequence[Array]) -> list[Array]:

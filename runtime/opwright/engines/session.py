@@ -28,7 +28,7 @@ A = TypeVar("A", bound=generic)
 B = TypeVar("B", bound=generic)
 C = TypeVar("C", bound=generic)
 D = TypeVar("D", bound=generic)
-Feeds = Mapping[Any, Any]
+Feeds = Mapping[Any, Any] | None
 """Values by operand, or by the name of an output."""
 
 _PLANS_KEPT = 64
@@ -59,32 +59,28 @@ class Session:
         self._executor.close()
 
     @overload
-    def run(self, fetches: Operand[A], feeds: Feeds | None = None) -> NDArray[A]: ...
+    def run(self, fetches: Operand[A], feeds: Feeds = None) -> NDArray[A]: ...
     @overload
-    def run(self, fetches: tuple[Operand[A]], feeds: Feeds | None = None) -> tuple[NDArray[A]]: ...
+    def run(self, fetches: tuple[Operand[A]], feeds: Feeds = None) -> tuple[NDArray[A]]: ...
     @overload
     def run(
-        self, fetches: tuple[Operand[A], Operand[B]], feeds: Feeds | None = None
+        self, fetches: tuple[Operand[A], Operand[B]], feeds: Feeds = None
     ) -> tuple[NDArray[A], NDArray[B]]: ...
     @overload
     def run(
-        self, fetches: tuple[Operand[A], Operand[B], Operand[C]], feeds: Feeds | None = None
+        self, fetches: tuple[Operand[A], Operand[B], Operand[C]], feeds: Feeds = None
     ) -> tuple[NDArray[A], NDArray[B], NDArray[C]]: ...
     @overload
     def run(
-        self,
-        fetches: tuple[Operand[A], Operand[B], Operand[C], Operand[D]],
-        feeds: Feeds | None = None,
+        self, fetches: tuple[Operand[A], Operand[B], Operand[C], Operand[D]], feeds: Feeds = None
     ) -> tuple[NDArray[A], NDArray[B], NDArray[C], NDArray[D]]: ...
     @overload
-    def run(
-        self, fetches: tuple[Operand[Any], ...], feeds: Feeds | None = None
-    ) -> tuple[Array, ...]: ...
+    def run(self, fetches: tuple[Operand[Any], ...], feeds: Feeds = None) -> tuple[Array, ...]: ...
     @overload
-    def run(self, fetches: Operation | NoOutput, feeds: Feeds | None = None) -> None: ...
+    def run(self, fetches: Operation | NoOutput, feeds: Feeds = None) -> None: ...
     @overload
-    def run(self, fetches: object, feeds: Feeds | None = None) -> Any: ...
-    def run(self, fetches: Any, feeds: Feeds | None = None) -> Any:
+    def run(self, fetches: object, feeds: Feeds = None) -> Any: ...
+    def run(self, fetches: Any, feeds: Feeds = None) -> Any:
         """Compute `fetches`, running only what they need.
 
         Args:
@@ -112,7 +108,7 @@ class Session:
         results = _owned(runner(arrays))
         return results[0] if isinstance(fetches, Operand) else self._arrange(fetches, iter(results))
 
-    def profile(self, fetches: object, feeds: Feeds | None = None) -> Profile:
+    def profile(self, fetches: object, feeds: Feeds = None) -> Profile:
         """Run once, as `run` does, and say how long each operation took on the NumPy engine."""
         token = RECORDING.set(profile := Profile())
         try:

@@ -15,6 +15,7 @@ from opwright.shapes import Shape
 from opwright.spec import UNSET, OpDef
 
 TensorType: TypeAlias = tuple[DType, Shape]
+Types: TypeAlias = Sequence[TensorType]
 Rule: TypeAlias = Callable[..., Any]
 Role: TypeAlias = Literal[
     "kernel",
@@ -83,9 +84,9 @@ class Call(Generic[F]):
     op_type: OpType
     attrs: Mapping[str, Any]
     layout: Layout
-    input_types: Sequence[TensorType]
+    input_types: Types
     output_layout: Layout
-    output_types: Sequence[TensorType]
+    output_types: Types
     storage: np.dtype[Any] | None = None
     """The NumPy dtype of the result, if that is one array."""
     functions: Sequence[F] = ()

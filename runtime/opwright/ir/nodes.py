@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from operator import index
 from types import CodeType, MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeAlias, cast, overload
@@ -13,7 +14,7 @@ from typing_extensions import TypeVar
 
 from opwright.dtypes import Array, String, dtype_name
 from opwright.errors import DTypeError
-from opwright.ir.call import Call, OpType, TensorType
+from opwright.ir.call import Call, OpType, Rule, TensorType, Types
 from opwright.ir.layout import regroup
 from opwright.ir.operand_types import HasDType, Nested, T
 from opwright.shapes import Shape
@@ -27,21 +28,24 @@ _Method = TypeVar("_Method")
 _Kind_co = TypeVar("_Kind_co", covariant=True, default=Any)
 
 
-class Owner(Protocol):
+class Owner(ABC):
     """What operations need of the `Graph` or `Eager` that they belong to."""
 
-    @property
-    def graph(self) -> Owner | None: ...
-    def output_for(self, tensor: Tensor) -> Output[Any]: ...
-    def apply_operator(self, operator: str, owner: Operand[Any], *operands: object) -> Any: ...
-    def pickled(self, operand: Operand[Any]) -> tuple[Any, ...]: ...
-    def trace(
-        self,
-        body: Callable[..., Any],
-        types: Iterable[TensorType],
-        name: str,
-        author: OpType | None = None,
-    ) -> Function: ...
+    graph: Owner | None
+    """The graph that its tensors belong to; `None` in eager mode."""
+    apply_operator: Callable[..., Any]
+    """Takes an operator's name, the operand that it was called on, and all its operands."""
+
+    @abstractmethod
+    def output_for(self, tensor: Tensor) -> Output[Any]:
+        """One of its tensors as an operand."""
+
+    @abstractmethod
+    def trace(self, body: Rule, types: Types, name: str, author: OpType | None = None) -> Function:
+        """The function that `body(scope, *inputs)` builds, perhaps as a rule of the op `author`."""
+
+    def pickled(self, operand: Operand[Any]) -> tuple[Any, ...]:
+        raise DTypeError(f"{operand!r} cannot be pickled or copied apart from its {self!r}.")
 
 
 class Placement:
@@ -90,6 +94,9 @@ class Tensor:
         self.graph: Owner | None = None
 
 
+Tensors: TypeAlias = Sequence[Tensor]
+
+
 class Operation:
     """One node of a graph, or one finished step in eager mode. It never changes."""
 
@@ -100,16 +107,11 @@ class Operation:
     site: Site
 
     def __init__(
-        self,
-        place: Placement,
-        name: str | None,
-        call: Call[Function],
-        inputs: Sequence[Tensor],
-        outputs: Sequence[Tensor],
+        self, place: Placement, name: str | None, call: Call, inputs: Tensors, outputs: Tensors
     ) -> None:
         self._place = place
         self._name = name
-        self.call = call
+        self.call: Call[Function] = call
         self.input_tensors = inputs
         self.output_tensors = outputs
 

@@ -13,7 +13,7 @@ from opwright.errors import OpwrightError
 from opwright.inference.cache import rechecked
 from opwright.inference.static import Static, known_value
 from opwright.ir.call import Call
-from opwright.ir.nodes import Function, Operand, Operation, Tensor
+from opwright.ir.nodes import Operand, Operation, Tensor, Tensors
 from opwright.ir.references import reference_outputs
 from opwright.ir.traversal import Request, with_called
 from opwright.registry.core_ops import PLACEHOLDER
@@ -47,12 +47,7 @@ class Rebuild(Graph):
         """About how many readers each tensor has. It only guides what is worth doing."""
 
     def _append(
-        self,
-        scope: Scope,
-        call: Call[Function],
-        inputs: Sequence[Tensor],
-        outputs: Sequence[Tensor],
-        name: str | None,
+        self, scope: Scope, call: Call, inputs: Tensors, outputs: Tensors, name: str | None
     ) -> Operation:
         # State is keyed by name, and errors should point at what the user wrote.
         op = Operation(scope, self.origin.name, call, inputs, outputs)
