@@ -18,7 +18,7 @@ from opwright.dtypes import DType, Resource, dtype_kind, dtype_name
 from opwright.errors import DTypeError, GradientError, ShapeError, attributed, did_you_mean
 from opwright.ir.layout import SINGLE, flat_args, regroup
 from opwright.ir.names import unique_function_name
-from opwright.ir.nodes import Operand, Operation, Output, Site, Tensor
+from opwright.ir.nodes import OpBacked, Operand, Operation, Output, Site, Tensor
 from opwright.ir.operand_types import T
 from opwright.ir.traversal import Request, function_operations, operations_for
 from opwright.registry.core_ops import PLACEHOLDER, ZEROS_LIKE
@@ -26,7 +26,15 @@ from opwright.shapes import compatible
 
 __opwright_plumbing__ = True
 
-Gradients: TypeAlias = Mapping[str, Operand[Any] | Sequence[Operand[Any] | None] | None]
+
+class AnyOperand(Protocol):
+    """Where `Operand[Any]` is expected, mypy does not compare the dtypes in a call."""
+
+    def as_output(self) -> OpBacked: ...
+
+
+# Nor does it compare them in a dict display that is taken for a `Mapping`.
+Gradients: TypeAlias = dict[str, AnyOperand | Sequence[AnyOperand | None] | None]
 """What a gradient rule returns: by input name, a gradient or, for a list input, a list of them."""
 
 

@@ -8,11 +8,14 @@ from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import Ops
 from opwright_ops.ragged import RaggedGather, RaggedTensorToSparse, RaggedTensorToTensor
 
+from opwright_kernels.gradients.common.dtypes import Index, Index2, T
 from opwright_kernels.gradients.common.indexing import numbered, reshaped_like
 from opwright_kernels.gradients.common.operands import shape_of
 
 
-def _sent_back(scope: Scope, grad: Operand, numbers: Operand, source: Operand) -> Operand:
+def _sent_back(
+    scope: Scope, grad: Operand[T], numbers: Operand[Any], source: Operand[Any]
+) -> Operand[T]:
     """`numbers` has the element of `source` that each one of `grad` is for, or else -1."""
     ops = Ops.create(scope)
     sums = ops.math.unsorted_segment_sum(grad, numbers, ops.array.size(source))
@@ -21,9 +24,9 @@ def _sent_back(scope: Scope, grad: Operand, numbers: Operand, source: Operand) -
 
 @gradient(RaggedTensorToTensor)
 def to_tensor_gradient(
-    scope: Scope, inputs: RaggedTensorToTensor.Inputs, grad: Operand
+    scope: Scope, inputs: RaggedTensorToTensor.Inputs[T, Index, Index2], grad: Operand[T]
 ) -> Gradients:
-    def moved(values: Any, default: Any) -> Operand:
+    def moved(values: Any, default: Any) -> Operand[T]:
         rows = inputs.row_partition_tensors, inputs.row_partition_types
         return RaggedTensorToTensor.create(scope, inputs.shape, values, default, *rows)
 
@@ -40,14 +43,21 @@ def to_tensor_gradient(
 
 @gradient(RaggedTensorToSparse)
 def to_sparse_gradient(
-    scope: Scope, inputs: RaggedTensorToSparse.Inputs, indices: None, grad: Operand, shape: None
+    scope: Scope,
+    inputs: RaggedTensorToSparse.Inputs[T, Index],
+    indices: None,
+    grad: Operand[T],
+    shape: None,
 ) -> Gradients:
     return {"rt_dense_values": reshaped_like(scope, grad, inputs.rt_dense_values)}
 
 
 @gradient(RaggedGather)
 def gather_gradient(
-    scope: Scope, inputs: RaggedGather.Inputs, splits: list[None], grad: Operand
+    scope: Scope,
+    inputs: RaggedGather.Inputs[Index, T, Index2],
+    splits: list[None],
+    grad: Operand[T],
 ) -> Gradients:
     values = inputs.params_dense_values
     numbers = numbered(scope, shape_of(scope, values))

@@ -16,13 +16,14 @@ from opwright_ops.array import (
     Squeeze,
 )
 
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.indexing import (
     reshaped_like,
 )
 
 
 @gradient(Identity, Snapshot, EnsureShape, PlaceholderWithDefault)
-def identity_gradient(scope: Scope, inputs: Identity.Inputs, grad: Operand) -> Gradients:
+def identity_gradient(scope: Scope, inputs: Identity.Inputs[T], grad: Operand[T]) -> Gradients:
     return {"input": grad}
 
 
@@ -34,23 +35,27 @@ def identity_n_gradient(
 
 
 @gradient(PreventGradient)
-def prevent_gradient(scope: Scope, inputs: PreventGradient.Inputs, grad: Operand) -> Gradients:
+def prevent_gradient(
+    scope: Scope, inputs: PreventGradient.Inputs[T], grad: Operand[T]
+) -> Gradients:
     reason = f": {inputs.message}" if inputs.message else "."
     raise GradientError(f"it must not be differentiated{reason}")
 
 
 @gradient(CheckNumerics)
-def check_numerics_gradient(scope: Scope, inputs: CheckNumerics.Inputs, grad: Operand) -> Gradients:
+def check_numerics_gradient(
+    scope: Scope, inputs: CheckNumerics.Inputs[T], grad: Operand[T]
+) -> Gradients:
     return {"tensor": CheckNumerics.create(scope, grad, f"{inputs.message} (its gradient)")}
 
 
 @gradient(Reshape)
-def reshape_gradient(scope: Scope, inputs: Reshape.Inputs, grad: Operand) -> Gradients:
+def reshape_gradient(scope: Scope, inputs: Reshape.Inputs[T, Index], grad: Operand[T]) -> Gradients:
     return {"tensor": reshaped_like(scope, grad, inputs.tensor)}
 
 
 @gradient(ExpandDims, Squeeze)
 def unit_axes_gradient(
-    scope: Scope, inputs: ExpandDims.Inputs | Squeeze.Inputs, grad: Operand
+    scope: Scope, inputs: ExpandDims.Inputs[T, Index] | Squeeze.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     return {"input": reshaped_like(scope, grad, inputs.input)}

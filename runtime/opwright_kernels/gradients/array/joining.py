@@ -20,13 +20,14 @@ from opwright_ops.array import (
 )
 
 from opwright_kernels.array.subscripts import subscript
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.indexing import masked, numbered, reshaped_like
 from opwright_kernels.gradients.common.operands import constant_value, converted, shape_of
 
 
 def _cut_like(
-    scope: Scope, grad: Operand, pieces: Sequence[Operand], axis: Operand
-) -> Sequence[Operand]:
+    scope: Scope, grad: Operand[T], pieces: Sequence[Operand[T]], axis: Operand[Any]
+) -> Sequence[Operand[T]]:
     known_axis = constant_value(axis)
     sizes: Any = [
         None if known_axis is None or piece.shape is None else piece.shape[known_axis.item()]
@@ -39,18 +40,20 @@ def _cut_like(
 
 
 @gradient(ConcatV2)
-def concat_v2_gradient(scope: Scope, inputs: ConcatV2.Inputs, grad: Operand) -> Gradients:
+def concat_v2_gradient(
+    scope: Scope, inputs: ConcatV2.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     return {"values": _cut_like(scope, grad, inputs.values, inputs.axis)}
 
 
 @gradient(Concat)
-def concat_gradient(scope: Scope, inputs: Concat.Inputs, grad: Operand) -> Gradients:
+def concat_gradient(scope: Scope, inputs: Concat.Inputs[T], grad: Operand[T]) -> Gradients:
     return {"values": _cut_like(scope, grad, inputs.values, inputs.concat_dim)}
 
 
 @gradient(Split, SplitV)
 def split_gradient(
-    scope: Scope, inputs: Split.Inputs | SplitV.Inputs, grads: list[Operand]
+    scope: Scope, inputs: Split.Inputs[T] | SplitV.Inputs[T, Index], grads: list[Operand[T]]
 ) -> Gradients:
     if len(grads) == 1:
         return {"value": grads[0]}
@@ -58,18 +61,18 @@ def split_gradient(
 
 
 @gradient(Pack)
-def pack_gradient(scope: Scope, inputs: Pack.Inputs, grad: Operand) -> Gradients:
+def pack_gradient(scope: Scope, inputs: Pack.Inputs[T], grad: Operand[T]) -> Gradients:
     return {"values": Unpack.create(scope, grad, len(inputs.values), axis=inputs.axis)}
 
 
 @gradient(Unpack)
-def unpack_gradient(scope: Scope, inputs: Unpack.Inputs, grads: list[Operand]) -> Gradients:
+def unpack_gradient(scope: Scope, inputs: Unpack.Inputs[T], grads: list[Operand[T]]) -> Gradients:
     return {"value": Pack.create(scope, grads, axis=inputs.axis)}
 
 
 @gradient(DynamicPartition)
 def dynamic_partition_gradient(
-    scope: Scope, inputs: DynamicPartition.Inputs, grads: list[Operand]
+    scope: Scope, inputs: DynamicPartition.Inputs[T], grads: list[Operand[T]]
 ) -> Gradients:
     positions = numbered(scope, shape_of(scope, inputs.partitions))
     sources = DynamicPartition.create(scope, positions, inputs.partitions, inputs.num_partitions)
@@ -77,7 +80,9 @@ def dynamic_partition_gradient(
 
 
 @gradient(DynamicStitch, "ParallelDynamicStitch")
-def dynamic_stitch_gradient(scope: Scope, inputs: DynamicStitch.Inputs, grad: Operand) -> Gradients:
+def dynamic_stitch_gradient(
+    scope: Scope, inputs: DynamicStitch.Inputs[T], grad: Operand[T]
+) -> Gradients:
     ops = Ops.create(scope)
     # Stitching a serial number for each slice shows which slices were not overwritten.
     serials: list[Operand[np.int32]] = []

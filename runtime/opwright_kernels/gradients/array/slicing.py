@@ -14,29 +14,34 @@ from opwright_ops.array import (
 
 from opwright_kernels.gradients.common.attrs import given_attrs
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.indexing import as_index
 from opwright_kernels.gradients.common.operands import converted, shape_of
 
-SliceInputs = StridedSlice.Inputs | StridedSliceGrad.Inputs | TensorStridedSliceUpdate.Inputs
+SliceInputs = (
+    StridedSlice.Inputs[T] | StridedSliceGrad.Inputs[T] | TensorStridedSliceUpdate.Inputs[T]
+)
 
 
 @gradient(Slice)
-def slice_gradient(scope: Scope, inputs: Slice.Inputs, grad: Operand) -> Gradients:
+def slice_gradient(scope: Scope, inputs: Slice.Inputs[T, Index], grad: Operand[T]) -> Gradients:
     ops = Ops.create(scope)
     before = converted(scope, inputs.begin, np.int32)
-    left_out = ops.math.sub(shape_of(scope, inputs.input), shape_of(scope, inputs.outputs[0]))
+    left_out = ops.math.sub(shape_of(scope, inputs.input), shape_of(scope, inputs.wrapper))
     margins = ops.array.pack([before, ops.math.sub(left_out, before)], axis=1)
     return {"input": ops.array.pad(grad, margins)}
 
 
-def _read(scope: Scope, inputs: SliceInputs, x: Operand) -> Operand:
+def _read(scope: Scope, inputs: SliceInputs[T], x: Operand[T]) -> Operand[T]:
     return StridedSlice.create(
         scope, x, inputs.begin, inputs.end, inputs.strides, **given_attrs(inputs)
     )
 
 
 @gradient(StridedSlice)
-def strided_slice_gradient(scope: Scope, inputs: StridedSlice.Inputs, grad: Operand) -> Gradients:
+def strided_slice_gradient(
+    scope: Scope, inputs: StridedSlice.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     begin, end, strides = (as_index(scope, x) for x in (inputs.begin, inputs.end, inputs.strides))
     shape = converted(scope, shape_of(scope, inputs.input), begin.dtype)
     return {
@@ -48,14 +53,14 @@ def strided_slice_gradient(scope: Scope, inputs: StridedSlice.Inputs, grad: Oper
 
 @gradient(StridedSliceGrad)
 def strided_slice_grad_gradient(
-    scope: Scope, inputs: StridedSliceGrad.Inputs, grad: Operand
+    scope: Scope, inputs: StridedSliceGrad.Inputs[T, Index], grad: Operand[T]
 ) -> Gradients:
     return {"dy": _read(scope, inputs, grad)}
 
 
 @gradient(TensorStridedSliceUpdate)
 def strided_slice_update_gradient(
-    scope: Scope, inputs: TensorStridedSliceUpdate.Inputs, grad: Operand
+    scope: Scope, inputs: TensorStridedSliceUpdate.Inputs[T, Index], grad: Operand[T]
 ) -> Gradients:
     bounds, value = (inputs.begin, inputs.end, inputs.strides), inputs.value
     written = _read(scope, inputs, grad)

@@ -10,13 +10,15 @@ from opwright.extend import OpBacked, wanted_inputs
 from opwright_ops.array import BroadcastGradientArgs, Reshape, Shape, Squeeze
 from opwright_ops.math import Sum
 
+from opwright_kernels.gradients.common.dtypes import T
+
 
 def unbroadcast(
     scope: Scope,
-    grad: Operand[Any],
+    grad: Operand[T],
     x: Operand[Any],
     others: Sequence[Operand[Any]] | None = None,
-) -> Operand[Any]:
+) -> Operand[T]:
     """Sum `grad` down to the shape of `x`. It adds no op if static shapes show that none is needed.
 
     Args:
@@ -39,7 +41,7 @@ def unbroadcast(
 
 
 def broadcast_gradients(
-    scope: Scope, inputs: OpBacked, **partials: Callable[[], Operand[Any]]
+    scope: Scope, inputs: OpBacked, **partials: Callable[[], Operand[T]]
 ) -> Gradients:
     """The gradients of an op that broadcasts all its inputs together.
 

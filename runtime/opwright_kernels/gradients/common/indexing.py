@@ -12,6 +12,7 @@ from opwright_ops.array import Reshape, Shape
 from opwright_ops.math import Sum
 
 from opwright_kernels.array.subscripts import subscript
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import constant_value, converted, shape_of
 
 
@@ -20,13 +21,13 @@ def as_index(scope: Scope, indices: Operand[Any]) -> Operand[Any]:
     return indices if indices.dtype is np.int64 else converted(scope, indices, np.int32)
 
 
-def reshaped_like(scope: Scope, x: Operand[Any], like: Operand[Any]) -> Operand[Any]:
+def reshaped_like(scope: Scope, x: Operand[T], like: Operand[Any]) -> Operand[T]:
     if is_known(x.shape) and x.shape == like.shape:
         return x
     return Reshape.create(scope, x, shape_of(scope, like))
 
 
-def sum_of_all(scope: Scope, x: Operand[Any]) -> Operand[Any]:
+def sum_of_all(scope: Scope, x: Operand[T]) -> Operand[T]:
     return Sum.create(scope, Reshape.create(scope, x, [-1]), 0)
 
 
@@ -36,7 +37,7 @@ def numbered(scope: Scope, shape: Operand[np.int32]) -> Operand[np.int32]:
     return ops.array.reshape(ops.math.range(0, ops.math.prod(shape, 0), 1), shape)
 
 
-def masked(scope: Scope, keep: Operand[np.bool_], x: Operand[Any]) -> Operand[Any]:
+def masked(scope: Scope, keep: Operand[np.bool_], x: Operand[T]) -> Operand[T]:
     """`x` with zeros for the slices where `keep`, whose shape its own starts with, is false."""
     ops = Ops.create(scope)
     if x.shape is None or keep.shape is None or len(keep.shape) < len(x.shape):
@@ -48,12 +49,12 @@ def masked(scope: Scope, keep: Operand[np.bool_], x: Operand[Any]) -> Operand[An
 
 def ungathered(
     scope: Scope,
-    grad: Operand[Any],
+    grad: Operand[T],
     shape: Operand[np.int32],
     indices: Operand[Any],
     axis: Operand[Any] | int = 0,
     batch_dims: int = 0,
-) -> Operand[Any]:
+) -> Operand[T]:
     """The gradient of a tensor of this shape, given that of what GatherV2 picked from it."""
     ops = Ops.create(scope)
     indices = as_index(scope, indices)
@@ -82,8 +83,8 @@ def ungathered(
 
 
 def kept_gradient(
-    scope: Scope, grad: Operand[Any], indices: Operand[Any], policy: str = ""
-) -> Operand[Any]:
+    scope: Scope, grad: Operand[T], indices: Operand[Any], policy: str = ""
+) -> Operand[T]:
     """The gradient of the tensor in which TensorScatterUpdate overwrote these indices."""
     ops = Ops.create(scope)
     zeros = ops.array.zeros_like(ops.array.gather_nd(grad, indices, bad_indices_policy=policy))
@@ -91,8 +92,8 @@ def kept_gradient(
 
 
 def written_gradient(
-    scope: Scope, grad: Operand[Any], indices: Operand[Any], policy: str = ""
-) -> Operand[Any]:
+    scope: Scope, grad: Operand[T], indices: Operand[Any], policy: str = ""
+) -> Operand[T]:
     """The gradient of the updates that TensorScatterUpdate wrote. Overwritten ones get none."""
     ops = Ops.create(scope)
     index_shape = shape_of(scope, indices)

@@ -11,6 +11,8 @@ from opwright.shapes import is_known
 from opwright_ops.array import Shape
 from opwright_ops.math import Cast, Conj, DivNoNan
 
+from opwright_kernels.gradients.common.dtypes import T
+
 
 def constant_value(x: Operand[Any]) -> Array | None:
     """The value of a small operand, if it follows from constants and static shapes."""
@@ -26,9 +28,10 @@ def is_complex(x: Operand[Any]) -> bool:
     return dtype_kind(x.dtype) == "complex"
 
 
-def conjugate(scope: Scope, x: Operand[Any]) -> Operand[Any]:
+def conjugate(scope: Scope, x: Operand[T]) -> Operand[T]:
     """The complex conjugate. A gradient is multiplied by that of the derivative."""
-    return Conj.create(scope, x) if is_complex(x) else x
+    unknown: Operand[Any] = x
+    return Conj.create(scope, unknown) if is_complex(x) else x
 
 
 def converted(scope: Scope, x: Operand[Any], dtype: DType) -> Operand[Any]:
@@ -40,7 +43,7 @@ def for_counting(scope: Scope, x: Operand[Any], grad: Operand[Any]) -> Operand[A
     return converted(scope, x, np.float32 if grad.dtype is np.float16 else grad.dtype)
 
 
-def shared(scope: Scope, grad: Operand[Any], counts: Operand[Any]) -> Operand[Any]:
+def shared(scope: Scope, grad: Operand[T], counts: Operand[Any]) -> Operand[T]:
     """`grad / counts`, or zero where there is nothing to share among."""
     wide = [for_counting(scope, each, grad) for each in (grad, counts)]
     return converted(scope, DivNoNan.create(scope, wide[0], wide[1]), grad.dtype)

@@ -19,6 +19,7 @@ from opwright_ops.control import (
     StatelessIf,
 )
 
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.control.backward import (
     Backward,
     callee,
@@ -42,7 +43,7 @@ def call_gradient(scope: Scope, inputs: PartitionedCall.Inputs, grads: Grads) ->
 
 
 @gradient(If, StatelessIf)
-def if_gradient(scope: Scope, inputs: If.Inputs, grads: Grads) -> Gradients:
+def if_gradient(scope: Scope, inputs: If.Inputs[T], grads: Grads) -> Gradients:
     def add(scope: Scope, functions: Sequence[Function], arguments: Operands) -> Operation:
         return add_if(scope, inputs.cond, functions, arguments)
 

@@ -7,9 +7,11 @@ from typing import Any
 from opwright import GradientError, Gradients, Operand, Scope, gradient
 from opwright_ops.control import OptionalFromValue, OptionalGetValue, Print
 
+from opwright_kernels.gradients.common.dtypes import T
+
 
 @gradient(Print)
-def print_gradient(scope: Scope, inputs: Print.Inputs, grad: Operand) -> Gradients:
+def print_gradient(scope: Scope, inputs: Print.Inputs[T], grad: Operand[T]) -> Gradients:
     return {"input": grad}
 
 

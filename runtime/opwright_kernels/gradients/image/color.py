@@ -10,12 +10,13 @@ from opwright import Gradients, Operand, Scope, composite, gradient
 from opwright_ops import Ops
 from opwright_ops.image import AdjustContrastv2, AdjustHue, AdjustSaturation, HSVToRGB, RGBToHSV
 
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.indexing import sum_of_all
 from opwright_kernels.gradients.common.operands import converted
 
 
 @composite(RGBToHSV)
-def rgb_to_hsv(scope: Scope, images: Operand) -> Operand:
+def rgb_to_hsv(scope: Scope, images: Operand[T]) -> Operand[T]:
     ops = Ops.create(scope)
     red, green, blue = ops.array.unpack(images, 3, axis=-1)
     value = ops.math.max(images, -1)
@@ -27,7 +28,7 @@ def rgb_to_hsv(scope: Scope, images: Operand) -> Operand:
 
 
 @composite(HSVToRGB)
-def hsv_to_rgb(scope: Scope, images: Operand) -> Operand:
+def hsv_to_rgb(scope: Scope, images: Operand[T]) -> Operand[T]:
     ops = Ops.create(scope)
     hue, saturation, value = ops.array.split(-1, images, 3)
     shortfalls = abs(hue * 6 - [3, 2, 4]) * [-1, 1, 1] + [2, -1, -1]
@@ -35,10 +36,10 @@ def hsv_to_rgb(scope: Scope, images: Operand) -> Operand:
 
 
 @composite(AdjustHue)
-def adjust_hue(scope: Scope, images: Operand, delta: Operand) -> Operand:
+def adjust_hue(scope: Scope, images: Operand[T], delta: Operand[T]) -> Operand[T]:
     ops = Ops.create(scope)
 
-    def turned(rgb: Operand) -> Operand:
+    def turned(rgb: Operand[np.float64]) -> Operand[np.float64]:
         hue, saturation, value = ops.array.unpack(ops.image.rgb_to_hsv(rgb), 3, axis=-1)
         new_hue = _wrapped(scope, hue + converted(scope, delta, np.float64))
         return ops.image.hsv_to_rgb(ops.array.pack([new_hue, saturation, value], axis=-1))
@@ -56,7 +57,7 @@ def adjust_hue(scope: Scope, images: Operand, delta: Operand) -> Operand:
 
 
 @composite(AdjustSaturation)
-def adjust_saturation(scope: Scope, images: Operand, scale: Operand) -> Operand:
+def adjust_saturation(scope: Scope, images: Operand[T], scale: Operand[T]) -> Operand[T]:
     ops = Ops.create(scope)
     value = ops.math.max(images, -1, keep_dims=True)
     chroma = value - ops.math.min(images, -1, keep_dims=True)
@@ -65,7 +66,7 @@ def adjust_saturation(scope: Scope, images: Operand, scale: Operand) -> Operand:
     return value - (value - images) * ops.nn.relu(factor)
 
 
-def _wrapped(scope: Scope, turns: Operand) -> Operand:
+def _wrapped(scope: Scope, turns: Operand[T]) -> Operand[T]:
     return Ops.create(scope).math.floor_mod(turns, 1)
 
 

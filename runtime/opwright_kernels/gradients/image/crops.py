@@ -17,6 +17,7 @@ from opwright_ops.image import (
 )
 
 from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.indexing import numbered
 from opwright_kernels.gradients.common.operands import converted, shape_of
 
@@ -24,18 +25,20 @@ from opwright_kernels.gradients.common.operands import converted, shape_of
 def _boxes_gradient(
     scope: Scope,
     inputs: CropAndResize.Inputs | CropAndResizeGradImage.Inputs,
-    image: Operand,
-    crops_grad: Operand,
-) -> Operand:
+    image: Operand[T],
+    crops_grad: Operand[np.float32],
+) -> Operand[np.float32]:
     if inputs.method == "nearest":
         return ZerosLike.create(scope, inputs.boxes)
     return CropAndResizeGradBoxes.create(scope, crops_grad, image, inputs.boxes, inputs.box_ind)
 
 
 @gradient(CropAndResize)
-def crop_gradient(scope: Scope, inputs: CropAndResize.Inputs, grad: Operand) -> Gradients:
+def crop_gradient(
+    scope: Scope, inputs: CropAndResize.Inputs[T], grad: Operand[np.float32]
+) -> Gradients:
     image = inputs.image
-    found = {"boxes": _boxes_gradient(scope, inputs, image, grad)}
+    found: Gradients = {"boxes": _boxes_gradient(scope, inputs, image, grad)}
     if wanted_inputs()[0]:  # an image of integers can have none
         where = inputs.boxes, inputs.box_ind, shape_of(scope, image)
         found["image"] = CropAndResizeGradImage.create(
@@ -46,7 +49,7 @@ def crop_gradient(scope: Scope, inputs: CropAndResize.Inputs, grad: Operand) -> 
 
 @gradient(CropAndResizeGradImage)
 def grad_image_gradient(
-    scope: Scope, inputs: CropAndResizeGradImage.Inputs, grad: Operand
+    scope: Scope, inputs: CropAndResizeGradImage.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     where = inputs.boxes, inputs.box_ind, shape_of(scope, inputs.grads)[1:3]
     return {
@@ -62,7 +65,9 @@ class _Tap(NamedTuple):
     weight: Operand
 
 
-def _taps(scope: Scope, ends: Operand, size: Operand, points: Operand) -> tuple[_Tap, _Tap]:
+def _taps(
+    scope: Scope, ends: Operand[np.float32], size: Operand[np.int32], points: Operand[np.int32]
+) -> tuple[_Tap, _Tap]:
     ops = Ops.create(scope)
     last, gaps = (converted(scope, count - 1, np.float32) for count in (size, points))
     start, stop = ends[:, :1], ends[:, 1:]
@@ -79,8 +84,12 @@ def _taps(scope: Scope, ends: Operand, size: Operand, points: Operand) -> tuple[
 
 @composite(CropAndResizeGradBoxes)
 def grad_boxes(
-    scope: Scope, grads: Operand, image: Operand, boxes: Operand, box_ind: Operand
-) -> Operand:
+    scope: Scope,
+    grads: Operand[np.float32],
+    image: Operand[T],
+    boxes: Operand[np.float32],
+    box_ind: Operand[np.int32],
+) -> Operand[np.float32]:
     """Used only for second derivatives: the crop is rebuilt from ops, and differentiated."""
     ops = Ops.create(scope)
     batch, height, width, channels = ops.array.unpack(shape_of(scope, image), 4)
@@ -97,7 +106,9 @@ def grad_boxes(
 
 
 @gradient(ExtractImagePatches)
-def patches_gradient(scope: Scope, inputs: ExtractImagePatches.Inputs, grad: Operand) -> Gradients:
+def patches_gradient(
+    scope: Scope, inputs: ExtractImagePatches.Inputs[T], grad: Operand[T]
+) -> Gradients:
     ops, shape = Ops.create(scope), shape_of(scope, inputs.images)
     batch, height, width, channels = ops.array.unpack(shape, 4)
     # Patches of pixels numbered from 1 show where each came from. Padding becomes -1: no segment.

@@ -16,20 +16,25 @@ from opwright_ops.image import (
 )
 
 from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
-def _size_of(scope: Scope, images: Operand) -> Operand:
+def _size_of(scope: Scope, images: Operand[T]) -> Operand[np.int32]:
     return shape_of(scope, images)[1:3]
 
 
 @gradient(ResizeBilinear)
-def bilinear_gradient(scope: Scope, inputs: ResizeBilinear.Inputs, grad: Operand) -> Gradients:
+def bilinear_gradient(
+    scope: Scope, inputs: ResizeBilinear.Inputs[T], grad: Operand[np.float32]
+) -> Gradients:
     return {"images": ResizeBilinearGrad.create(scope, grad, inputs.images, **given_attrs(inputs))}
 
 
 @gradient(ResizeBicubic)
-def bicubic_gradient(scope: Scope, inputs: ResizeBicubic.Inputs, grad: Operand) -> Gradients:
+def bicubic_gradient(
+    scope: Scope, inputs: ResizeBicubic.Inputs[T], grad: Operand[np.float32]
+) -> Gradients:
     dtype = inputs.images.dtype
     images = inputs.images if dtype is np.float64 else converted(scope, inputs.images, np.float32)
     wide = ResizeBicubicGrad.create(scope, grad, images, **given_attrs(inputs))
@@ -38,7 +43,9 @@ def bicubic_gradient(scope: Scope, inputs: ResizeBicubic.Inputs, grad: Operand) 
 
 @gradient(ResizeBilinearGrad, ResizeBicubicGrad)
 def resize_grad_gradient(
-    scope: Scope, inputs: ResizeBilinearGrad.Inputs | ResizeBicubicGrad.Inputs, grad: Operand
+    scope: Scope,
+    inputs: ResizeBilinearGrad.Inputs[T] | ResizeBicubicGrad.Inputs[T],
+    grad: Operand[T],
 ) -> Gradients:
     resize = ResizeBilinear if isinstance(inputs, ResizeBilinearGrad.Inputs) else ResizeBicubic
     size = _size_of(scope, inputs.grads)
@@ -47,7 +54,7 @@ def resize_grad_gradient(
 
 @gradient(ResizeNearestNeighbor)
 def nearest_gradient(
-    scope: Scope, inputs: ResizeNearestNeighbor.Inputs, grad: Operand
+    scope: Scope, inputs: ResizeNearestNeighbor.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     size = _size_of(scope, inputs.images)
     return {"images": ResizeNearestNeighborGrad.create(scope, grad, size, **given_attrs(inputs))}
@@ -55,14 +62,16 @@ def nearest_gradient(
 
 @gradient(ResizeNearestNeighborGrad)
 def nearest_grad_gradient(
-    scope: Scope, inputs: ResizeNearestNeighborGrad.Inputs, grad: Operand
+    scope: Scope, inputs: ResizeNearestNeighborGrad.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     size = _size_of(scope, inputs.grads)
     return {"grads": ResizeNearestNeighbor.create(scope, grad, size, **given_attrs(inputs))}
 
 
 @gradient(ResizeArea)
-def area_gradient(scope: Scope, inputs: ResizeArea.Inputs, grad: Operand) -> Gradients:
+def area_gradient(
+    scope: Scope, inputs: ResizeArea.Inputs[T], grad: Operand[np.float32]
+) -> Gradients:
     ops, old_size = Ops.create(scope), _size_of(scope, inputs.images)
     for axis, equation in enumerate(["nyxc,yh->nhxc", "nhxc,xw->nhwc"]):
         # There is no gradient op, but resizing the identity matrix gives an axis's weights.

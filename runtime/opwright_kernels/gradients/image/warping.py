@@ -8,11 +8,14 @@ from opwright_ops import Ops
 from opwright_ops.image import ImageProjectiveTransformV3, ScaleAndTranslate, ScaleAndTranslateGrad
 
 from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
 @gradient(ScaleAndTranslate)
-def scale_gradient(scope: Scope, inputs: ScaleAndTranslate.Inputs, grad: Operand) -> Gradients:
+def scale_gradient(
+    scope: Scope, inputs: ScaleAndTranslate.Inputs[T], grad: Operand[np.float32]
+) -> Gradients:
     images = converted(scope, inputs.images, np.float32)
     wide = ScaleAndTranslateGrad.create(
         scope, grad, images, inputs.scale, inputs.translation, **given_attrs(inputs)
@@ -22,7 +25,7 @@ def scale_gradient(scope: Scope, inputs: ScaleAndTranslate.Inputs, grad: Operand
 
 @gradient(ScaleAndTranslateGrad)
 def scale_grad_gradient(
-    scope: Scope, inputs: ScaleAndTranslateGrad.Inputs, grad: Operand
+    scope: Scope, inputs: ScaleAndTranslateGrad.Inputs, grad: Operand[np.float32]
 ) -> Gradients:
     size = shape_of(scope, inputs.grads)[1:3]
     scaled = ScaleAndTranslate.create(
@@ -33,7 +36,7 @@ def scale_grad_gradient(
 
 @gradient(ImageProjectiveTransformV3)
 def warp_gradient(
-    scope: Scope, inputs: ImageProjectiveTransformV3.Inputs, grad: Operand
+    scope: Scope, inputs: ImageProjectiveTransformV3.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     ops, size = Ops.create(scope), shape_of(scope, inputs.images)[1:3]
     matrices = ops.array.reshape(

@@ -20,6 +20,7 @@ from opwright_ops.legacy import (
     TensorArrayWriteV3,
 )
 
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.indexing import reshaped_like
 
 
@@ -29,13 +30,15 @@ def _second_array(scope: Scope, handle: Operand[Any], flow: Operand[np.float32])
 
 
 @gradient(TensorArrayReadV3)
-def read_gradient(scope: Scope, inputs: TensorArrayReadV3.Inputs, grad: Operand) -> Gradients:
+def read_gradient(scope: Scope, inputs: TensorArrayReadV3.Inputs[T], grad: Operand[T]) -> Gradients:
     array = _second_array(scope, inputs.handle, inputs.flow_in)
     return {"flow_in": TensorArrayWriteV3.create(scope, array, inputs.index, grad, inputs.flow_in)}
 
 
 @gradient(TensorArrayGatherV3)
-def gather_gradient(scope: Scope, inputs: TensorArrayGatherV3.Inputs, grad: Operand) -> Gradients:
+def gather_gradient(
+    scope: Scope, inputs: TensorArrayGatherV3.Inputs[T], grad: Operand[T]
+) -> Gradients:
     array = _second_array(scope, inputs.handle, inputs.flow_in)
     flow = TensorArrayScatterV3.create(scope, array, inputs.indices, grad, inputs.flow_in)
     return {"flow_in": flow}
@@ -43,7 +46,7 @@ def gather_gradient(scope: Scope, inputs: TensorArrayGatherV3.Inputs, grad: Oper
 
 @gradient(TensorArrayConcatV3)
 def concat_gradient(
-    scope: Scope, inputs: TensorArrayConcatV3.Inputs, grad: Operand, _: None
+    scope: Scope, inputs: TensorArrayConcatV3.Inputs[T], grad: Operand[T], _: None
 ) -> Gradients:
     array = _second_array(scope, inputs.handle, inputs.flow_in)
     flow = TensorArraySplitV3.create(scope, array, grad, inputs.outputs[1], inputs.flow_in)
@@ -51,15 +54,19 @@ def concat_gradient(
 
 
 @gradient(TensorArrayWriteV3)
-def write_gradient(scope: Scope, inputs: TensorArrayWriteV3.Inputs, flow: Operand) -> Gradients:
-    array = _second_array(scope, inputs.handle, inputs.outputs[0])
+def write_gradient(
+    scope: Scope, inputs: TensorArrayWriteV3.Inputs[T], flow: Operand[np.float32]
+) -> Gradients:
+    array = _second_array(scope, inputs.handle, inputs.wrapper)
     grad = TensorArrayReadV3.create(scope, array, inputs.index, flow, inputs.T)
     return {"value": grad, "flow_in": flow}
 
 
 @gradient(TensorArrayScatterV3)
-def scatter_gradient(scope: Scope, inputs: TensorArrayScatterV3.Inputs, flow: Operand) -> Gradients:
-    array, shape = _second_array(scope, inputs.handle, inputs.outputs[0]), inputs.value.shape
+def scatter_gradient(
+    scope: Scope, inputs: TensorArrayScatterV3.Inputs[T], flow: Operand[np.float32]
+) -> Gradients:
+    array, shape = _second_array(scope, inputs.handle, inputs.wrapper), inputs.value.shape
     grad = TensorArrayGatherV3.create(
         scope, array, inputs.indices, flow, inputs.T, element_shape=shape and shape[1:]
     )
@@ -67,7 +74,9 @@ def scatter_gradient(scope: Scope, inputs: TensorArrayScatterV3.Inputs, flow: Op
 
 
 @gradient(TensorArraySplitV3)
-def split_gradient(scope: Scope, inputs: TensorArraySplitV3.Inputs, flow: Operand) -> Gradients:
-    array = _second_array(scope, inputs.handle, inputs.outputs[0])
+def split_gradient(
+    scope: Scope, inputs: TensorArraySplitV3.Inputs[T], flow: Operand[np.float32]
+) -> Gradients:
+    array = _second_array(scope, inputs.handle, inputs.wrapper)
     grad = TensorArrayConcatV3.create(scope, array, flow, inputs.T).value
     return {"value": reshaped_like(scope, grad, inputs.value), "flow_in": flow}

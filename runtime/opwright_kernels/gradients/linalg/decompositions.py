@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from opwright import Gradients, Scope, gradient, is_zero
+import numpy as np
+from opwright import Gradients, Operand, Scope, gradient, is_zero
 from opwright.extend import add_n, ones_like, zeros_like
 from opwright_ops.array import ConcatV2, OneHot, Split
 from opwright_ops.linalg import (
@@ -19,9 +20,9 @@ from opwright_ops.linalg import (
 )
 from opwright_ops.math import DivNoNan, Minimum
 
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.operands import is_complex
 from opwright_kernels.gradients.linalg.matrices import (
-    Matrix,
     adjoint,
     adjoint_times,
     as_column,
@@ -37,7 +38,7 @@ from opwright_kernels.gradients.linalg.matrices import (
 
 
 @gradient(Cholesky)
-def cholesky_gradient(scope: Scope, inputs: Cholesky.Inputs, grad: Matrix) -> Gradients:
+def cholesky_gradient(scope: Scope, inputs: Cholesky.Inputs[T], grad: Operand[T]) -> Gradients:
     (factor,) = inputs.outputs
     middle = plus_adjoint(scope, lower_half(scope, adjoint_times(scope, factor, grad))) * 0.5
     half = MatrixTriangularSolve.create(scope, factor, middle, adjoint=True)
@@ -47,7 +48,7 @@ def cholesky_gradient(scope: Scope, inputs: Cholesky.Inputs, grad: Matrix) -> Gr
 
 
 @gradient(Lu)
-def lu_gradient(scope: Scope, inputs: Lu.Inputs, grad: Matrix, _: None) -> Gradients:
+def lu_gradient(scope: Scope, inputs: Lu.Inputs[T, Index], grad: Operand[T], _: None) -> Gradients:
     packed, order = inputs.outputs
     u, of_u = upper(scope, packed), upper(scope, grad)
     ones = ones_like(scope, MatrixDiagPart.create(scope, packed))
@@ -60,7 +61,9 @@ def lu_gradient(scope: Scope, inputs: Lu.Inputs, grad: Matrix, _: None) -> Gradi
     return {"input": adjoint_times(scope, permutation, over_adjoint(scope, left, u))}
 
 
-def _leading_columns(scope: Scope, q: Matrix, grad: Matrix, count: Matrix) -> tuple[Matrix, Matrix]:
+def _leading_columns(
+    scope: Scope, q: Operand[T], grad: Operand[T], count: Operand[np.int32]
+) -> tuple[Operand[T], Operand[T]]:
     """The first columns of a unitary matrix, and their gradient. The others turn with them."""
     leading, others = q[..., :count], q[..., count:]
     turn = others @ adjoint_times(scope, grad[..., count:], leading)
@@ -68,7 +71,9 @@ def _leading_columns(scope: Scope, q: Matrix, grad: Matrix, count: Matrix) -> tu
 
 
 @gradient(Qr)
-def qr_gradient(scope: Scope, inputs: Qr.Inputs, of_q: Matrix, of_r: Matrix) -> Gradients:
+def qr_gradient(
+    scope: Scope, inputs: Qr.Inputs[T], of_q: Operand[T], of_r: Operand[T]
+) -> Gradients:
     """After Liao, Liu, Wang and Xiang (2019). Columns past the square part are just `q @ r`."""
     a, (q, r) = inputs.input, inputs.outputs
     k = Minimum.create(scope, size(scope, a, -2), size(scope, a, -1))
@@ -81,14 +86,14 @@ def qr_gradient(scope: Scope, inputs: Qr.Inputs, of_q: Matrix, of_r: Matrix) -> 
     return {"input": ConcatV2.create(scope, [leading, q @ of_rest], -1)}
 
 
-def _over_gaps(scope: Scope, x: Matrix, values: Matrix) -> Matrix:
+def _over_gaps(scope: Scope, x: Operand[T], values: Operand[T]) -> Operand[T]:
     """`x[i, j] / (values[j] - values[i])`, or zero where the two are equal."""
     return DivNoNan.create(scope, x, as_row(scope, values) - as_column(scope, values))
 
 
 @gradient(SelfAdjointEigV2)
 def eigh_gradient(
-    scope: Scope, inputs: SelfAdjointEigV2.Inputs, of_e: Matrix, of_v: Matrix
+    scope: Scope, inputs: SelfAdjointEigV2.Inputs[T], of_e: Operand[T], of_v: Operand[T]
 ) -> Gradients:
     e, v = inputs.outputs if inputs.compute_v else SelfAdjointEigV2.create(scope, inputs.input)
     left = v * as_row(scope, of_e)
@@ -100,7 +105,7 @@ def eigh_gradient(
 
 @gradient(Svd)
 def svd_gradient(
-    scope: Scope, inputs: Svd.Inputs, of_s: Matrix, of_u: Matrix, of_v: Matrix
+    scope: Scope, inputs: Svd.Inputs[T], of_s: Operand[T], of_u: Operand[T], of_v: Operand[T]
 ) -> Gradients:
     """After Townsend (2016), with the term for complex matrices of Wan and Zhang (2019)."""
     s, u, v = inputs.outputs if inputs.compute_uv else Svd.create(scope, inputs.input)
@@ -124,7 +129,9 @@ def svd_gradient(
 
 
 @gradient(MatrixSquareRoot)
-def square_root_gradient(scope: Scope, inputs: MatrixSquareRoot.Inputs, grad: Matrix) -> Gradients:
+def square_root_gradient(
+    scope: Scope, inputs: MatrixSquareRoot.Inputs[T], grad: Operand[T]
+) -> Gradients:
     """A matrix function of `[[A, E], [0, A]]` has its derivative along `E` at the top right."""
     a = adjoint(scope, inputs.input)
     rows = [ConcatV2.create(scope, row, -1) for row in ([a, grad], [zeros_like(scope, a), a])]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from opwright import Gradients, Scope, gradient
+from opwright import Gradients, Operand, Scope, gradient
 from opwright.extend import zeros_like
 from opwright_ops import Ops
 from opwright_ops.linalg import (
@@ -15,28 +15,32 @@ from opwright_ops.linalg import (
     MatrixSetDiagV3,
 )
 
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.indexing import numbered, sum_of_all
 from opwright_kernels.gradients.common.operands import shape_of
-from opwright_kernels.gradients.linalg.matrices import Matrix
 
 
 @gradient(MatrixBandPart)
-def band_part_gradient(scope: Scope, inputs: MatrixBandPart.Inputs, grad: Matrix) -> Gradients:
+def band_part_gradient(
+    scope: Scope, inputs: MatrixBandPart.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     return {"input": MatrixBandPart.create(scope, grad, inputs.num_lower, inputs.num_upper)}
 
 
 @gradient(MatrixDiag)
-def diag_gradient(scope: Scope, inputs: MatrixDiag.Inputs, grad: Matrix) -> Gradients:
+def diag_gradient(scope: Scope, inputs: MatrixDiag.Inputs[T], grad: Operand[T]) -> Gradients:
     return {"diagonal": MatrixDiagPart.create(scope, grad)}
 
 
 @gradient(MatrixDiagPart)
-def diag_part_gradient(scope: Scope, inputs: MatrixDiagPart.Inputs, grad: Matrix) -> Gradients:
+def diag_part_gradient(
+    scope: Scope, inputs: MatrixDiagPart.Inputs[T], grad: Operand[T]
+) -> Gradients:
     return {"input": MatrixSetDiag.create(scope, zeros_like(scope, inputs.input), grad)}
 
 
 @gradient(MatrixSetDiag)
-def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs, grad: Matrix) -> Gradients:
+def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs[T], grad: Operand[T]) -> Gradients:
     return {
         "input": MatrixSetDiag.create(scope, grad, zeros_like(scope, inputs.diagonal)),
         "diagonal": MatrixDiagPart.create(scope, grad),
@@ -44,7 +48,7 @@ def set_diag_gradient(scope: Scope, inputs: MatrixSetDiag.Inputs, grad: Matrix) 
 
 
 @gradient(MatrixDiagV3)
-def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs, grad: Matrix) -> Gradients:
+def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs[T], grad: Operand[T]) -> Gradients:
     # The band may reach past the matrix that it gives, which the ops that read bands refuse. So
     # the elements are numbered, and the op itself shows where each one went.
     ops, shape = Ops.create(scope), shape_of(scope, inputs.diagonal)
@@ -58,7 +62,9 @@ def diag_v3_gradient(scope: Scope, inputs: MatrixDiagV3.Inputs, grad: Matrix) ->
 
 
 @gradient(MatrixDiagPartV3)
-def diag_part_v3_gradient(scope: Scope, inputs: MatrixDiagPartV3.Inputs, grad: Matrix) -> Gradients:
+def diag_part_v3_gradient(
+    scope: Scope, inputs: MatrixDiagPartV3.Inputs[T], grad: Operand[T]
+) -> Gradients:
     k, align, zeros = inputs.k, inputs.align, zeros_like(scope, inputs.input)
     is_padding = MatrixDiagPartV3.create(scope, zeros, k, 1, align=align)
     return {
@@ -68,7 +74,9 @@ def diag_part_v3_gradient(scope: Scope, inputs: MatrixDiagPartV3.Inputs, grad: M
 
 
 @gradient(MatrixSetDiagV3)
-def set_diag_v3_gradient(scope: Scope, inputs: MatrixSetDiagV3.Inputs, grad: Matrix) -> Gradients:
+def set_diag_v3_gradient(
+    scope: Scope, inputs: MatrixSetDiagV3.Inputs[T], grad: Operand[T]
+) -> Gradients:
     k, align, zeros = inputs.k, inputs.align, zeros_like(scope, inputs.diagonal)
     return {
         "input": MatrixSetDiagV3.create(scope, grad, zeros, k, align=align),

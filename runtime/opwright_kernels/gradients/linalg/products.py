@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from string import ascii_uppercase
 
-from opwright import Gradients, Scope, gradient
+from opwright import Gradients, Operand, Scope, gradient
 from opwright.extend import wanted_inputs
 from opwright_ops.linalg import BatchMatMul, BatchMatMulV2, BatchMatMulV3, Cross, Einsum, MatMul
 
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import conjugate, converted
 from opwright_kernels.gradients.linalg.matrices import Matrix
 
 
 @gradient(MatMul)
-def mat_mul_gradient(scope: Scope, inputs: MatMul.Inputs, grad: Matrix) -> Gradients:
+def mat_mul_gradient(scope: Scope, inputs: MatMul.Inputs[T], grad: Operand[T]) -> Gradients:
     flip_a, flip_b = inputs.transpose_a, inputs.transpose_b
     wants_a, wants_b = wanted_inputs()
-    found = {}
+    found: Gradients = {}
     if wants_a:
         b = conjugate(scope, inputs.b)
         found["a"] = (
@@ -36,11 +37,13 @@ def mat_mul_gradient(scope: Scope, inputs: MatMul.Inputs, grad: Matrix) -> Gradi
 
 
 @gradient(BatchMatMul, BatchMatMulV2, BatchMatMulV3)
-def batch_mat_mul_gradient(scope: Scope, inputs: BatchMatMul.Inputs, grad: Matrix) -> Gradients:
+def batch_mat_mul_gradient(
+    scope: Scope, inputs: BatchMatMul.Inputs[T], grad: Operand[T]
+) -> Gradients:
     x, y = converted(scope, inputs.x, grad.dtype), converted(scope, inputs.y, grad.dtype)
     adj_x, adj_y = inputs.adj_x, inputs.adj_y
     wants_x, wants_y = wanted_inputs()
-    found: dict[str, Matrix] = {}
+    found: Gradients = {}
     if wants_x:
         full = (
             BatchMatMulV2.create(scope, y, grad, adj_x=adj_y, adj_y=True)
@@ -66,11 +69,13 @@ def batch_mat_mul_gradient(scope: Scope, inputs: BatchMatMul.Inputs, grad: Matri
     return found
 
 
-def unbroadcast_batch(scope: Scope, grad: Matrix, x: Matrix, other: Matrix) -> Matrix:
+def unbroadcast_batch(
+    scope: Scope, grad: Operand[T], x: Operand[T], other: Operand[T]
+) -> Operand[T]:
     """Sum `grad` over the axes along which the stack `x` was stretched to match `other`."""
     return grad if len(other.shape or ()) == 2 else unbroadcast(scope, grad, x)
 
 
 @gradient(Cross)
-def cross_gradient(scope: Scope, inputs: Cross.Inputs, grad: Matrix) -> Gradients:
+def cross_gradient(scope: Scope, inputs: Cross.Inputs[T], grad: Operand[T]) -> Gradients:
     return {"a": Cross.create(scope, inputs.b, grad), "b": Cross.create(scope, grad, inputs.a)}

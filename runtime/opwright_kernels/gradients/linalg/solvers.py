@@ -21,6 +21,7 @@ from opwright_ops.linalg import (
 )
 from opwright_ops.math import Equal, EuclideanNorm, SelectV2, Sum
 
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.indexing import sum_of_all
 from opwright_kernels.gradients.common.operands import conjugate, converted, is_complex
 from opwright_kernels.gradients.linalg.matrices import (
@@ -37,23 +38,25 @@ from opwright_kernels.gradients.linalg.matrices import (
 from opwright_kernels.gradients.linalg.products import unbroadcast_batch
 
 
-def _scaled_inverse(scope: Scope, scale: Matrix, x: Matrix) -> Matrix:
+def _scaled_inverse(scope: Scope, scale: Operand[T], x: Operand[T]) -> Operand[T]:
     # Not `adjoint=True`: factoring `x` itself makes a tiny pivot cancel against its determinant's.
     inverse = adjoint(scope, MatrixInverse.create(scope, x))
     return as_column(scope, as_column(scope, scale)) * inverse
 
 
-def _shifted(scope: Scope, matrix: Matrix, shift: Matrix) -> Matrix:
+def _shifted(scope: Scope, matrix: Operand[T], shift: Operand[T]) -> Operand[T]:
     return MatrixSetDiag.create(scope, matrix, MatrixDiagPart.create(scope, matrix) + shift)
 
 
 @gradient(MatrixDeterminant)
-def determinant_gradient(scope: Scope, inputs: MatrixDeterminant.Inputs, grad: Matrix) -> Gradients:
+def determinant_gradient(
+    scope: Scope, inputs: MatrixDeterminant.Inputs[T], grad: Operand[T]
+) -> Gradients:
     """The cofactors. A singular matrix has them too, so it is moved by a rounding error first."""
     limits = np.finfo(grad.dtype)
     norm = StopGradient.create(scope, EuclideanNorm.create(scope, inputs.input, [-2, -1]))
     nudge = norm * float(4 * limits.eps) + float(limits.tiny)
-    shift = SelectV2.create(scope, Equal.create(scope, inputs.outputs[0], 0), nudge, 0)
+    shift = SelectV2.create(scope, Equal.create(scope, inputs.wrapper, 0), nudge, 0)
     x = _shifted(scope, inputs.input, as_column(scope, shift))
     determinant = MatrixDeterminant.create(scope, x)
     return {"input": _scaled_inverse(scope, grad * conjugate(scope, determinant), x)}
@@ -61,7 +64,7 @@ def determinant_gradient(scope: Scope, inputs: MatrixDeterminant.Inputs, grad: M
 
 @gradient(LogMatrixDeterminant)
 def log_determinant_gradient(
-    scope: Scope, inputs: LogMatrixDeterminant.Inputs, of_sign: Matrix, of_log: Matrix
+    scope: Scope, inputs: LogMatrixDeterminant.Inputs[T], of_sign: Operand[T], of_log: Operand[T]
 ) -> Gradients:
     scale = real_part(scope, of_log)
     if is_complex(of_sign):
@@ -71,32 +74,34 @@ def log_determinant_gradient(
 
 
 @gradient(MatrixInverse)
-def inverse_gradient(scope: Scope, inputs: MatrixInverse.Inputs, grad: Matrix) -> Gradients:
+def inverse_gradient(scope: Scope, inputs: MatrixInverse.Inputs[T], grad: Operand[T]) -> Gradients:
     (inverse,) = inputs.outputs
     found = -adjoint_times(scope, inverse, times_adjoint(scope, grad, inverse))
     return {"input": adjoint(scope, found) if inputs.adjoint else found}
 
 
-def _of_matrix(scope: Scope, of_rhs: Matrix, solution: Matrix, is_adjoint: bool) -> Matrix:
+def _of_matrix(
+    scope: Scope, of_rhs: Operand[T], solution: Operand[T], is_adjoint: bool
+) -> Operand[T]:
     left, right = (solution, of_rhs) if is_adjoint else (of_rhs, solution)
     return times_adjoint(scope, -left, right)
 
 
 @gradient(MatrixSolve)
-def solve_gradient(scope: Scope, inputs: MatrixSolve.Inputs, grad: Matrix) -> Gradients:
+def solve_gradient(scope: Scope, inputs: MatrixSolve.Inputs[T], grad: Operand[T]) -> Gradients:
     of_rhs = MatrixSolve.create(scope, inputs.matrix, grad, adjoint=not inputs.adjoint)
-    return {"matrix": _of_matrix(scope, of_rhs, inputs.outputs[0], inputs.adjoint), "rhs": of_rhs}
+    return {"matrix": _of_matrix(scope, of_rhs, inputs.wrapper, inputs.adjoint), "rhs": of_rhs}
 
 
 @gradient(MatrixTriangularSolve)
 def triangular_solve_gradient(
-    scope: Scope, inputs: MatrixTriangularSolve.Inputs, grad: Matrix
+    scope: Scope, inputs: MatrixTriangularSolve.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     matrix, rhs = inputs.matrix, inputs.rhs
     of_rhs = MatrixTriangularSolve.create(
         scope, matrix, grad, lower=inputs.lower, adjoint=not inputs.adjoint
     )
-    full = _of_matrix(scope, of_rhs, inputs.outputs[0], inputs.adjoint)
+    full = _of_matrix(scope, of_rhs, inputs.wrapper, inputs.adjoint)
     triangle = lower if inputs.lower else upper
     return {
         "matrix": triangle(scope, unbroadcast_batch(scope, full, matrix, rhs)),
@@ -105,7 +110,9 @@ def triangular_solve_gradient(
 
 
 @gradient(MatrixSolveLs)
-def least_squares_gradient(scope: Scope, inputs: MatrixSolveLs.Inputs, grad: Matrix) -> Gradients:
+def least_squares_gradient(
+    scope: Scope, inputs: MatrixSolveLs.Inputs[T], grad: Operand[T]
+) -> Gradients:
     """After Golub and Pereyra (1973), who differentiate the pseudo-inverse at constant rank."""
     a, b, weight, (x,) = inputs.matrix, inputs.rhs, inputs.l2_regularizer, inputs.outputs
     a_h = adjoint(scope, a)
@@ -141,7 +148,7 @@ def least_squares_gradient(scope: Scope, inputs: MatrixSolveLs.Inputs, grad: Mat
 
 @gradient(TridiagonalSolve)
 def tridiagonal_solve_gradient(
-    scope: Scope, inputs: TridiagonalSolve.Inputs, grad: Matrix
+    scope: Scope, inputs: TridiagonalSolve.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     above, main, below = Unpack.create(scope, conjugate(scope, inputs.diagonals), 3, axis=-2)
     transposed = [_next(scope, below, -1), main, _previous(scope, above, -1)]
@@ -152,7 +159,7 @@ def tridiagonal_solve_gradient(
         partial_pivoting=inputs.partial_pivoting,
         perturb_singular=inputs.perturb_singular,
     )
-    x = -conjugate(scope, inputs.outputs[0])
+    x = -conjugate(scope, inputs.wrapper)
     neighbours = [_next(scope, x, -2), x, _previous(scope, x, -2)]
     rows = [Sum.create(scope, of_rhs * neighbour, -1) for neighbour in neighbours]
     return {"diagonals": Pack.create(scope, rows, axis=-2), "rhs": of_rhs}
@@ -162,12 +169,12 @@ def _along(x: Operand[Any], axis: int, part: slice) -> Operand[Any]:
     return x[(..., part, *[slice(None)] * (-1 - axis))]
 
 
-def _next(scope: Scope, x: Matrix, axis: int) -> Matrix:
+def _next(scope: Scope, x: Operand[T], axis: int) -> Operand[T]:
     """At each place along `axis`, the value at the next one, or zero."""
     zero = zeros_like(scope, _along(x, axis, slice(1)))
     return ConcatV2.create(scope, [_along(x, axis, slice(1, None)), zero], axis)
 
 
-def _previous(scope: Scope, x: Matrix, axis: int) -> Matrix:
+def _previous(scope: Scope, x: Operand[T], axis: int) -> Operand[T]:
     zero = zeros_like(scope, _along(x, axis, slice(1)))
     return ConcatV2.create(scope, [zero, _along(x, axis, slice(-1))], axis)

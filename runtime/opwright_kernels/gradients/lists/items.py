@@ -5,25 +5,27 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from opwright import Gradients, Operand, Scope, gradient
+from opwright import Gradients, Operand, Scope, Variant, gradient
 from opwright.shapes import is_known
 from opwright_ops import Ops, lists
 
+from opwright_kernels.gradients.common.dtypes import Index, T
 
-def _shape(ops: Ops, x: Operand, skip: int = 0) -> Any:
+
+def _shape(ops: Ops, x: Operand[T], skip: int = 0) -> Any:
     """The shape of `x` without its first `skip` sizes. A static one does not need `x` computed."""
     if is_known(x.shape):
         return np.array(x.shape[skip:], np.int32)
     return ops.array.shape(x)[skip:] if skip else ops.array.shape(x)
 
 
-def _element_shape(ops: Ops, items: Operand) -> Operand[np.int32]:
+def _element_shape(ops: Ops, items: Operand[Variant]) -> Operand[np.int32]:
     return ops.lists.tensor_list_element_shape(items, np.int32)
 
 
 @gradient(lists.TensorListPushBack)
 def push_gradient(
-    scope: Scope, inputs: lists.TensorListPushBack.Inputs, grad: Operand
+    scope: Scope, inputs: lists.TensorListPushBack.Inputs[T], grad: Operand
 ) -> Gradients:
     ops = Ops.create(scope)
     popped = ops.lists.tensor_list_pop_back(grad, _shape(ops, inputs.tensor), inputs.element_dtype)
@@ -32,7 +34,7 @@ def push_gradient(
 
 @gradient(lists.TensorListPopBack)
 def pop_gradient(
-    scope: Scope, inputs: lists.TensorListPopBack.Inputs, rest: Operand, last: Operand | None
+    scope: Scope, inputs: lists.TensorListPopBack.Inputs[T], rest: Operand, last: Operand[T] | None
 ) -> Gradients:
     ops = Ops.create(scope)
     item = ops.array.zeros_like(inputs.outputs[1]) if last is None else last
@@ -40,7 +42,9 @@ def pop_gradient(
 
 
 @gradient(lists.TensorListStack)
-def stack_gradient(scope: Scope, inputs: lists.TensorListStack.Inputs, grad: Operand) -> Gradients:
+def stack_gradient(
+    scope: Scope, inputs: lists.TensorListStack.Inputs[T], grad: Operand[T]
+) -> Gradients:
     ops = Ops.create(scope)
     shape = _element_shape(ops, inputs.input_handle)
     return {"input_handle": ops.lists.tensor_list_from_tensor(grad, shape)}
@@ -48,7 +52,7 @@ def stack_gradient(scope: Scope, inputs: lists.TensorListStack.Inputs, grad: Ope
 
 @gradient(lists.TensorListFromTensor)
 def from_tensor_gradient(
-    scope: Scope, inputs: lists.TensorListFromTensor.Inputs, grad: Operand
+    scope: Scope, inputs: lists.TensorListFromTensor.Inputs[T, Index], grad: Operand
 ) -> Gradients:
     ops, tensor = Ops.create(scope), inputs.tensor
     length = tensor.shape[0] if tensor.shape else None
@@ -59,7 +63,9 @@ def from_tensor_gradient(
 
 
 @gradient(lists.TensorListGetItem)
-def get_gradient(scope: Scope, inputs: lists.TensorListGetItem.Inputs, grad: Operand) -> Gradients:
+def get_gradient(
+    scope: Scope, inputs: lists.TensorListGetItem.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     ops, items = Ops.create(scope), inputs.input_handle
     length = ops.lists.tensor_list_length(items)
     zeros = ops.lists.tensor_list_reserve(_element_shape(ops, items), length, grad.dtype)
@@ -67,7 +73,9 @@ def get_gradient(scope: Scope, inputs: lists.TensorListGetItem.Inputs, grad: Ope
 
 
 @gradient(lists.TensorListSetItem)
-def set_gradient(scope: Scope, inputs: lists.TensorListSetItem.Inputs, grad: Operand) -> Gradients:
+def set_gradient(
+    scope: Scope, inputs: lists.TensorListSetItem.Inputs[T], grad: Operand
+) -> Gradients:
     ops, index = Ops.create(scope), inputs.index
     item = ops.lists.tensor_list_get_item(grad, index, _shape(ops, inputs.item), inputs.item.dtype)
     rest: Operand = ops.lists.tensor_list_set_item(grad, index, ops.array.zeros_like(item))
@@ -76,7 +84,7 @@ def set_gradient(scope: Scope, inputs: lists.TensorListSetItem.Inputs, grad: Ope
     return {"input_handle": rest, "item": item}
 
 
-def _as_long_as(ops: Ops, grad: Operand, items: Operand) -> Operand:
+def _as_long_as(ops: Ops, grad: Operand[Variant], items: Operand[Variant]) -> Operand[Variant]:
     return ops.lists.tensor_list_resize(grad, ops.lists.tensor_list_length(items))
 
 
@@ -89,7 +97,7 @@ def resize_gradient(
 
 @gradient(lists.TensorListGather)
 def gather_gradient(
-    scope: Scope, inputs: lists.TensorListGather.Inputs, grad: Operand
+    scope: Scope, inputs: lists.TensorListGather.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     ops, items = Ops.create(scope), inputs.input_handle
     distinct = ops.array.unique(inputs.indices)
@@ -100,14 +108,14 @@ def gather_gradient(
 
 @gradient(lists.TensorListScatter, lists.TensorListScatterV2)
 def scatter_gradient(
-    scope: Scope, inputs: lists.TensorListScatter.Inputs, grad: Operand
+    scope: Scope, inputs: lists.TensorListScatter.Inputs[T, Index], grad: Operand
 ) -> Gradients:
     return {"tensor": _scattered_rows(Ops.create(scope), inputs.tensor, inputs.indices, grad)}
 
 
 @gradient(lists.TensorListScatterIntoExistingList)
 def scatter_into_gradient(
-    scope: Scope, inputs: lists.TensorListScatterIntoExistingList.Inputs, grad: Operand
+    scope: Scope, inputs: lists.TensorListScatterIntoExistingList.Inputs[T], grad: Operand
 ) -> Gradients:
     ops = Ops.create(scope)
     rows = _scattered_rows(ops, inputs.tensor, inputs.indices, grad)
@@ -116,7 +124,9 @@ def scatter_into_gradient(
     return {"input_handle": _as_long_as(ops, rest, inputs.input_handle), "tensor": rows}
 
 
-def _scattered_rows(ops: Ops, tensor: Operand, indices: Operand, grad: Operand) -> Operand:
+def _scattered_rows(
+    ops: Ops, tensor: Operand[T], indices: Operand[np.int32], grad: Operand[Variant]
+) -> Operand[T]:
     rows = ops.lists.tensor_list_gather(grad, indices, _shape(ops, tensor, 1), tensor.dtype)
     # Of the rows that went to one position, only the last reached the list.
     order = ops.math.range(0, ops.array.size(indices), 1)
@@ -127,7 +137,7 @@ def _scattered_rows(ops: Ops, tensor: Operand, indices: Operand, grad: Operand) 
 
 @gradient(lists.TensorListConcat, lists.TensorListConcatV2)
 def concat_gradient(
-    scope: Scope, inputs: lists.TensorListConcat.Inputs, grad: Operand, lengths_grad: None
+    scope: Scope, inputs: lists.TensorListConcat.Inputs[T], grad: Operand[T], lengths_grad: None
 ) -> Gradients:
     ops = Ops.create(scope)
     shape = _element_shape(ops, inputs.input_handle)
@@ -135,7 +145,9 @@ def concat_gradient(
 
 
 @gradient(lists.TensorListSplit)
-def split_gradient(scope: Scope, inputs: lists.TensorListSplit.Inputs, grad: Operand) -> Gradients:
+def split_gradient(
+    scope: Scope, inputs: lists.TensorListSplit.Inputs[T, Index], grad: Operand
+) -> Gradients:
     ops, tensor = Ops.create(scope), inputs.tensor
     shape = ops.array.concat_v2([[-1], _shape(ops, tensor, 1)], 0)
     return {

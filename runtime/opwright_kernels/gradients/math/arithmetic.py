@@ -7,26 +7,27 @@ from opwright_ops import math
 from opwright_ops.array import StopGradient
 
 from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import conjugate, is_complex
 
 
 @gradient(math.Add, math.AddV2)
-def add_gradient(scope: Scope, inputs: math.AddV2.Inputs, grad: Operand) -> Gradients:
+def add_gradient(scope: Scope, inputs: math.AddV2.Inputs[T], grad: Operand[T]) -> Gradients:
     return broadcast_gradients(scope, inputs, x=lambda: grad, y=lambda: grad)
 
 
 @gradient(math.AddN)
-def add_n_gradient(scope: Scope, inputs: math.AddN.Inputs, grad: Operand) -> Gradients:
+def add_n_gradient(scope: Scope, inputs: math.AddN.Inputs[T], grad: Operand[T]) -> Gradients:
     return {"inputs": [grad] * inputs.N}
 
 
 @gradient(math.Sub)
-def sub_gradient(scope: Scope, inputs: math.Sub.Inputs, grad: Operand) -> Gradients:
+def sub_gradient(scope: Scope, inputs: math.Sub.Inputs[T], grad: Operand[T]) -> Gradients:
     return broadcast_gradients(scope, inputs, x=lambda: grad, y=lambda: -grad)
 
 
 @gradient(math.Mul)
-def mul_gradient(scope: Scope, inputs: math.Mul.Inputs, grad: Operand) -> Gradients:
+def mul_gradient(scope: Scope, inputs: math.Mul.Inputs[T], grad: Operand[T]) -> Gradients:
     return broadcast_gradients(
         scope,
         inputs,
@@ -36,7 +37,9 @@ def mul_gradient(scope: Scope, inputs: math.Mul.Inputs, grad: Operand) -> Gradie
 
 
 @gradient(math.MulNoNan)
-def mul_no_nan_gradient(scope: Scope, inputs: math.MulNoNan.Inputs, grad: Operand) -> Gradients:
+def mul_no_nan_gradient(
+    scope: Scope, inputs: math.MulNoNan.Inputs[T], grad: Operand[T]
+) -> Gradients:
     return broadcast_gradients(
         scope,
         inputs,
@@ -46,30 +49,34 @@ def mul_no_nan_gradient(scope: Scope, inputs: math.MulNoNan.Inputs, grad: Operan
 
 
 @gradient(math.Div, math.RealDiv)
-def div_gradient(scope: Scope, inputs: math.RealDiv.Inputs, grad: Operand) -> Gradients:
+def div_gradient(scope: Scope, inputs: math.RealDiv.Inputs[T], grad: Operand[T]) -> Gradients:
     scaled = grad / conjugate(scope, inputs.y)
     return broadcast_gradients(
-        scope, inputs, x=lambda: scaled, y=lambda: -(scaled * conjugate(scope, inputs.outputs[0]))
+        scope, inputs, x=lambda: scaled, y=lambda: -(scaled * conjugate(scope, inputs.wrapper))
     )
 
 
 @gradient(math.DivNoNan)
-def div_no_nan_gradient(scope: Scope, inputs: math.DivNoNan.Inputs, grad: Operand) -> Gradients:
+def div_no_nan_gradient(
+    scope: Scope, inputs: math.DivNoNan.Inputs[T], grad: Operand[T]
+) -> Gradients:
     scaled = math.DivNoNan.create(scope, grad, conjugate(scope, inputs.y))
     return broadcast_gradients(
-        scope, inputs, x=lambda: scaled, y=lambda: -(scaled * conjugate(scope, inputs.outputs[0]))
+        scope, inputs, x=lambda: scaled, y=lambda: -(scaled * conjugate(scope, inputs.wrapper))
     )
 
 
 @gradient(math.FloorMod)
-def floor_mod_gradient(scope: Scope, inputs: math.FloorMod.Inputs, grad: Operand) -> Gradients:
+def floor_mod_gradient(
+    scope: Scope, inputs: math.FloorMod.Inputs[T], grad: Operand[T]
+) -> Gradients:
     return broadcast_gradients(
         scope, inputs, x=lambda: grad, y=lambda: -grad * (inputs.x // inputs.y)
     )
 
 
 @gradient(math.Mod, math.TruncateMod)
-def truncate_mod_gradient(scope: Scope, inputs: math.Mod.Inputs, grad: Operand) -> Gradients:
+def truncate_mod_gradient(scope: Scope, inputs: math.Mod.Inputs[T], grad: Operand[T]) -> Gradients:
     return broadcast_gradients(
         scope,
         inputs,
@@ -79,24 +86,24 @@ def truncate_mod_gradient(scope: Scope, inputs: math.Mod.Inputs, grad: Operand) 
 
 
 @gradient(math.Pow)
-def pow_gradient(scope: Scope, inputs: math.Pow.Inputs, grad: Operand) -> Gradients:
+def pow_gradient(scope: Scope, inputs: math.Pow.Inputs[T], grad: Operand[T]) -> Gradients:
     x, y = inputs.x, inputs.y
 
-    def base_gradient() -> Operand:
+    def base_gradient() -> Operand[T]:
         # x ** 0 is flat even at x = 0, where y * x ** (y - 1) would be NaN.
         return grad * conjugate(scope, math.MulNoNan.create(scope, x ** (y - 1), y))
 
-    def exponent_gradient() -> Operand:
+    def exponent_gradient() -> Operand[T]:
         has_log = math.NotEqual.create(scope, x, 0) if is_complex(x) else x > 0
         log = math.Log.create(scope, math.SelectV2.create(scope, has_log, x, 1))
-        return grad * conjugate(scope, inputs.outputs[0] * log)
+        return grad * conjugate(scope, inputs.wrapper * log)
 
     return broadcast_gradients(scope, inputs, x=base_gradient, y=exponent_gradient)
 
 
 @gradient(math.SquaredDifference)
 def squared_difference_gradient(
-    scope: Scope, inputs: math.SquaredDifference.Inputs, grad: Operand
+    scope: Scope, inputs: math.SquaredDifference.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     # The result is real, so twice the real part of its gradient is all that counts.
     scaled = (grad + conjugate(scope, grad)) * (inputs.x - inputs.y)
@@ -104,18 +111,18 @@ def squared_difference_gradient(
 
 
 @gradient(math.Xdivy)
-def xdivy_gradient(scope: Scope, inputs: math.Xdivy.Inputs, grad: Operand) -> Gradients:
+def xdivy_gradient(scope: Scope, inputs: math.Xdivy.Inputs[T], grad: Operand[T]) -> Gradients:
     y = _off_pole(scope, inputs.x, inputs.y, pole=0)
     return broadcast_gradients(
         scope,
         inputs,
         x=lambda: math.DivNoNan.create(scope, grad, conjugate(scope, inputs.y)),
-        y=lambda: -grad * conjugate(scope, inputs.outputs[0] / y),
+        y=lambda: -grad * conjugate(scope, inputs.wrapper / y),
     )
 
 
 @gradient(math.Xlogy)
-def xlogy_gradient(scope: Scope, inputs: math.Xlogy.Inputs, grad: Operand) -> Gradients:
+def xlogy_gradient(scope: Scope, inputs: math.Xlogy.Inputs[T], grad: Operand[T]) -> Gradients:
     y = _off_pole(scope, inputs.x, inputs.y, pole=0)
     return broadcast_gradients(
         scope,
@@ -126,7 +133,7 @@ def xlogy_gradient(scope: Scope, inputs: math.Xlogy.Inputs, grad: Operand) -> Gr
 
 
 @gradient(math.Xlog1py)
-def xlog1py_gradient(scope: Scope, inputs: math.Xlog1py.Inputs, grad: Operand) -> Gradients:
+def xlog1py_gradient(scope: Scope, inputs: math.Xlog1py.Inputs[T], grad: Operand[T]) -> Gradients:
     y = _off_pole(scope, inputs.x, inputs.y, pole=-1)
     return broadcast_gradients(
         scope,
@@ -136,14 +143,14 @@ def xlog1py_gradient(scope: Scope, inputs: math.Xlog1py.Inputs, grad: Operand) -
     )
 
 
-def _off_pole(scope: Scope, x: Operand, y: Operand, pole: int) -> Operand:
+def _off_pole(scope: Scope, x: Operand[T], y: Operand[T], pole: int) -> Operand[T]:
     """`y`, moved away from the pole that a zero in `x` hides, so that no gradient there is NaN."""
     hidden = math.Equal.create(scope, x, 0) & math.Equal.create(scope, y, pole)
     return math.SelectV2.create(scope, hidden, pole + 1, y)
 
 
 @gradient(math.Atan2)
-def atan2_gradient(scope: Scope, inputs: math.Atan2.Inputs, grad: Operand) -> Gradients:
+def atan2_gradient(scope: Scope, inputs: math.Atan2.Inputs[T], grad: Operand[T]) -> Gradients:
     # In units of the larger coordinate, no square overflows or underflows.
     unit = StopGradient.create(scope, math.Maximum.create(scope, abs(inputs.x), abs(inputs.y)))
     x, y = inputs.x / unit, inputs.y / unit
@@ -154,5 +161,7 @@ def atan2_gradient(scope: Scope, inputs: math.Atan2.Inputs, grad: Operand) -> Gr
 
 
 @gradient(math.NextAfter)
-def next_after_gradient(scope: Scope, inputs: math.NextAfter.Inputs, grad: Operand) -> Gradients:
+def next_after_gradient(
+    scope: Scope, inputs: math.NextAfter.Inputs[T], grad: Operand[T]
+) -> Gradients:
     return broadcast_gradients(scope, inputs, x1=lambda: grad)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright.shapes import element_count
 from opwright_ops import array, math
 
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.operands import (
     conjugate,
     constant_value,
@@ -20,22 +21,22 @@ from opwright_kernels.gradients.common.operands import (
 )
 
 Reduction: TypeAlias = (
-    math.Sum.Inputs
-    | math.Mean.Inputs
-    | math.Prod.Inputs
-    | math.Max.Inputs
-    | math.EuclideanNorm.Inputs
+    math.Sum.Inputs[T]
+    | math.Mean.Inputs[T]
+    | math.Prod.Inputs[T]
+    | math.Max.Inputs[T]
+    | math.EuclideanNorm.Inputs[T]
 )
 
 
 @gradient(math.Sum)
-def sum_gradient(scope: Scope, inputs: Reduction, grad: Operand) -> Gradients:
+def sum_gradient(scope: Scope, inputs: Reduction[T], grad: Operand[T]) -> Gradients:
     shape = shape_of(scope, inputs.input)
     return {"input": array.BroadcastTo.create(scope, _aligned(scope, inputs, grad), shape)}
 
 
 @gradient(math.Mean)
-def mean_gradient(scope: Scope, inputs: math.Mean.Inputs, grad: Operand) -> Gradients:
+def mean_gradient(scope: Scope, inputs: math.Mean.Inputs[T, Index], grad: Operand[T]) -> Gradients:
     x, axes = inputs.input, _static_axes(inputs)
     count = None
     if axes is not None and x.shape is not None:
@@ -49,8 +50,10 @@ def mean_gradient(scope: Scope, inputs: math.Mean.Inputs, grad: Operand) -> Grad
 
 
 @gradient(math.Max, math.Min)
-def extreme_gradient(scope: Scope, inputs: math.Max.Inputs, grad: Operand) -> Gradients:
-    extreme = _aligned(scope, inputs, inputs.outputs[0])
+def extreme_gradient(
+    scope: Scope, inputs: math.Max.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
+    extreme = _aligned(scope, inputs, inputs.wrapper)
     winners = for_counting(scope, math.Equal.create(scope, inputs.input, extreme), grad)
     ties = math.Sum.create(scope, winners, inputs.reduction_indices, keep_dims=True)
     share = for_counting(scope, _aligned(scope, inputs, grad), grad) / ties
@@ -59,16 +62,16 @@ def extreme_gradient(scope: Scope, inputs: math.Max.Inputs, grad: Operand) -> Gr
 
 @gradient(math.EuclideanNorm)
 def euclidean_norm_gradient(
-    scope: Scope, inputs: math.EuclideanNorm.Inputs, grad: Operand
+    scope: Scope, inputs: math.EuclideanNorm.Inputs[T, Index], grad: Operand[T]
 ) -> Gradients:
     if is_complex(grad):
         grad = (grad + conjugate(scope, grad)) / 2  # the result has no imaginary part
-    scale = math.DivNoNan.create(scope, grad, inputs.outputs[0])
+    scale = math.DivNoNan.create(scope, grad, inputs.wrapper)
     return {"input": inputs.input * _aligned(scope, inputs, scale)}
 
 
 @gradient(math.Prod)
-def prod_gradient(scope: Scope, inputs: math.Prod.Inputs, grad: Operand) -> Gradients:
+def prod_gradient(scope: Scope, inputs: math.Prod.Inputs[T, Index], grad: Operand[T]) -> Gradients:
     # Dividing the product by each factor fails at zeros, so the other factors are multiplied anew.
     x = inputs.input
     reduced = _reduced_mask(scope, inputs)
@@ -88,11 +91,13 @@ def prod_gradient(scope: Scope, inputs: math.Prod.Inputs, grad: Operand) -> Grad
     return {"input": _aligned(scope, inputs, grad) * slope}
 
 
-def _partition(scope: Scope, values: Operand, sides: Operand) -> array.DynamicPartition:
+def _partition(
+    scope: Scope, values: Operand[Any], sides: Operand[np.int32]
+) -> array.DynamicPartition:
     return array.DynamicPartition.create(scope, values, sides, 2)
 
 
-def _static_axes(inputs: Reduction) -> list[int] | None:
+def _static_axes(inputs: Reduction[T]) -> list[int] | None:
     """The reduced axes in ascending order, if they and the rank are known."""
     axes, shape = constant_value(inputs.reduction_indices), inputs.input.shape
     if axes is None or shape is None:
@@ -100,7 +105,7 @@ def _static_axes(inputs: Reduction) -> list[int] | None:
     return sorted(axis % len(shape) for axis in axes.ravel().tolist())
 
 
-def _aligned(scope: Scope, inputs: Reduction, result: Operand) -> Operand:
+def _aligned(scope: Scope, inputs: Reduction[T], result: Operand[T]) -> Operand[T]:
     """Something of the output's shape, made to broadcast against the input."""
     if inputs.keep_dims or result.shape == ():
         return result
@@ -114,7 +119,7 @@ def _aligned(scope: Scope, inputs: Reduction, result: Operand) -> Operand:
     return result
 
 
-def _reduced_mask(scope: Scope, inputs: Reduction) -> Operand[np.bool_]:
+def _reduced_mask(scope: Scope, inputs: Reduction[T]) -> Operand[np.bool_]:
     """For each axis of the input, whether it is reduced."""
     axes, shape = _static_axes(inputs), inputs.input.shape
     if axes is not None and shape is not None:

@@ -7,6 +7,7 @@ from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import math
 from opwright_ops.array import StopGradient
 
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.operands import conjugate, converted, is_complex
 
 _OFFSET = 1e-150
@@ -14,8 +15,8 @@ _OFFSET = 1e-150
 
 
 def _sum_back(
-    scope: Scope, inputs: math.Cumsum.Inputs | math.Cumprod.Inputs, terms: Operand
-) -> Operand:
+    scope: Scope, inputs: math.Cumsum.Inputs | math.Cumprod.Inputs, terms: Operand[T]
+) -> Operand[T]:
     """For each element, the sum of `terms` over the outputs that it went into."""
     return math.Cumsum.create(
         scope, terms, inputs.axis, exclusive=inputs.exclusive, reverse=not inputs.reverse
@@ -23,18 +24,22 @@ def _sum_back(
 
 
 @gradient(math.Cumsum)
-def cumsum_gradient(scope: Scope, inputs: math.Cumsum.Inputs, grad: Operand) -> Gradients:
+def cumsum_gradient(
+    scope: Scope, inputs: math.Cumsum.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     return {"x": _sum_back(scope, inputs, grad)}
 
 
 @gradient(math.Cumprod)
-def cumprod_gradient(scope: Scope, inputs: math.Cumprod.Inputs, grad: Operand) -> Gradients:
+def cumprod_gradient(
+    scope: Scope, inputs: math.Cumprod.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     # A product may underflow although it is in range once a factor is divided out again.
     wide = np.complex128 if is_complex(grad) else np.float64
     x, grad = (converted(scope, each, wide) for each in (conjugate(scope, inputs.x), grad))
     axis, reverse = inputs.axis, inputs.reverse
 
-    def scaled_back(factors: Operand) -> Operand:
+    def scaled_back(factors: Operand[T]) -> Operand[T]:
         products = math.Cumprod.create(
             scope, factors, axis, exclusive=inputs.exclusive, reverse=reverse
         )
@@ -56,7 +61,7 @@ def cumprod_gradient(scope: Scope, inputs: math.Cumprod.Inputs, grad: Operand) -
 
 @gradient(math.CumulativeLogsumexp)
 def cumulative_logsumexp_gradient(
-    scope: Scope, inputs: math.CumulativeLogsumexp.Inputs, grad: Operand
+    scope: Scope, inputs: math.CumulativeLogsumexp.Inputs[T, Index], grad: Operand[T]
 ) -> Gradients:
     # The steps below subtract large logarithms, so they are all taken in float64.
     x, grad = (converted(scope, each, np.float64) for each in (inputs.x, grad))
@@ -65,7 +70,7 @@ def cumulative_logsumexp_gradient(
     )
     finite = math.SelectV2.create(scope, math.IsInf.create(scope, y), 0, y)
 
-    def pass_back(positive: Operand) -> Operand:
+    def pass_back(positive: Operand[T]) -> Operand[T]:
         """The sum of `positive[j] * exp(x[i] - y[j])`, in logarithms so that nothing overflows."""
         terms = math.Log.create(scope, positive) - finite
         total = math.CumulativeLogsumexp.create(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
@@ -11,21 +12,25 @@ from opwright_ops import math
 from opwright_ops.array import ZerosLike
 
 from opwright_kernels.gradients.common.broadcasting import broadcast_gradients
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import is_complex
 
 
 @gradient(math.Maximum)
-def maximum_gradient(scope: Scope, inputs: math.Maximum.Inputs, grad: Operand) -> Gradients:
+def maximum_gradient(scope: Scope, inputs: math.Maximum.Inputs[T], grad: Operand[T]) -> Gradients:
     return _winner_gradients(scope, inputs, inputs.x >= inputs.y, grad)
 
 
 @gradient(math.Minimum)
-def minimum_gradient(scope: Scope, inputs: math.Minimum.Inputs, grad: Operand) -> Gradients:
+def minimum_gradient(scope: Scope, inputs: math.Minimum.Inputs[T], grad: Operand[T]) -> Gradients:
     return _winner_gradients(scope, inputs, inputs.x <= inputs.y, grad)
 
 
 def _winner_gradients(
-    scope: Scope, inputs: math.Maximum.Inputs | math.Minimum.Inputs, x_wins: Operand, grad: Operand
+    scope: Scope,
+    inputs: math.Maximum.Inputs | math.Minimum.Inputs,
+    x_wins: Operand[np.bool_],
+    grad: Operand[T],
 ) -> Gradients:
     return broadcast_gradients(
         scope,
@@ -37,7 +42,7 @@ def _winner_gradients(
 
 @gradient(math.ClipByValue)
 def clip_by_value_gradient(
-    scope: Scope, inputs: math.ClipByValue.Inputs, grad: Operand
+    scope: Scope, inputs: math.ClipByValue.Inputs[T], grad: Operand[T]
 ) -> Gradients:
     operands = [*inputs.op.inputs, grad]
     if not is_complex(grad):
@@ -50,15 +55,15 @@ def clip_by_value_gradient(
         for part in (math.Real, math.Imag)
     )
 
-    def joined(name: str) -> Operand:
+    def joined(name: str) -> Operand[Any]:
         return math.Complex.create(scope, real[name](), imag[name](), Tout=grad.dtype)
 
     return broadcast_gradients(scope, inputs, **{name: partial(joined, name) for name in real})
 
 
 def _clip_shares(
-    scope: Scope, t: Operand, low: Operand, high: Operand, grad: Operand
-) -> dict[str, Callable[[], Operand]]:
+    scope: Scope, t: Operand[T], low: Operand[T], high: Operand[T], grad: Operand[T]
+) -> dict[str, Callable[[], Operand[T]]]:
     raised = (t < low) | (high < low)
     lowered = t > high
     return {
@@ -69,7 +74,9 @@ def _clip_shares(
 
 
 @gradient(math.SelectV2)
-def select_v2_gradient(scope: Scope, inputs: math.SelectV2.Inputs, grad: Operand) -> Gradients:
+def select_v2_gradient(
+    scope: Scope, inputs: math.SelectV2.Inputs[T], grad: Operand[T]
+) -> Gradients:
     return broadcast_gradients(
         scope,
         inputs,
@@ -79,7 +86,7 @@ def select_v2_gradient(scope: Scope, inputs: math.SelectV2.Inputs, grad: Operand
 
 
 @gradient(math.Select)
-def select_gradient(scope: Scope, inputs: math.Select.Inputs, grad: Operand) -> Gradients:
+def select_gradient(scope: Scope, inputs: math.Select.Inputs[T], grad: Operand[T]) -> Gradients:
     zeros = ZerosLike.create(scope, grad)
     return {
         "t": math.Select.create(scope, inputs.condition, grad, zeros),

@@ -5,9 +5,11 @@ from __future__ import annotations
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import array, math
 
+from opwright_kernels.gradients.common.dtypes import Index, T
+
 
 @gradient(math.Range)
-def range_gradient(scope: Scope, inputs: math.Range.Inputs, grad: Operand) -> Gradients:
+def range_gradient(scope: Scope, inputs: math.Range.Inputs[T], grad: Operand[T]) -> Gradients:
     steps = math.Cumsum.create(scope, array.OnesLike.create(scope, grad), 0, exclusive=True)
     return {
         "start": math.Sum.create(scope, grad, 0),
@@ -16,7 +18,9 @@ def range_gradient(scope: Scope, inputs: math.Range.Inputs, grad: Operand) -> Gr
 
 
 @gradient(math.LinSpace)
-def lin_space_gradient(scope: Scope, inputs: math.LinSpace.Inputs, grad: Operand) -> Gradients:
+def lin_space_gradient(
+    scope: Scope, inputs: math.LinSpace.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     way = math.LinSpace.create(scope, scope.constant(0, grad.dtype), 1, inputs.num)
     return {
         "start": math.Sum.create(scope, grad * (1 - way), 0),

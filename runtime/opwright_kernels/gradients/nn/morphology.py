@@ -10,14 +10,15 @@ from opwright_ops import Ops
 from opwright_ops.nn import Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput
 
 from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.indexing import numbered
 from opwright_kernels.gradients.common.operands import converted, shape_of
 
-Backprop: TypeAlias = "Dilation2DBackpropInput.Inputs | Dilation2DBackpropFilter.Inputs"
+Backprop: TypeAlias = "Dilation2DBackpropInput.Inputs[T] | Dilation2DBackpropFilter.Inputs[T]"
 
 
 @gradient(Dilation2D)
-def dilation_gradient(scope: Scope, inputs: Dilation2D.Inputs, grad: Operand) -> Gradients:
+def dilation_gradient(scope: Scope, inputs: Dilation2D.Inputs[T], grad: Operand[T]) -> Gradients:
     operands, attrs = (inputs.input, inputs.filter, grad), given_attrs(inputs)
     return {
         "input": Dilation2DBackpropInput.create(scope, *operands, **attrs),
@@ -26,16 +27,16 @@ def dilation_gradient(scope: Scope, inputs: Dilation2D.Inputs, grad: Operand) ->
 
 
 @gradient(Dilation2DBackpropInput, Dilation2DBackpropFilter)
-def backprop_gradient(scope: Scope, inputs: Backprop, grad: Operand) -> Gradients:
+def backprop_gradient(scope: Scope, inputs: Backprop[T], grad: Operand[T]) -> Gradients:
     """Both ops add at each window's winning tap, so their gradient reads `grad` there."""
     ops, shape = Ops.create(scope), shape_of(scope, inputs.input)
     pixels, filter_shape = _pixels_read(scope, inputs), shape_of(scope, inputs.filter)
     taps = filter_shape[0] * filter_shape[1]
 
-    def by_tap(filter: Operand) -> Operand:
+    def by_tap(filter: Operand[T]) -> Operand[T]:
         return ops.array.reshape(filter, ops.array.pack([taps, shape[3]]))
 
-    def patches(images: Operand, fill: float) -> Operand:
+    def patches(images: Operand[T], fill: float) -> Operand[T]:
         rows = ops.array.reshape(images, ops.array.pack([shape[0], shape[1] * shape[2], shape[3]]))
         return ops.array.gather_v2(
             ops.array.pad_v2(rows, [[0, 0], [1, 0], [0, 0]], fill), pixels, 1
@@ -53,7 +54,7 @@ def backprop_gradient(scope: Scope, inputs: Backprop, grad: Operand) -> Gradient
     }
 
 
-def _pixels_read(scope: Scope, inputs: Backprop) -> Operand:
+def _pixels_read(scope: Scope, inputs: Backprop[T]) -> Operand[np.int32]:
     """By output row, column and tap: the pixel that is read, counted from 1, or 0 for padding."""
     ops = Ops.create(scope)
     _, height, width, _ = ops.array.unpack(shape_of(scope, inputs.input), 4)

@@ -17,6 +17,7 @@ from opwright_ops.array import Reshape, Size
 from opwright_ops.math import Maximum, Rsqrt, Sum
 
 from opwright_kernels.gradients.common.attrs import given_attrs
+from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import converted, shape_of
 
 
@@ -26,23 +27,23 @@ class _Channels:
     def __init__(self, scope: Scope, data_format: str) -> None:
         self._scope, self._format = scope, data_format
 
-    def spread(self, vector: Operand) -> Operand:
+    def spread(self, vector: Operand[T]) -> Operand[T]:
         if self._format.endswith("C"):
             return vector
         return Reshape.create(self._scope, vector, [-1] + [1] * (len(self._format) - 2))
 
-    def sums(self, x: Operand) -> Operand:
+    def sums(self, x: Operand[T]) -> Operand[T]:
         axes = [axis for axis, letter in enumerate(self._format) if letter != "C"]
         return Sum.create(self._scope, x, axes)
 
-    def count(self, x: Operand, vector: Operand) -> Operand:
+    def count(self, x: Operand[T], vector: Operand[T]) -> Operand[T]:
         """How many elements of `x` each channel has."""
         channels = Maximum.create(self._scope, Size.create(self._scope, vector), 1)
         return converted(self._scope, Size.create(self._scope, x) // channels, np.float32)
 
 
 def _batch_norm_gradient(grad_op: Any, scope: Scope, inputs: Any, *grads: Operand) -> Gradients:
-    def single(x: Operand) -> Operand:
+    def single(x: Operand[T]) -> Operand[T]:
         return converted(scope, x, np.float32)
 
     y_grad, *moment_grads = grads[:5]
@@ -82,16 +83,16 @@ gradient(nn.FusedBatchNormV3)(partial(_batch_norm_gradient, nn.FusedBatchNormGra
 @composite(nn.FusedBatchNormGrad, nn.FusedBatchNormGradV2, nn.FusedBatchNormGradV3)
 def batch_norm_grad(
     scope: Scope,
-    y_backprop: Operand,
-    x: Operand,
-    scale: Operand,
-    mean: Operand,
-    variance: Operand,
+    y_backprop: Operand[T],
+    x: Operand[T],
+    scale: Operand[T],
+    mean: Operand[T],
+    variance: Operand[T],
     *unused: Operand,
     epsilon: float,
     data_format: str,
     is_training: bool,
-) -> tuple[Operand, ...]:
+) -> tuple[Operand[Any], ...]:
     channels, grad = _Channels(scope, data_format), converted(scope, y_backprop, np.float32)
     precision = Rsqrt.create(scope, variance + epsilon)
     normalised = (converted(scope, x, np.float32) - channels.spread(mean)) * channels.spread(
@@ -109,24 +110,24 @@ def batch_norm_grad(
 @gradient(nn.LRN)
 def lrn_gradient(scope: Scope, inputs: nn.LRN.Inputs, grad: Operand) -> Gradients:
     attrs = given_attrs(inputs)
-    return {"input": nn.LRNGrad.create(scope, grad, inputs.input, inputs.outputs[0], **attrs)}
+    return {"input": nn.LRNGrad.create(scope, grad, inputs.input, inputs.wrapper, **attrs)}
 
 
 @composite(nn.LRNGrad)
 def lrn_grad(
     scope: Scope,
-    grad: Operand,
-    x: Operand,
-    y: Operand,
+    grad: Operand[T],
+    x: Operand[T],
+    y: Operand[T],
     *,
     depth_radius: int,
     bias: float,
     alpha: float,
     beta: float,
-) -> Operand:
+) -> Operand[T]:
     shape, ones = shape_of(scope, x), np.ones((1, 1, 2 * depth_radius + 1, 1, 1), x.dtype)
 
-    def neighbour_sums(values: Operand) -> Operand:
+    def neighbour_sums(values: Operand[T]) -> Operand[T]:
         sums = nn.Conv3D.create(scope, values[..., None], ones, [1] * 5, "SAME")
         return Reshape.create(scope, sums, shape)
 

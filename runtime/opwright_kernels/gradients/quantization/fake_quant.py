@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 from opwright import Gradients, Operand, Scope, gradient
 from opwright.extend import add_n, ones_like
 from opwright_ops import op_class
@@ -22,7 +23,7 @@ from opwright_kernels.gradients.common.operands import shape_of
 
 @gradient(FakeQuantWithMinMaxArgs, FakeQuantWithMinMaxArgsGradient)
 def fixed_range_gradient(
-    scope: Scope, inputs: FakeQuantWithMinMaxArgs.Inputs, grad: Operand[Any]
+    scope: Scope, inputs: FakeQuantWithMinMaxArgs.Inputs, grad: Operand[np.float32]
 ) -> Gradients:
     """Both ops pass on the gradient of their first input through the same mask."""
     first = inputs.op.definition.inputs[0].name
@@ -32,7 +33,7 @@ def fixed_range_gradient(
 
 @gradient(FakeQuantWithMinMaxVars, FakeQuantWithMinMaxVarsPerChannel)
 def trained_range_gradient(
-    scope: Scope, inputs: FakeQuantWithMinMaxVars.Inputs, grad: Operand[Any]
+    scope: Scope, inputs: FakeQuantWithMinMaxVars.Inputs, grad: Operand[np.float32]
 ) -> Gradients:
     helper = op_class(f"{inputs.op.type}Gradient")
     found = helper.create(scope, grad, *inputs.op.inputs, **inputs.attribute_values())
@@ -43,9 +44,9 @@ def trained_range_gradient(
 def trained_range_second_gradient(
     scope: Scope,
     inputs: FakeQuantWithMinMaxVarsGradient.Inputs,
-    within: Operand[Any],
-    below: Operand[Any],
-    above: Operand[Any],
+    within: Operand[np.float32],
+    below: Operand[np.float32],
+    above: Operand[np.float32],
 ) -> Gradients:
     shape = shape_of(scope, inputs.inputs)
 

@@ -13,11 +13,14 @@ from opwright_ops.sparse import (
     SparseTensorDenseMatMul,
 )
 
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.operands import conjugate
 
 
 @gradient(SparseReduceSum)
-def reduce_sum_gradient(scope: Scope, inputs: SparseReduceSum.Inputs, grad: Operand) -> Gradients:
+def reduce_sum_gradient(
+    scope: Scope, inputs: SparseReduceSum.Inputs[T], grad: Operand[T]
+) -> Gradients:
     ops, shape = Ops.create(scope), inputs.input_shape
     rank = ops.array.size(shape)
     axes = ops.math.floor_mod(ops.array.reshape(inputs.reduction_axes, [-1]), rank)
@@ -31,14 +34,14 @@ def reduce_sum_gradient(scope: Scope, inputs: SparseReduceSum.Inputs, grad: Oper
 
 @gradient(SparseTensorDenseAdd)
 def dense_add_gradient(
-    scope: Scope, inputs: SparseTensorDenseAdd.Inputs, grad: Operand
+    scope: Scope, inputs: SparseTensorDenseAdd.Inputs[T, Index], grad: Operand[T]
 ) -> Gradients:
     return {"a_values": GatherNd.create(scope, grad, inputs.a_indices), "b": grad}
 
 
 @gradient(SparseTensorDenseMatMul)
 def dense_mat_mul_gradient(
-    scope: Scope, inputs: SparseTensorDenseMatMul.Inputs, grad: Operand
+    scope: Scope, inputs: SparseTensorDenseMatMul.Inputs[T, Index], grad: Operand[T]
 ) -> Gradients:
     ops, adjoint_a, adjoint_b = Ops.create(scope), inputs.adjoint_a, inputs.adjoint_b
     a = inputs.a_indices, inputs.a_values, inputs.a_shape

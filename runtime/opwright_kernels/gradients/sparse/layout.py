@@ -18,6 +18,7 @@ from opwright_ops.sparse import (
 
 from opwright_kernels.array.subscripts import subscript
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
+from opwright_kernels.gradients.common.dtypes import Index, T
 from opwright_kernels.gradients.common.indexing import (
     kept_gradient,
     numbered,
@@ -28,7 +29,9 @@ from opwright_kernels.gradients.common.operands import shape_of
 
 
 @gradient(SparseToDense)
-def to_dense_gradient(scope: Scope, inputs: SparseToDense.Inputs, grad: Operand) -> Gradients:
+def to_dense_gradient(
+    scope: Scope, inputs: SparseToDense.Inputs[T, Index], grad: Operand[T]
+) -> Gradients:
     ops, points = Ops.create(scope), inputs.sparse_indices
     if points.shape is None or len(points.shape) < 2:
         sizes = ops.array.concat_v2([shape_of(scope, points), [1, 1]], 0)
@@ -45,7 +48,7 @@ def to_dense_gradient(scope: Scope, inputs: SparseToDense.Inputs, grad: Operand)
 
 @gradient(SparseReorder)
 def reorder_gradient(
-    scope: Scope, inputs: SparseReorder.Inputs, _: None, grad: Operand
+    scope: Scope, inputs: SparseReorder.Inputs[T], _: None, grad: Operand[T]
 ) -> Gradients:
     entries = numbered(scope, shape_of(scope, inputs.input_values))
     order = SparseReorder.create(scope, inputs.input_indices, entries, inputs.input_shape)
@@ -55,7 +58,7 @@ def reorder_gradient(
 
 @gradient(SparseFillEmptyRows)
 def fill_empty_rows_gradient(
-    scope: Scope, inputs: SparseFillEmptyRows.Inputs, _: None, grad: Operand, *unused: None
+    scope: Scope, inputs: SparseFillEmptyRows.Inputs[T], _: None, grad: Operand[T], *unused: None
 ) -> Gradients:
     places = SparseFillEmptyRows(inputs.op).reverse_index_map
     d_values, d_default_value = SparseFillEmptyRowsGrad.create(scope, places, grad)
@@ -64,7 +67,7 @@ def fill_empty_rows_gradient(
 
 @gradient(SparseFillEmptyRowsGrad)
 def fill_empty_rows_grad_gradient(
-    scope: Scope, inputs: SparseFillEmptyRowsGrad.Inputs, old: Operand, new: Operand
+    scope: Scope, inputs: SparseFillEmptyRowsGrad.Inputs[T], old: Operand[T], new: Operand[T]
 ) -> Gradients:
     ops = Ops.create(scope)
     filled = ops.array.fill(shape_of(scope, inputs.grad_values), new)
