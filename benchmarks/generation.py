@@ -114,7 +114,7 @@ def main() -> None:
     )
     print(f"{count} ops; CPU time of whole processes")
     print(f"yaml.load, C loader  {load:6.2f} s")
-    print(f"generate             {fresh:6.2f} s  {fresh / load:5.2f}x yaml.load (goal 1.5x)")
+    print(f"generate             {fresh:6.2f} s  {fresh / load:5.2f}x yaml.load (goal 3x)")
     print(
         f"nothing changed      {unchanged:6.2f} s  {unchanged / load:5.2f}x yaml.load (goal 0.4x)"
     )

@@ -5,7 +5,7 @@ import pytest
 from tests.generator.type_checkers import CHECKERS, assert_flags_only_mistakes, mypy_lines
 
 PROGRAM = """\
-from typing import Any, Literal, assert_type
+from typing import Any, Literal, TypeVar, assert_type
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from opwright_ops.nn import AvgPoolGrad, BiasAdd, TopKV2
 from opwright_ops.state import VarHandleOp
 
 import opwright
-from opwright import Graph, Operand, Session, Tape, gradients
+from opwright import Gradients, Graph, Operand, Session, Tape, gradients
 from opwright_flow import Variable
 
 graph = Graph()
@@ -55,6 +55,17 @@ assert_type(biased.wrapper, BiasAdd[np.float32])
 assert_type(biased.attributes()[0].name, str)
 assert_type(TopKV2.Inputs(TopKV2.create(scope, x, 1)).wrapper.indices, Operand[np.int32])
 assert_type(Less.Inputs(x.op).wrapper, Less)
+
+
+T = TypeVar("T", bound=np.float32 | np.float64)
+
+
+def rule(inputs: BiasAdd.Inputs[T], grad: Operand[T], choice: int) -> Gradients:
+    if choice == 0:
+        return {"value": AddV2.create(scope, grad, ints)}  # mistake: mixed dtypes in a rule
+    if choice == 1:
+        return {"value": AddV2.create(scope, inputs.wrapper, x)}  # mistake: T is not float32
+    return {"value": AddV2.create(scope, grad, inputs.value), "bias": [grad * 0.5, None]}
 
 
 def bare(inputs: BiasAdd.Inputs, typed: Less.Inputs[np.float64]) -> None:
