@@ -57,12 +57,14 @@ assert_type(TopKV2.Inputs(TopKV2.create(scope, x, 1)).wrapper.indices, Operand[n
 assert_type(Less.Inputs(x.op).wrapper, Less)
 
 
-T = TypeVar("T", bound=np.float32 | np.float64)
+T = TypeVar("T", np.float32, np.float64)
 
 
 def rule(inputs: BiasAdd.Inputs[T], grad: Operand[T], choice: int) -> Gradients:
     if choice == 0:
-        return {"value": AddV2.create(scope, grad, ints)}  # mistake: mixed dtypes in a rule
+        return {"value": AddV2.create(scope, grad, -ints)}  # mistake: mixed dtypes in a rule
+    if choice == 2:
+        return {"value": AddV2.create(scope, grad, Shape.create(scope, x))}  # mistake: nested
     if choice == 1:
         return {"value": AddV2.create(scope, inputs.wrapper, x)}  # mistake: T is not float32
     return {"value": AddV2.create(scope, grad, inputs.value), "bias": [grad * 0.5, None]}

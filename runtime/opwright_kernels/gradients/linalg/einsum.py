@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from string import ascii_letters
 
-from opwright import Gradients, Operand, Scope, gradient
+from opwright import Gradients, Scope, gradient
 from opwright.extend import ones_like, wanted_inputs
 from opwright_ops.linalg import Einsum
 
 from opwright_kernels.gradients.common.broadcasting import unbroadcast
-from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import conjugate
 from opwright_kernels.gradients.linalg.matrices import Matrix
 from opwright_kernels.linalg.einsum import REST, parse_equation
@@ -19,7 +18,7 @@ Term = tuple[Matrix, str]
 
 
 @gradient(Einsum)
-def einsum_gradient(scope: Scope, inputs: Einsum.Inputs[T], grad: Operand[T]) -> Gradients:
+def einsum_gradient(scope: Scope, inputs: Einsum.Inputs, grad: Matrix) -> Gradients:
     labels, result = parse_equation(inputs.equation)
     *terms, output = _spelled_out([*zip(inputs.inputs, labels, strict=True), (grad, result)])
     found: list[Matrix | None] = [None] * len(terms)

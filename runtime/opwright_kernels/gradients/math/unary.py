@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeVar
 
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import math
@@ -12,16 +12,16 @@ from opwright_ops.array import ZerosLike
 from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import conjugate, is_complex
 
-Slope: TypeAlias = Callable[[Scope, Operand[T], Operand[T]], Operand[T]]
+Slope = TypeVar("Slope", bound=Callable[[Scope, Operand, Operand], Operand])
 
 
-def derivative(op: type[Any], *, inverted: bool = False) -> Callable[[Slope[T]], Slope[T]]:
+def derivative(op: type[Any], *, inverted: bool = False) -> Callable[[Slope], Slope]:
     """Register a gradient, given a function of `(scope, x, y)` for the slope of `y = op(x)`.
 
     If `inverted`, the function gives one over the slope, which saves an op.
     """
 
-    def register(slope: Slope[T]) -> Slope[T]:
+    def register(slope: Slope) -> Slope:
         @gradient(op)
         def rule(scope: Scope, inputs: Any, grad: Operand[T]) -> Gradients:
             factor = conjugate(scope, slope(scope, inputs.x, inputs.outputs[0]))
