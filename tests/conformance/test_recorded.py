@@ -71,7 +71,7 @@ def check_second_order(case):
     seeds, grads = replay.recorded_gradients()
     weights = replay.run(grads)
     # Asking for the inputs too shows that every op of the gradient has a rule.
-    others = [x for x in replay.feeds if x not in seeds and case["op"] not in NO_CLOSED_FORM]
+    others = [x for x in replay.feeds if x not in {*seeds} and case["op"] not in NO_CLOSED_FORM]
     found = gradients(replay.scope, grads, seeds + others, seeds=weights)
     pairs = [(s, back) for s, back in zip(seeds, found, strict=False) if back is not None]
     values = replay.run([back for _, back in pairs] + [x for x in found if x is not None])
