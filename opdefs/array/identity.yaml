@@ -23,7 +23,7 @@ ops:
     inputs:
       - {name: input, type: T, doc: Tensors of any dtypes and shapes.}
     outputs:
-      - {name: output, type: T, doc: The same tensors in the same order.}
+      - {name: output, type: T, shape: "*shape(input[item])", doc: The same tensors in the same order.}
     attrs:
       - {name: T, type: "list[type]", min_length: 1}
 

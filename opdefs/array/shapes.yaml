@@ -27,7 +27,7 @@ ops:
     inputs:
       - {name: input, type: T, count: N, doc: Tensors of one dtype. Their values are not read.}
     outputs:
-      - {name: output, type: out_type, count: N, shape: "_", doc: The `Shape` of each.}
+      - {name: output, type: out_type, count: N, shape: "rank(input[item])", doc: The `Shape` of each.}
     attrs:
       - {name: N, type: int, minimum: 1}
       - *T

@@ -21,7 +21,7 @@ ops:
     description: A gradient through this op raises `GradientError`.
     inputs: [*optional]
     outputs:
-      - {name: components, type: output_types, doc: The tensors.}
+      - {name: components, type: output_types, shape: "*output_shapes[item]", doc: The tensors.}
     attrs:
       - {name: output_types, type: "list[type]", min_length: 1, doc: Their dtypes.}
       - {name: output_shapes, type: "list[shape]", min_length: 1, doc: Their shapes.}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from opwright import Graph, ShapeError
+from opwright import ArgumentError, DTypeError, Graph, ShapeError
 from opwright.spec import UNSET, Constraint, StructLiteral
 from opwright.spec.evaluation import EvaluationError, evaluate
 from opwright.spec.expressions import parse_expression
@@ -239,6 +239,44 @@ def test_contracts_compute_runs_of_axes(project):
         ops.Shuffle.create(scope, x, [1, 2], [0])
     with pytest.raises(ShapeError, match="index 3 is out of range"):
         ops.Shuffle.create(scope, x, 1, [3])
+
+
+def test_each_item_of_a_list_output_has_its_own_shape(project):
+    ops = project.build("""
+        ops:
+          - name: Each
+            inputs: [{name: xs, type: int32, count: N}]
+            outputs: [{name: ys, type: int32, count: N, shape: "item+1 *shape(xs[item])"}]
+            attrs: [{name: N, type: int}]
+          - name: Hiding
+            inputs: [{name: item, type: int32}]
+            outputs: [{name: ys, type: int32, count: N, shape: "*shape(item) rank(item)"}]
+            attrs: [{name: N, type: int}]
+    """)
+    scope = Graph().scope
+    xs = [scope.placeholder(np.int32, shape) for shape in [(None, 3), (), None]]
+    assert [y.shape for y in ops.Each.create(scope, xs).ys] == [(1, None, 3), (2,), None]
+    assert [y.shape for y in ops.Hiding.create(scope, xs[0], 2).ys] == [(None, 3, 2)] * 2
+
+
+@pytest.mark.parametrize("part", ["outputs: [{name: y", "inputs: [{count: N, name: x"])
+def test_only_a_list_output_has_an_item(project, part):
+    op = f"{part}, type: bool, shape: item+1}}], attrs: [{{name: N, type: int}}]"
+    [error] = project.errors(f"ops: [{{name: Op, {op}}}]")
+    assert "it needs item" in error
+
+
+def test_a_failed_constraint_raises_the_error_of_what_it_reads(project):
+    ops = project.build("""
+        ops:
+          - name: Op
+            inputs: [{name: x, type: T}]
+            attrs: [{name: T, type: type}, {name: k, type: int}]
+            constraints: [T != "bool", k > 0 or T == "int8", rank(x) < k]
+    """)
+    for x, k, error in [(True, 1, DTypeError), (1.0, 0, ArgumentError), ([1.0], 1, ShapeError)]:
+        with pytest.raises(error, match="is false"):
+            ops.Op.create(Graph().scope, x, k)
 
 
 def test_axes_and_attrs_keep_names_that_the_language_uses(project):

@@ -32,7 +32,7 @@ class IdentityN(ListOutput[Any]):
         OpDef(
             "IdentityN",
             inputs=(ArgDef("input", "T"),),
-            outputs=(ArgDef("output", "T"),),
+            outputs=(ArgDef("output", "T", shape="*shape(input[item])"),),
             attrs=(AttrDef("T", ListType("type"), min_length=1),),
         ),
     )
@@ -55,7 +55,7 @@ class IdentityN(ListOutput[Any]):
 
     @property
     def output(self) -> tuple[Operand[Any], ...]:
-        """The same tensors in the same order."""
+        """The same tensors in the same order. Shape `*shape(input[item])`."""
         return self._output(0)
 
     @final

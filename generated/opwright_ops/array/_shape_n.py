@@ -33,7 +33,7 @@ class ShapeN(ListOutput[OutT]):
         OpDef(
             "ShapeN",
             inputs=(ArgDef("input", "T", count="N"),),
-            outputs=(ArgDef("output", "out_type", count="N", shape="_"),),
+            outputs=(ArgDef("output", "out_type", count="N", shape="rank(input[item])"),),
             attrs=(
                 AttrDef("N", "int", minimum=1),
                 AttrDef("T", "type"),
@@ -94,7 +94,7 @@ class ShapeN(ListOutput[OutT]):
 
     @property
     def output(self) -> tuple[Operand[OutT], ...]:
-        """The `Shape` of each. Shape `_`."""
+        """The `Shape` of each. Shape `rank(input[item])`."""
         return self._output(0)
 
     @staticmethod

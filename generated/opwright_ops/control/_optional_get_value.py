@@ -42,7 +42,7 @@ class OptionalGetValue(ListOutput[Any]):
         OpDef(
             "OptionalGetValue",
             inputs=(ArgDef("optional", "variant", shape=""),),
-            outputs=(ArgDef("components", "output_types"),),
+            outputs=(ArgDef("components", "output_types", shape="*output_shapes[item]"),),
             attrs=(
                 AttrDef("output_types", ListType("type"), min_length=1),
                 AttrDef("output_shapes", ListType("shape"), min_length=1),
@@ -78,7 +78,7 @@ class OptionalGetValue(ListOutput[Any]):
 
     @property
     def components(self) -> tuple[Operand[Any], ...]:
-        """The tensors."""
+        """The tensors. Shape `*output_shapes[item]`."""
         return self._output(0)
 
     @final

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from opwright.spec import ListType
-from opwright.spec.contracts import Axis, parse_contract
+from opwright.spec.contracts import ITEM, Axis, parse_contract
 from opwright.spec.expressions import Expression, parse_expression
 
 from opwright_gen.definitions.expression_types import (
@@ -33,6 +33,12 @@ def check_contracts(op: Op, written: Fields, unread: Collection[str], report: Re
     ]
     if axes:
         _check_axes(op, axes, report)
+    lists = {arg.name for arg in op.outputs if op.is_list(arg)}
+    itemized = [
+        part.at("shape")
+        for part in written.get("outputs", ())
+        if "shape" in part and part.get("name") in lists
+    ]
     expressions: list[tuple[Expression, Type, Position, str]] = [
         (axis.formula, SIZES if axis.variadic else "int", part.at("shape"), _subject(part, axis))
         for part, axis in axes
@@ -46,10 +52,12 @@ def check_contracts(op: Op, written: Fields, unread: Collection[str], report: Re
     if not expressions or any(part.is_faulty("shape") for part in written.get("inputs", ())):
         return
     names = _names(op, inherits="extends" in written)
+    item = {} if ITEM in names.inputs else {ITEM: "int"}
+    with_item = replace(names, values={**item, **names.values})
     for expression, wanted, position, subject in expressions:
         try:
             if not any(name in unread for name in expression.names):
-                names.require(expression.tree, wanted)
+                (with_item if position in itemized else names).require(expression.tree, wanted)
         except ExpressionTypeError as error:
             report.error(position, f"{subject} is wrong: {error}")
 

@@ -7,6 +7,7 @@ check is put to calls that the old ones accept.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
@@ -24,6 +25,8 @@ from opwright_gen.model import Arg, Op
 
 _CALLS, _TRIES = 200, 3000
 _FEWEST_CALLS = 10
+_ITEMS = 3
+"""How many items of a list output are compared."""
 
 
 class _Call(NamedTuple):
@@ -120,7 +123,13 @@ def _output_shapes(op: Op, call: _Call, *, constrained: bool) -> dict[str, Shape
     for constraint in op.constraints if constrained else ():
         if constraint.holds(bindings.values, call.inputs) is False:
             raise ShapeError(constraint.check)
-    return {arg.name: bindings.shape(arg.shape) for arg in op.outputs if arg.shape is not None}
+    shapes = {arg.name: bindings.shape(arg.shape) for arg in op.outputs if arg.shape is not None}
+    for arg in op.outputs:
+        if arg.shape is not None and op.is_list(arg):
+            with suppress(ShapeError):  # The list may be shorter.
+                for item in range(_ITEMS):
+                    shapes[f"{arg.name}[{item}]"] = bindings.shape(arg.shape, item)
+    return shapes
 
 
 class _Draw:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from opwright.errors import ArgumentError, DTypeError, KernelError, ShapeError
+from opwright.errors import ArgumentError, DTypeError, KernelError, OpwrightError, ShapeError
 from opwright.inference.attrs import value_of
 from opwright.inference.contracts import Bindings, Claim
 from opwright.inference.dtypes import infer_attrs, infer_outputs
@@ -95,13 +95,21 @@ def _declared_shapes(call: Call) -> list[Shape]:
     bindings = Bindings(claims, definition.expression_values(call.attrs), inputs)
     for constraint in definition.constraints:
         if constraint.holds(bindings.values, inputs) is False:
-            is_about_attrs = call.attrs.keys() >= set(constraint.expression.names)
-            error_class = ArgumentError if is_about_attrs else ShapeError
+            error_class = _error_class(definition, constraint.expression.names)
             raise error_class(constraint.explain(bindings.values, inputs))
     return [
-        None if arg.shape is None else bindings.shape(arg.shape)
-        for arg, _ in flat_args(definition.outputs, call.output_layout)
+        None if arg.shape is None else bindings.shape(arg.shape, item)
+        for arg, length in zip(definition.outputs, call.output_layout, strict=True)
+        for item in range(1 if length == SINGLE else length or 0)
     ]
+
+
+def _error_class(definition: OpDef, names: Sequence[str]) -> type[OpwrightError]:
+    """The error for a failed constraint that reads these names."""
+    attrs = definition.attr_by_name
+    if not attrs.keys() >= set(names):
+        return ShapeError
+    return DTypeError if {attrs[name].type for name in names} == {"type"} else ArgumentError
 
 
 def _expansion(call: Call, tracer: Owner) -> Function | None:

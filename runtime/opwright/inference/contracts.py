@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from opwright.errors import ShapeError
 from opwright.shapes import Shape, Size, broadcast, compatible, merge
-from opwright.spec.contracts import Axis, parse_contract
+from opwright.spec.contracts import ITEM, Axis, parse_contract
 from opwright.spec.evaluation import InputShapes, evaluate
 
 
@@ -53,12 +53,13 @@ class Bindings:
                 if not _fits(sizes, wanted if axis.variadic else (wanted,), axis.broadcast):
                     raise ShapeError(f'{source}, but the axis "{axis.text}" must be {wanted}.')
 
-    def shape(self, contract: str) -> Shape:
-        """The static shape of an output with this contract."""
+    def shape(self, contract: str, item: int | None = None) -> Shape:
+        """The static shape of an output with this contract, at position `item` of its list."""
+        values = self.values if ITEM in self._inputs else {ITEM: item} | self.values
         shape: list[Size] = []
         for axis in parse_contract(contract):
             if axis.formula:
-                value = evaluate(axis.formula, self.values, self._inputs)
+                value = evaluate(axis.formula, values, self._inputs)
                 sizes = value if axis.variadic else (value,)
             else:
                 sizes = self._bound.get(axis.name or "", self._from_attr(axis))

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from opwright.spec.expressions import MAX_LENGTH, Expression, parse_expression
 
+ITEM = "item"
+"""In the contract of a list output, an item's position. The op's own names hide it."""
+
 _NAME = r"[A-Za-z]\w*"
 
 

@@ -13,11 +13,6 @@ from opwright_kernels.common.precision import widened
 moving_kernel("Identity", "StopGradient", "PreventGradient", "EnsureShape")(identity_kernel)
 
 
-@shape_rule("IdentityN")
-def identity_n_shapes(xs: list[Static]) -> list[Shape]:
-    return [x.shape for x in xs]
-
-
 @moving_kernel("IdentityN")
 def identity_n(xs: list[Array]) -> list[Array]:
     return xs

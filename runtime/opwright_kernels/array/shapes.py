@@ -40,11 +40,6 @@ def shape(x: Array, *, out_type: DType) -> Array:
     return _sizes_as(x.shape, out_type)
 
 
-@shape_rule("ShapeN")
-def shape_n_shapes(xs: list[Static]) -> list[Shape]:
-    return [(x.rank,) for x in xs]
-
-
 @value_rule("ShapeN")
 def shape_n_values(xs: list[Static], *, out_type: DType) -> list[Array | None]:
     return [_known_sizes(x.shape, out_type) for x in xs]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from opwright import ArgumentError, Array, DType, Shape, Static, kernel, shape_rule
+from opwright import ArgumentError, Array, DType, Shape, kernel
 from opwright.dtypes import as_dtype
 from opwright.shapes import compatible
 
@@ -17,11 +17,6 @@ class _Optional:
 @kernel("OptionalFromValue", "OptionalNone")
 def wrap(components: list[Array] | None = None) -> _Optional:
     return _Optional(tuple(components or ()))
-
-
-@shape_rule("OptionalGetValue")
-def unwrapped_shapes(optional: Static, *, output_shapes: tuple[Shape, ...]) -> list[Shape]:
-    return list(output_shapes)
 
 
 @kernel("OptionalGetValue")

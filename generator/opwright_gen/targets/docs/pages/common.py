@@ -36,6 +36,7 @@ _EXPRESSIONS = [
     ("prod", "prod(sizes)", "The product of the items."),
     ("distinct", "distinct(axes)", "Whether no item comes twice."),
     ("index", "index(axes, 2)", "The position of an item."),
+    ("item", "xs[item]", "In the shape of a list output, `item` is each item's own position."),
 ]
 _TYPES = [
     ("Scope", "Where an operation goes: `Graph().scope` builds it, and `Eager().scope` runs it."),
