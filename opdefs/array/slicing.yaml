@@ -6,16 +6,19 @@ shared:
   - &begin {name: begin, type: Index, shape: entries, doc: Where each entry starts. A negative number counts from the end.}
   - &end {name: end, type: Index, shape: entries, doc: What each entry stops before. A negative number counts from the end.}
   - &strides {name: strides, type: Index, shape: entries, doc: The step of each entry. A negative one goes backwards.}
-  - &begin_mask {name: begin_mask, type: int, default: 0, doc: "The entries whose start is left open, as in `:5`."}
-  - &end_mask {name: end_mask, type: int, default: 0, doc: "The entries whose end is left open, as in `5:`."}
-  - &ellipsis_mask {name: ellipsis_mask, type: int, default: 0, doc: "The entry, if any, that is `...`."}
-  - &new_axis_mask {name: new_axis_mask, type: int, default: 0, doc: "The entries that insert an axis of size 1, like `None`."}
-  - &shrink_axis_mask
-    name: shrink_axis_mask
-    type: int
-    default: 0
-    doc: The entries that are the single index `begin[i]`, and so remove their axis.
-  - &slice_attrs [*T, *Index, *begin_mask, *end_mask, *ellipsis_mask, *new_axis_mask, *shrink_axis_mask]
+bases:
+  Strided:
+    attrs:
+      - *T
+      - *Index
+      - {name: begin_mask, type: int, default: 0, doc: "The entries whose start is left open, as in `:5`."}
+      - {name: end_mask, type: int, default: 0, doc: "The entries whose end is left open, as in `5:`."}
+      - {name: ellipsis_mask, type: int, default: 0, doc: "The entry, if any, that is `...`."}
+      - {name: new_axis_mask, type: int, default: 0, doc: "The entries that insert an axis of size 1, like `None`."}
+      - name: shrink_axis_mask
+        type: int
+        default: 0
+        doc: The entries that are the single index `begin[i]`, and so remove their axis.
 ops:
   - name: Slice
     summary: Cuts a box out of a tensor.
@@ -33,6 +36,7 @@ ops:
     attrs: [*T, *Index]
 
   - name: StridedSlice
+    extends: Strided
     summary: Slices a tensor as NumPy's basic indexing does.
     description: |
       Write it as `x[...]`, with integers, slices, `None` and `...`. An index or a bound may also be
@@ -57,15 +61,10 @@ ops:
     outputs:
       - {name: output, type: T, doc: The selected elements.}
     attrs:
-      - *T
-      - {name: Index, type: type, allowed: [int16, index]}
-      - *begin_mask
-      - *end_mask
-      - *ellipsis_mask
-      - *new_axis_mask
-      - *shrink_axis_mask
+      - {name: Index, allowed: [int16, index]}
 
   - name: StridedSliceGrad
+    extends: Strided
     summary: Writes a slice into a tensor of zeros, which is the gradient of `StridedSlice`.
     description: |
       >>> ops.array.strided_slice_grad([5], [0], [5], [2], [1.0, 2.0, 3.0]).numpy()
@@ -78,9 +77,9 @@ ops:
       - {name: dy, type: T, doc: The gradient of the slice.}
     outputs:
       - {name: output, type: T, doc: The gradient of the whole tensor.}
-    attrs: *slice_attrs
 
   - name: TensorStridedSliceUpdate
+    extends: Strided
     summary: Copies a tensor with one slice replaced.
     description: |
       It is `input[key] = value` on a copy, with the key given as for `StridedSlice`.
@@ -95,4 +94,3 @@ ops:
       - {name: value, type: T, doc: The new elements. They are broadcast to the shape of the slice.}
     outputs:
       - {name: output, type: T, shape: "*shape", doc: The changed copy.}
-    attrs: *slice_attrs

@@ -1,24 +1,22 @@
 group: bitwise
 shared:
   - &integers [{name: T, type: type, allowed: integer, doc: Dtype of the integers.}]
-  - &x {name: x, type: T, shape: "*#shape", doc: Left operand.}
-  - &y {name: y, type: T, shape: "*#shape", doc: Right operand; it is broadcast with `x`.}
-  - &binary
-    inputs: [*x, *y]
-    outputs: [{name: z, type: T, shape: "*shape", doc: The result for each pair of elements.}]
-    attrs: *integers
-  - &shift
-    <<: *binary
-    inputs:
-      - {<<: *x, doc: Integers to shift.}
-      - {<<: *y, doc: "By how many places; it is broadcast with `x`, and clipped to lie from 0 to one less than the number of bits."}
   - &unary
     inputs: [{name: x, type: T, shape: "*shape", doc: Integers of any shape.}]
     attrs: *integers
+bases:
+  Bitwise:
+    extends: Binary
+    attrs: *integers
+  Shift:
+    extends: Bitwise
+    inputs:
+      - {name: x, doc: Integers to shift.}
+      - {name: y, doc: "By how many places; it is broadcast with `x`, and clipped to lie from 0 to one less than the number of bits."}
 ops:
-  - {name: BitwiseAnd, <<: *binary, operator: "&", summary: Keeps the bits that are set in both inputs.}
-  - {name: BitwiseOr, <<: *binary, operator: "|", summary: Keeps the bits that are set in at least one input.}
-  - {name: BitwiseXor, <<: *binary, operator: "^", summary: Keeps the bits that are set in exactly one input.}
+  - {name: BitwiseAnd, extends: Bitwise, operator: "&", summary: Keeps the bits that are set in both inputs.}
+  - {name: BitwiseOr, extends: Bitwise, operator: "|", summary: Keeps the bits that are set in at least one input.}
+  - {name: BitwiseXor, extends: Bitwise, operator: "^", summary: Keeps the bits that are set in exactly one input.}
 
   - name: Invert
     <<: *unary
@@ -30,7 +28,7 @@ ops:
     outputs: [{name: y, type: T, shape: "*shape", doc: The flipped integers.}]
 
   - name: LeftShift
-    <<: *shift
+    extends: Shift
     operator: "<<"
     summary: Moves bits toward the high end, and fills in zeros.
     description: |
@@ -38,7 +36,7 @@ ops:
       array([2, 2], dtype=uint8)
 
   - name: RightShift
-    <<: *shift
+    extends: Shift
     operator: ">>"
     summary: Moves bits toward the low end; a signed integer keeps its sign.
     description: |

@@ -36,6 +36,7 @@ ops:
 
   - <<: *optimizer
     name: ApplyAdam
+    extends: AdaptiveStep
     summary: Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable.
     inputs:
       - *var
@@ -51,6 +52,7 @@ ops:
 
   - <<: *optimizer
     name: ApplyAdagrad
+    extends: AdaptiveStep
     summary: Does to a `VariableV2` what `ResourceApplyAdagrad` does to a handle's variable.
     inputs:
       - *var
@@ -64,6 +66,7 @@ ops:
 
   - <<: *optimizer
     name: ApplyRMSProp
+    extends: AdaptiveStep
     summary: Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable.
     inputs:
       - *var

@@ -1,7 +1,6 @@
 group: linalg
 shared:
   - &T {name: T, type: type, allowed: [float16, float32, float64, complex]}
-  - &square {name: input, type: T, shape: "*batch n n", doc: Square matrices in the last two axes.}
   - &matrices {name: input, type: T, shape: "*batch m n", doc: "Matrices in the last two axes. Below, `k` is `min(m, n)`."}
   - &full_matrices
     name: full_matrices
@@ -10,8 +9,13 @@ shared:
     doc: >-
       Extend the `k` orthonormal columns to a square matrix. The added columns are not unique, and
       gradients assume that only the space they span matters.
+bases:
+  OfSquareMatrices:
+    inputs:
+      - {name: input, type: T, shape: "*batch n n", doc: Square matrices in the last two axes.}
 ops:
   - name: Cholesky
+    extends: OfSquareMatrices
     summary: Factors each positive definite matrix as $LL^H$, with $L$ lower triangular.
     description: |
       Only the lower triangle is read. A matrix that is not positive definite gives a triangle of
@@ -20,12 +24,12 @@ ops:
       >>> ops.linalg.cholesky([[4.0, 2.0], [2.0, 10.0]]).numpy()
       array([[2., 0.],
              [1., 3.]], dtype=float32)
-    inputs: [*square]
     outputs:
       - {name: output, type: T, shape: "*batch n n", doc: The factors $L$.}
     attrs: [*T]
 
   - name: Lu
+    extends: OfSquareMatrices
     summary: Factors each matrix, with its rows reordered, into a lower and an upper triangle.
     description: |
       For one matrix, `input[p]` equals $LU$. A matrix that is exactly singular is refused.
@@ -33,7 +37,6 @@ ops:
       >>> lu, p = ops.linalg.lu([[1.0, 3.0], [2.0, 4.0]])
       >>> lu.numpy().tolist(), p.numpy().tolist()
       ([[2.0, 4.0], [0.5, 1.0]], [1, 0])
-    inputs: [*square]
     outputs:
       - {name: lu, type: T, shape: "*batch n n", doc: "$U$ on and above the diagonal, and $L$ below it. The diagonal of $L$ is all ones."}
       - {name: p, type: output_idx_type, shape: "*batch n", doc: The order of the rows.}
@@ -85,6 +88,7 @@ ops:
       - *T
 
   - name: SelfAdjointEigV2
+    extends: OfSquareMatrices
     summary: Computes the eigenvalues and eigenvectors of each symmetric or Hermitian matrix.
     description: |
       Only the lower triangle is read, and it must be finite. The sign of each eigenvector is
@@ -93,7 +97,6 @@ ops:
       >>> ops.linalg.eigh([[2.0, 1.0], [1.0, 2.0]]).e.numpy()
       array([1., 3.], dtype=float32)
     aliases: [eigh]
-    inputs: [*square]
     outputs:
       - {name: e, type: T, shape: "*batch n", doc: "The eigenvalues, smallest first."}
       - {name: v, type: T, shape: "*(batch + [n, n] if compute_v else [0])", doc: "The eigenvectors as columns, each of length one."}
@@ -102,6 +105,7 @@ ops:
       - *T
 
   - name: MatrixSquareRoot
+    extends: OfSquareMatrices
     summary: Computes the principal square root of each matrix.
     description: |
       This is the $R$ with $RR = A$ whose eigenvalues have no negative real part. A real matrix with
@@ -111,7 +115,6 @@ ops:
       array([[2., 1.],
              [0., 3.]], dtype=float32)
     aliases: [sqrtm]
-    inputs: [*square]
     outputs:
       - {name: output, type: T, shape: "*batch n n", doc: The roots.}
     attrs: [*T]

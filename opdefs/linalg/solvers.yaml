@@ -1,12 +1,12 @@
 group: linalg
 shared:
   - &T {name: T, type: type, allowed: [float16, float32, float64, complex]}
-  - &square {name: input, type: T, shape: "*batch n n", doc: Square matrices in the last two axes.}
   - &adjoint {name: adjoint, type: bool, default: false, doc: Use the conjugate transpose of each matrix.}
   - &rhs {name: rhs, type: T, shape: "*batch n k", doc: "The right-hand sides $B$, one in each column."}
   - &solution {name: output, type: T, shape: "*batch n k", doc: "The solutions $X$, one in each column."}
 ops:
   - name: MatrixDeterminant
+    extends: OfSquareMatrices
     summary: Computes the determinant of each matrix.
     description: |
       Determinants of large matrices overflow easily, which `LogMatrixDeterminant` avoids.
@@ -14,12 +14,12 @@ ops:
       >>> ops.linalg.det([[2.0, 1.0], [0.0, 4.0]]).numpy()
       array(8., dtype=float32)
     aliases: [det]
-    inputs: [*square]
     outputs:
       - {name: output, type: T, shape: "*batch", doc: The determinants.}
     attrs: [*T]
 
   - name: LogMatrixDeterminant
+    extends: OfSquareMatrices
     summary: Computes the sign and the logarithm of the magnitude of each matrix's determinant.
     description: |
       The determinant is `sign * exp(log_abs_determinant)`. The gradient needs invertible matrices.
@@ -28,13 +28,13 @@ ops:
       >>> float(sign), float(log)
       (-1.0, 0.0)
     aliases: [slogdet]
-    inputs: [*square]
     outputs:
       - {name: sign, type: T, shape: "*batch", doc: "The determinant divided by its magnitude, or 0 for a singular matrix."}
       - {name: log_abs_determinant, type: T, shape: "*batch", doc: "The natural logarithm of the magnitude, or `-inf` for a singular matrix."}
     attrs: [*T]
 
   - name: MatrixInverse
+    extends: OfSquareMatrices
     summary: Inverts each matrix.
     description: |
       A matrix that is exactly singular is refused; one that is nearly so gives huge values. To
@@ -43,7 +43,6 @@ ops:
       >>> ops.linalg.inv([[2.0, 2.0], [0.0, 4.0]]).numpy().tolist()
       [[0.5, -0.25], [0.0, 0.25]]
     aliases: [inv]
-    inputs: [*square]
     outputs:
       - {name: output, type: T, shape: "*batch n n", doc: The inverses.}
     attrs: [*adjoint, *T]
@@ -57,7 +56,7 @@ ops:
       [[1.0], [2.0]]
     aliases: [solve]
     inputs:
-      - {<<: *square, name: matrix, doc: The square matrices $A$.}
+      - {name: matrix, type: T, shape: "*batch n n", doc: The square matrices $A$.}
       - *rhs
     outputs: [*solution]
     attrs: [*adjoint, *T]

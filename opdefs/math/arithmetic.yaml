@@ -3,33 +3,38 @@ shared:
   - &T {name: T, type: type, doc: Dtype of the inputs and the result.}
   - &x {name: x, type: T, shape: "*#shape", doc: Left operand.}
   - &y {name: y, type: T, shape: "*#shape", doc: Right operand; it is broadcast with `x`.}
-  - &binary
+bases:
+  Binary:
     inputs: [*x, *y]
     outputs: [{name: z, type: T, shape: "*shape", doc: The result for each pair of elements.}]
     attrs: [{<<: *T, allowed: [real, complex]}]
-  - &division
-    <<: *binary
+  Division:
+    extends: Binary
     inputs:
-      - {<<: *x, doc: Dividend.}
-      - {<<: *y, doc: Divisor; it is broadcast with `x`. An integer divisor must not be zero.}
-  - &truncated_remainder
-    <<: *division
-    attrs: [{<<: *T, allowed: [float, index]}]
-  - &guarded {<<: *binary, attrs: [{<<: *T, allowed: inexact}]}
-  - &ordered {<<: *binary, attrs: [{<<: *T, allowed: real}]}
+      - {name: x, doc: Dividend.}
+      - {name: y, doc: Divisor; it is broadcast with `x`. An integer divisor must not be zero.}
+  TruncatedRemainder:
+    extends: Division
+    attrs: [{name: T, allowed: [float, index]}]
+  Guarded:
+    extends: Binary
+    attrs: [{name: T, allowed: inexact}]
+  Extreme:
+    extends: Binary
+    attrs: [{name: T, allowed: real}]
 ops:
   - name: Add
-    <<: *binary
+    extends: Binary
     summary: Adds numbers, or joins strings, elementwise.
     description: |
       For numbers it is the same as `AddV2`, which takes more integer dtypes.
 
       >>> ops.math.add(["op", "play"], "wright").numpy()
       array([b'opwright', b'playwright'], dtype=object)
-    attrs: [{<<: *T, allowed: [inexact, signed, uint8, string]}]
+    attrs: [{name: T, allowed: [inexact, signed, uint8, string]}]
 
   - name: AddV2
-    <<: *binary
+    extends: Binary
     operator: "+"
     summary: Computes $x + y$ elementwise.
     description: |
@@ -51,18 +56,18 @@ ops:
       - {name: N, type: int, minimum: 1, doc: Number of terms.}
       - {<<: *T, allowed: [number, variant]}
 
-  - {name: Sub, <<: *binary, operator: "-", aliases: [subtract], summary: Computes $x - y$ elementwise.}
-  - {name: Mul, <<: *binary, operator: "*", aliases: [multiply], summary: Computes $x y$ elementwise.}
+  - {name: Sub, extends: Binary, operator: "-", aliases: [subtract], summary: Computes $x - y$ elementwise.}
+  - {name: Mul, extends: Binary, operator: "*", aliases: [multiply], summary: Computes $x y$ elementwise.}
 
   - name: Div
-    <<: *division
+    extends: Division
     summary: Computes $x / y$ elementwise; a quotient of integers is rounded toward zero.
     description: |
       >>> ops.math.div([7, -7], 2).numpy()
       array([ 3, -3], dtype=int32)
 
   - name: RealDiv
-    <<: *division
+    extends: Division
     operator: "/"
     aliases: [divide]
     summary: Computes $x / y$ elementwise.
@@ -74,7 +79,7 @@ ops:
       array([ 3.5, -inf], dtype=float32)
 
   - name: FloorDiv
-    <<: *division
+    extends: Division
     operator: "//"
     differentiable: false
     summary: Divides elementwise and rounds down.
@@ -85,7 +90,7 @@ ops:
       array([ 3, -4], dtype=int32)
 
   - name: TruncateDiv
-    <<: *division
+    extends: Division
     differentiable: false
     summary: Divides elementwise and rounds toward zero.
     description: |
@@ -95,50 +100,50 @@ ops:
       array([ 3., -3.], dtype=float32)
 
   - name: FloorMod
-    <<: *division
+    extends: Division
     operator: "%"
     summary: Computes the remainder that has the sign of the divisor, as Python's `%` does.
     description: |
       >>> ops.math.floor_mod([7, -7], 3).numpy()
       array([1, 2], dtype=int32)
-    attrs: [{<<: *T, allowed: real}]
+    attrs: [{name: T, allowed: real}]
 
   - name: TruncateMod
-    <<: *truncated_remainder
+    extends: TruncatedRemainder
     summary: Computes the remainder that has the sign of the dividend, as C's `%` does.
     description: |
       >>> ops.math.truncate_mod([7, -7], 3).numpy()
       array([ 1, -1], dtype=int32)
 
   - name: Mod
-    <<: *truncated_remainder
+    extends: TruncatedRemainder
     summary: Computes the remainder that has the sign of the dividend.
     description: This is another name for `TruncateMod`. For Python's `%`, see `FloorMod`.
 
   - name: Pow
-    <<: *binary
+    extends: Binary
     operator: "**"
     summary: Computes $x^y$ elementwise.
     description: |
       >>> ops.math.pow([2, -3], [10, 3]).numpy()
       array([1024, -27], dtype=int32)
     inputs:
-      - {<<: *x, doc: Base.}
-      - {<<: *y, doc: Exponent; it is broadcast with `x`. An integer exponent must not be negative.}
-    attrs: [{<<: *T, allowed: [inexact, signed]}]
+      - {name: x, doc: Base.}
+      - {name: y, doc: Exponent; it is broadcast with `x`. An integer exponent must not be negative.}
+    attrs: [{name: T, allowed: [inexact, signed]}]
 
   - name: SquaredDifference
-    <<: *binary
+    extends: Binary
     summary: Computes $|x - y|^2$ elementwise.
-    attrs: [{<<: *T, allowed: [inexact, index]}]
+    attrs: [{name: T, allowed: [inexact, index]}]
 
   - name: Maximum
-    <<: *ordered
+    extends: Extreme
     summary: Takes the greater of each pair of elements.
     description: The result is NaN if either is. Where the two are equal, `x` gets the gradient.
 
   - name: Minimum
-    <<: *ordered
+    extends: Extreme
     summary: Takes the lesser of each pair of elements.
     description: The result is NaN if either is. Where the two are equal, `x` gets the gradient.
 
@@ -162,28 +167,28 @@ ops:
         message: clip_value_max must be a scalar or of the shape of t.
 
   - name: DivNoNan
-    <<: *guarded
+    extends: Guarded
     summary: Computes $x / y$, but 0 wherever `y` is 0.
     description: |
       >>> ops.math.div_no_nan([3.0, 3.0], [2.0, 0.0]).numpy()
       array([1.5, 0. ], dtype=float32)
 
   - name: MulNoNan
-    <<: *guarded
+    extends: Guarded
     summary: Computes $x y$, but 0 wherever `y` is 0, even if `x` is infinite or NaN.
     description: |
       >>> ops.math.mul_no_nan([3.0, np.inf], [2.0, 0.0]).numpy()
       array([6., 0.], dtype=float32)
 
   - name: Xdivy
-    <<: *guarded
+    extends: Guarded
     summary: Computes $x / y$, but 0 wherever `x` is 0.
     description: |
       >>> ops.math.xdivy([0.0, 1.0], 0.0).numpy()
       array([ 0., inf], dtype=float32)
 
   - name: Xlogy
-    <<: *guarded
+    extends: Guarded
     summary: Computes $x \log y$, but 0 wherever `x` is 0.
     description: |
       This is the convention that entropies need.
@@ -192,7 +197,7 @@ ops:
       array([ 0., -inf], dtype=float32)
 
   - name: Xlog1py
-    <<: *guarded
+    extends: Guarded
     summary: Computes $x \log(1 + y)$, but 0 wherever `x` is 0.
     description: |
       It stays accurate for tiny `y`, as `Log1p` does.
@@ -201,7 +206,6 @@ ops:
       array([ 0., -inf], dtype=float32)
 
   - name: Atan2
-    <<: *binary
     summary: Computes the angle of the point $(x, y)$, from $-\pi$ to $\pi$.
     description: |
       Note that `y` comes first.
@@ -211,6 +215,7 @@ ops:
     inputs:
       - {<<: *y, doc: Vertical coordinate.}
       - {<<: *x, doc: Horizontal coordinate; it is broadcast with `y`.}
+    outputs: [{name: z, type: T, shape: "*shape", doc: The result for each pair of elements.}]
     attrs: [{<<: *T, allowed: float}]
 
   - name: NextAfter

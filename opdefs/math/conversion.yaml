@@ -24,6 +24,11 @@ ops:
       - {name: SrcT, type: type, doc: Dtype of the input.}
       - {name: DstT, type: type, doc: Dtype to convert to.}
       - {name: Truncate, type: bool, default: false, doc: Whether a float drops the bits that a narrower float cannot hold. Otherwise it is rounded to the nearest.}
+    constraints:
+      - check: >-
+          SrcT == DstT or all(t not in ["string", "resource", "variant", "sequence", "map",
+          "optional"] for t in [SrcT, DstT])
+        message: Between different dtypes, only numbers and truth values can be cast.
 
   - name: Complex
     summary: Builds complex numbers from their real and imaginary parts.

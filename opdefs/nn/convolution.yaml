@@ -23,6 +23,7 @@ shared:
     name: explicit_paddings
     type: list[int]
     default: []
+    minimum: 0
     doc: With "EXPLICIT" padding, how many zeros go before and after each axis in turn; 8 numbers.
   - &data_format
     name: data_format
@@ -59,8 +60,20 @@ shared:
   - &filter_sizes {name: filter_sizes, type: int32, shape: "4", doc: Shape of the filter.}
   - &input_gradient [{name: output, type: T, doc: Gradient of the input.}]
   - &filter_gradient [{name: output, type: T, doc: Gradient of the filter.}]
+bases:
+  ExplicitlyPadded:
+    constraints:
+      - check: len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)
+        message: >-
+          explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it
+          is.
+      - check: >-
+          sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+          explicit_paddings[2:4])) == 0
+        message: explicit_paddings must be 0 for N and C.
 ops:
   - name: Conv2D
+    extends: ExplicitlyPadded
     summary: Slides a bank of filters over a batch of images.
     description: |
       Each output is the dot product of one filter with the patch under it. The filter is not
@@ -85,6 +98,7 @@ ops:
     attrs: *attrs_2d
 
   - name: Conv2DBackpropInput
+    extends: ExplicitlyPadded
     aliases: [conv2d_transpose]
     summary: The gradient of `Conv2D` for its input, also known as a transposed convolution.
     description: |
@@ -108,6 +122,7 @@ ops:
         message: input_sizes must hold 4 or 2 sizes.
 
   - name: Conv2DBackpropFilter
+    extends: ExplicitlyPadded
     summary: The gradient of `Conv2D` for its filter.
     description: It is the sum of all the input's patches, each weighted by its output's gradient.
     inputs: [*images, *filter_sizes, *backprop]
@@ -115,6 +130,7 @@ ops:
     attrs: [*T, *strides, *cudnn, *padding, *explicit_paddings, *data_format, *dilations]
 
   - name: DepthwiseConv2dNative
+    extends: ExplicitlyPadded
     aliases: [depthwise_conv2d]
     summary: Convolves each channel of a batch of images with its own filters.
     description: |
@@ -132,12 +148,14 @@ ops:
     attrs: *attrs_depthwise
 
   - name: DepthwiseConv2dNativeBackpropInput
+    extends: ExplicitlyPadded
     summary: The gradient of `DepthwiseConv2dNative` for its input.
     inputs: [*input_sizes, *filter_depthwise, *backprop]
     outputs: *input_gradient
     attrs: *attrs_depthwise
 
   - name: DepthwiseConv2dNativeBackpropFilter
+    extends: ExplicitlyPadded
     summary: The gradient of `DepthwiseConv2dNative` for its filter.
     inputs: [*images, *filter_sizes, *backprop]
     outputs: *filter_gradient

@@ -27,6 +27,7 @@ shared:
     name: explicit_paddings
     type: list[int]
     default: []
+    minimum: 0
     doc: With "EXPLICIT" padding, the overhang before and after each axis in turn; 8 numbers.
   - &data_format
     name: data_format
@@ -139,6 +140,7 @@ ops:
     attrs: *average_attrs_3d
 
   - name: MaxPool
+    extends: ExplicitlyPadded
     summary: Takes the maximum of each window of a batch of images.
     description: |
       Channels are pooled separately. The window may instead span channels, if it is one pixel in
@@ -184,6 +186,7 @@ ops:
       - *real
 
   - name: MaxPoolGrad
+    extends: ExplicitlyPadded
     summary: The gradient of `MaxPool`, which sends each pooled gradient to its window's maximum.
     description: |
       In a tie, the first pixel in reading order gets all of it.

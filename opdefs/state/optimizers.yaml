@@ -31,6 +31,11 @@ shared:
       - *use_locking
       - {name: update_slots, type: bool, default: true, doc: Whether `accum` changes.}
     stateful: true
+bases:
+  AdaptiveStep:
+    constraints:
+      - check: T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]
+        message: The step takes a square root, and so needs a float or complex dtype.
 ops:
   - name: ResourceApplyGradientDescent
     summary: Takes one step of gradient descent, `var -= alpha * delta`.
@@ -62,6 +67,7 @@ ops:
       `var += momentum * accum - lr * grad`.
 
   - name: ResourceApplyAdam
+    extends: AdaptiveStep
     summary: Takes one step of the Adam optimiser.
     description: |
       With gradient $g$, at step $t$ counted from 1:
@@ -84,17 +90,20 @@ ops:
 
   - <<: *adagrad
     name: ResourceApplyAdagrad
+    extends: AdaptiveStep
     summary: Takes one step of Adagrad, which slows each element by its past gradients.
     description: First `accum += grad * grad`, then `var -= lr * grad / sqrt(accum)`.
     inputs: [*var, *squares, *lr, *grad]
 
   - <<: *adagrad
     name: ResourceApplyAdagradV2
+    extends: AdaptiveStep
     summary: Takes one step of Adagrad, with a divisor that is never zero.
     description: First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
     inputs: [*var, *squares, *lr, *epsilon, *grad]
 
   - name: ResourceApplyRMSProp
+    extends: AdaptiveStep
     summary: Takes one step of RMSProp, which slows each element by its recent gradients.
     description: |
       First `ms = rho * ms + (1 - rho) * grad * grad`, then

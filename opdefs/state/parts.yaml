@@ -5,7 +5,6 @@ shared:
   - &Tindices {name: Tindices, type: type, allowed: index, doc: Dtype of the indices.}
   - &indices {name: indices, type: Tindices, doc: "Places in the variable, with their coordinates along the last axis."}
   - &bound {name: begin, type: Index, shape: "n", doc: As for `StridedSlice`.}
-  - &mask {name: begin_mask, type: int, default: 0, doc: As for `StridedSlice`.}
   - &scatter
     inputs:
       - *ref
@@ -19,6 +18,7 @@ shared:
     stateful: true
 ops:
   - name: ResourceStridedSliceAssign
+    extends: Strided
     summary: Overwrites a strided slice of a variable, as `TensorStridedSliceUpdate` does a tensor's.
     inputs:
       - *ref
@@ -29,11 +29,6 @@ ops:
     attrs:
       - *T
       - {<<: *Tindices, name: Index}
-      - *mask
-      - {<<: *mask, name: end_mask}
-      - {<<: *mask, name: ellipsis_mask}
-      - {<<: *mask, name: new_axis_mask}
-      - {<<: *mask, name: shrink_axis_mask}
     stateful: true
 
   - name: ResourceGatherNd

@@ -110,6 +110,17 @@ def test_contracts_are_judged_by_the_calls_that_they_accept(tmp_path, old, new, 
     assert (harm or "0 breaking") in result.stdout
 
 
+def test_the_items_of_a_list_output_are_compared(tmp_path):
+    text = """
+        ops:
+          - name: Each
+            inputs: [{name: xs, type: bool, count: N}]
+            outputs: [{name: ys, type: bool, count: N, shape: "*shape(xs[%s])"}]
+            attrs: [{name: N, type: int, minimum: 1}]
+    """
+    assert "now gives ys[1]" in diff(tmp_path, text % "item", text % "0").stdout
+
+
 def test_renaming_an_axis_or_reordering_allowed_values_changes_nothing(tmp_path):
     new = BASE.replace("*b n", "*batch  m").replace("[max, mean]", "[mean, max]")
     assert diff(tmp_path, BASE, new).stdout == "No changes.\n"

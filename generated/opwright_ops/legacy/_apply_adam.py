@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, InT, NumberT, OutT
@@ -18,7 +18,11 @@ __opwright_plumbing__ = True
 
 @final
 class ApplyAdam(SingleOutput[OutT]):
-    """Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable."""
+    """Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable.
+
+    Constraints:
+        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+    """
 
     __slots__ = ()
 
@@ -45,6 +49,12 @@ class ApplyAdam(SingleOutput[OutT]):
                 AttrDef("use_nesterov", "bool", default=False),
             ),
             differentiable=False,
+            constraints=(
+                Constraint(
+                    "T in [\"float16\", \"bfloat16\", \"float32\", \"float64\", \"complex64\", \"complex128\"]",
+                    message="The step takes a square root, and so needs a float or complex dtype.",
+                ),
+            ),
         ),
     )
 

@@ -40,6 +40,9 @@ class LegacyOps(Facade):
     ) -> opwright_ops.legacy.ApplyAdagrad[NumberT]:
         """Does to a `VariableV2` what `ResourceApplyAdagrad` does to a handle's variable.
 
+        Constraints:
+            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+
         Args:
             var: The `VariableV2` to change. Shape `*s`.
             accum: The sum of the gradient's squares so far. Shape `*s`.
@@ -79,6 +82,9 @@ class LegacyOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.legacy.ApplyAdam[NumberT]:
         """Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable.
+
+        Constraints:
+            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
 
         Args:
             var: The `VariableV2` to change. Shape `*s`.
@@ -188,6 +194,9 @@ class LegacyOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.legacy.ApplyRMSProp[NumberT]:
         """Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable.
+
+        Constraints:
+            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
 
         Args:
             var: The `VariableV2` to change. Shape `*s`.

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Any, Generic, Self, final
 
 from opwright import DTypeLike, Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import AnyT2, InT, InT2, OutT
@@ -26,6 +26,9 @@ class Cast(SingleOutput[OutT]):
 
     >>> ops.math.cast([1.9, -1.9], np.int32).numpy()
     array([ 1, -1], dtype=int32)
+
+    Constraints:
+        `SrcT == DstT or all(t not in ["string", "resource", "variant", "sequence", "map", "optional"] for t in [SrcT, DstT])`. Between different dtypes, only numbers and truth values can be cast.
     """
 
     __slots__ = ()
@@ -40,6 +43,12 @@ class Cast(SingleOutput[OutT]):
                 AttrDef("SrcT", "type"),
                 AttrDef("DstT", "type"),
                 AttrDef("Truncate", "bool", default=False),
+            ),
+            constraints=(
+                Constraint(
+                    "SrcT == DstT or all(t not in [\"string\", \"resource\", \"variant\", \"sequence\", \"map\", \"optional\"] for t in [SrcT, DstT])",
+                    message="Between different dtypes, only numbers and truth values can be cast.",
+                ),
             ),
         ),
     )

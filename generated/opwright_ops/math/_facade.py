@@ -674,6 +674,9 @@ class MathOps(Facade):
         >>> ops.math.cast([1.9, -1.9], np.int32).numpy()
         array([ 1, -1], dtype=int32)
 
+        Constraints:
+            `SrcT == DstT or all(t not in ["string", "resource", "variant", "sequence", "map", "optional"] for t in [SrcT, DstT])`. Between different dtypes, only numbers and truth values can be cast.
+
         Args:
             x: Values to convert. Shape `*shape`.
             DstT: Dtype to convert to.

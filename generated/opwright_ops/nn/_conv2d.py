@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, Literal, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_OR_INT32_DTYPES, FloatOrInt32T, InT, OutT
@@ -38,6 +38,10 @@ class Conv2D(SingleOutput[OutT]):
     >>> ops.nn.conv2d(image, ones, [1, 1, 1, 1], "VALID").numpy()[0, :, :, 0]
     array([[ 8., 12.],
            [20., 24.]], dtype=float32)
+
+    Constraints:
+        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
     """
 
     __slots__ = ()
@@ -56,9 +60,19 @@ class Conv2D(SingleOutput[OutT]):
                 AttrDef("strides", ListType("int")),
                 AttrDef("use_cudnn_on_gpu", "bool", default=True),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", ListType("int"), default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=(), minimum=0),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
+            ),
+            constraints=(
+                Constraint(
+                    "len(explicit_paddings) == (8 if padding == \"EXPLICIT\" else 0)",
+                    message="explicit_paddings must be 8 numbers if padding is \"EXPLICIT\", and must be empty unless it is.",
+                ),
+                Constraint(
+                    "sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == \"NHWC\" else explicit_paddings[2:4])) == 0",
+                    message="explicit_paddings must be 0 for N and C.",
+                ),
             ),
         ),
     )

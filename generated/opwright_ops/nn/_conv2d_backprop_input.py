@@ -33,6 +33,8 @@ class Conv2DBackpropInput(SingleOutput[OutT]):
            [1., 1., 2., 2.]], dtype=float32)
 
     Constraints:
+        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
         `shape(input_sizes)[0] in [2, 4]`. input_sizes must hold 4 or 2 sizes.
     """
 
@@ -53,11 +55,19 @@ class Conv2DBackpropInput(SingleOutput[OutT]):
                 AttrDef("strides", ListType("int")),
                 AttrDef("use_cudnn_on_gpu", "bool", default=True),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", ListType("int"), default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=(), minimum=0),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
             ),
             constraints=(
+                Constraint(
+                    "len(explicit_paddings) == (8 if padding == \"EXPLICIT\" else 0)",
+                    message="explicit_paddings must be 8 numbers if padding is \"EXPLICIT\", and must be empty unless it is.",
+                ),
+                Constraint(
+                    "sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == \"NHWC\" else explicit_paddings[2:4])) == 0",
+                    message="explicit_paddings must be 0 for N and C.",
+                ),
                 Constraint(
                     "shape(input_sizes)[0] in [2, 4]",
                     message="input_sizes must hold 4 or 2 sizes.",

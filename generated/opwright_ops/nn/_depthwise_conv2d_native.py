@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, Literal, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_DTYPES, FloatT, InT, OutT
@@ -30,6 +30,10 @@ class DepthwiseConv2dNative(SingleOutput[OutT]):
     >>> weights = np.float32([[1, -1], [1, 1]]).reshape(1, 2, 2, 1)
     >>> ops.nn.depthwise_conv2d(image, weights, [1, 1, 1, 1], "VALID").numpy()
     array([[[[ 3., 20.]]]], dtype=float32)
+
+    Constraints:
+        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
     """
 
     __slots__ = ()
@@ -47,9 +51,19 @@ class DepthwiseConv2dNative(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=FLOAT_DTYPES),
                 AttrDef("strides", ListType("int")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", ListType("int"), default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=(), minimum=0),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
+            ),
+            constraints=(
+                Constraint(
+                    "len(explicit_paddings) == (8 if padding == \"EXPLICIT\" else 0)",
+                    message="explicit_paddings must be 8 numbers if padding is \"EXPLICIT\", and must be empty unless it is.",
+                ),
+                Constraint(
+                    "sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == \"NHWC\" else explicit_paddings[2:4])) == 0",
+                    message="explicit_paddings must be 0 for N and C.",
+                ),
             ),
         ),
     )

@@ -8,7 +8,7 @@ from typing import Generic, Literal, Self, final
 
 import numpy as np
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import FLOAT_DTYPES, FloatT, InT, OutT
@@ -20,7 +20,12 @@ __opwright_plumbing__ = True
 
 @final
 class DepthwiseConv2dNativeBackpropFilter(SingleOutput[OutT]):
-    """The gradient of `DepthwiseConv2dNative` for its filter."""
+    """The gradient of `DepthwiseConv2dNative` for its filter.
+
+    Constraints:
+        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+    """
 
     __slots__ = ()
 
@@ -38,9 +43,19 @@ class DepthwiseConv2dNativeBackpropFilter(SingleOutput[OutT]):
                 AttrDef("T", "type", allowed=FLOAT_DTYPES),
                 AttrDef("strides", ListType("int")),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", ListType("int"), default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=(), minimum=0),
                 AttrDef("data_format", "string", default="NHWC", allowed=("NHWC", "NCHW")),
                 AttrDef("dilations", ListType("int"), default=(1, 1, 1, 1)),
+            ),
+            constraints=(
+                Constraint(
+                    "len(explicit_paddings) == (8 if padding == \"EXPLICIT\" else 0)",
+                    message="explicit_paddings must be 8 numbers if padding is \"EXPLICIT\", and must be empty unless it is.",
+                ),
+                Constraint(
+                    "sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == \"NHWC\" else explicit_paddings[2:4])) == 0",
+                    message="explicit_paddings must be 0 for N and C.",
+                ),
             ),
         ),
     )

@@ -392,6 +392,10 @@ class NnOps(Facade):
         array([[ 8., 12.],
                [20., 24.]], dtype=float32)
 
+        Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+
         Args:
             input: A batch of images. Shape `_ _ _ _`.
             filter: The weights. Shape `height width in_channels out_channels`.
@@ -438,6 +442,10 @@ class NnOps(Facade):
         """The gradient of `Conv2D` for its filter.
 
         It is the sum of all the input's patches, each weighted by its output's gradient.
+
+        Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
 
         Args:
             input: A batch of images. Shape `_ _ _ _`.
@@ -496,6 +504,8 @@ class NnOps(Facade):
                [1., 1., 2., 2.]], dtype=float32)
 
         Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
             `shape(input_sizes)[0] in [2, 4]`. input_sizes must hold 4 or 2 sizes.
 
         Args:
@@ -738,6 +748,10 @@ class NnOps(Facade):
         >>> ops.nn.depthwise_conv2d(image, weights, [1, 1, 1, 1], "VALID").numpy()
         array([[[[ 3., 20.]]]], dtype=float32)
 
+        Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+
         Args:
             input: A batch of images. Shape `_ _ _ _`.
             filter: The weights. Shape `height width channels multiplier`.
@@ -779,6 +793,10 @@ class NnOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.nn.DepthwiseConv2dNativeBackpropFilter[FloatT]:
         """The gradient of `DepthwiseConv2dNative` for its filter.
+
+        Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
 
         Args:
             input: A batch of images. Shape `_ _ _ _`.
@@ -822,6 +840,10 @@ class NnOps(Facade):
         name: str | None = None,
     ) -> opwright_ops.nn.DepthwiseConv2dNativeBackpropInput[FloatT]:
         """The gradient of `DepthwiseConv2dNative` for its input.
+
+        Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
 
         Args:
             input_sizes: Shape of the convolution's input. Shape `4`.
@@ -1469,6 +1491,10 @@ class NnOps(Facade):
         >>> ops.nn.max_pool(image, [1, 2, 2, 1], [1, 2, 2, 1], "VALID").numpy().ravel()
         array([4., 7.], dtype=float32)
 
+        Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+
         Args:
             input: A batch of images.
             ksize: The window's size along each axis, in the order of `data_format`; 1 for batch
@@ -1630,6 +1656,10 @@ class NnOps(Facade):
         >>> grad = np.float32([10, 20]).reshape(1, 1, 2, 1)
         >>> ops.nn.max_pool_grad(image, pooled, grad, window, window, "VALID").numpy().ravel()
         array([ 0., 10., 20.,  0.], dtype=float32)
+
+        Constraints:
+            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
 
         Args:
             orig_input: The tensor that was pooled.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Generic, Literal, Self, final
 
 from opwright import Operand, OperandLike, Scope
-from opwright.spec import ArgDef, AttrDef, ListType, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, ListType, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, SingleOutput, create_op
 
 from .._dtypes import (
@@ -32,6 +32,10 @@ class MaxPool(SingleOutput[OutT]):
     >>> image = np.float32([[1, 3, 5, 0], [4, 2, 7, 6]]).reshape(1, 2, 4, 1)
     >>> ops.nn.max_pool(image, [1, 2, 2, 1], [1, 2, 2, 1], "VALID").numpy().ravel()
     array([4., 7.], dtype=float32)
+
+    Constraints:
+        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
+        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
     """
 
     __slots__ = ()
@@ -52,12 +56,22 @@ class MaxPool(SingleOutput[OutT]):
                 AttrDef("ksize", ListType("int"), min_length=4),
                 AttrDef("strides", ListType("int"), min_length=4),
                 AttrDef("padding", "string", allowed=("SAME", "VALID", "EXPLICIT")),
-                AttrDef("explicit_paddings", ListType("int"), default=()),
+                AttrDef("explicit_paddings", ListType("int"), default=(), minimum=0),
                 AttrDef(
                     "data_format",
                     "string",
                     default="NHWC",
                     allowed=("NHWC", "NCHW", "NCHW_VECT_C"),
+                ),
+            ),
+            constraints=(
+                Constraint(
+                    "len(explicit_paddings) == (8 if padding == \"EXPLICIT\" else 0)",
+                    message="explicit_paddings must be 8 numbers if padding is \"EXPLICIT\", and must be empty unless it is.",
+                ),
+                Constraint(
+                    "sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == \"NHWC\" else explicit_paddings[2:4])) == 0",
+                    message="explicit_paddings must be 0 for N and C.",
                 ),
             ),
         ),

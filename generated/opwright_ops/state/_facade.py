@@ -161,6 +161,9 @@ class StateOps(Facade):
 
         First `accum += grad * grad`, then `var -= lr * grad / sqrt(accum)`.
 
+        Constraints:
+            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+
         Args:
             var: The variable to train. A scalar.
             accum: The sum of the gradient's squares so far. A scalar.
@@ -197,6 +200,9 @@ class StateOps(Facade):
         """Takes one step of Adagrad, with a divisor that is never zero.
 
         First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
+
+        Constraints:
+            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
 
         Args:
             var: The variable to train. A scalar.
@@ -243,6 +249,9 @@ class StateOps(Facade):
         $m \leftarrow \beta_1 m + (1 - \beta_1) g$ and
         $v \leftarrow \beta_2 v + (1 - \beta_2) g^2$, and then `var` is lowered by
         $\mathrm{lr} \frac{\sqrt{1 - \beta_2^t}}{1 - \beta_1^t} \frac{m}{\sqrt{v} + \epsilon}$.
+
+        Constraints:
+            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
 
         Args:
             var: The variable to train. A scalar.
@@ -406,6 +415,9 @@ class StateOps(Facade):
 
         First `ms = rho * ms + (1 - rho) * grad * grad`, then
         `mom = momentum * mom + lr * grad / sqrt(ms + epsilon)`, and then `var -= mom`.
+
+        Constraints:
+            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
 
         Args:
             var: The variable to train. A scalar.
@@ -777,11 +789,13 @@ class StateOps(Facade):
             end: As for `StridedSlice`. Shape `n`.
             strides: As for `StridedSlice`. Shape `n`.
             value: What to write. It stretches to the slice's shape.
-            begin_mask: As for `StridedSlice`. Defaults to 0.
-            end_mask: As for `StridedSlice`. Defaults to 0.
-            ellipsis_mask: As for `StridedSlice`. Defaults to 0.
-            new_axis_mask: As for `StridedSlice`. Defaults to 0.
-            shrink_axis_mask: As for `StridedSlice`. Defaults to 0.
+            begin_mask: The entries whose start is left open, as in `:5`. Defaults to 0.
+            end_mask: The entries whose end is left open, as in `5:`. Defaults to 0.
+            ellipsis_mask: The entry, if any, that is `...`. Defaults to 0.
+            new_axis_mask: The entries that insert an axis of size 1, like `None`.
+                Defaults to 0.
+            shrink_axis_mask: The entries that are the single index `begin[i]`, and so remove
+                their axis. Defaults to 0.
             attrs: The optional attrs as one value. A keyword overrides it.
             name: A name for the operation.
         """

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, NoOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, InT, NumberT
@@ -21,6 +21,9 @@ class ResourceApplyAdagradV2(NoOutput):
     """Takes one step of Adagrad, with a divisor that is never zero.
 
     First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
+
+    Constraints:
+        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
     """
 
     __slots__ = ()
@@ -42,6 +45,12 @@ class ResourceApplyAdagradV2(NoOutput):
                 AttrDef("update_slots", "bool", default=True),
             ),
             stateful=True,
+            constraints=(
+                Constraint(
+                    "T in [\"float16\", \"bfloat16\", \"float32\", \"float64\", \"complex64\", \"complex128\"]",
+                    message="The step takes a square root, and so needs a float or complex dtype.",
+                ),
+            ),
         ),
     )
 

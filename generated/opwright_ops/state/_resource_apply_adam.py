@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, NoOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, InT, NumberT
@@ -24,6 +24,9 @@ class ResourceApplyAdam(NoOutput):
     $m \leftarrow \beta_1 m + (1 - \beta_1) g$ and
     $v \leftarrow \beta_2 v + (1 - \beta_2) g^2$, and then `var` is lowered by
     $\mathrm{lr} \frac{\sqrt{1 - \beta_2^t}}{1 - \beta_1^t} \frac{m}{\sqrt{v} + \epsilon}$.
+
+    Constraints:
+        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
     """
 
     __slots__ = ()
@@ -50,6 +53,12 @@ class ResourceApplyAdam(NoOutput):
                 AttrDef("use_nesterov", "bool", default=False),
             ),
             stateful=True,
+            constraints=(
+                Constraint(
+                    "T in [\"float16\", \"bfloat16\", \"float32\", \"float64\", \"complex64\", \"complex128\"]",
+                    message="The step takes a square root, and so needs a float or complex dtype.",
+                ),
+            ),
         ),
     )
 

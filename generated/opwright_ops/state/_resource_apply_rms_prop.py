@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import Generic, Self, final
 
 from opwright import Operand, OperandLike, Scope, dtypes
-from opwright.spec import ArgDef, AttrDef, OpDef
+from opwright.spec import ArgDef, AttrDef, Constraint, OpDef
 from opwright.wrappers import BaseAttrs, BaseInputs, NoOutput, create_op
 
 from .._dtypes import NUMBER_DTYPES, InT, NumberT
@@ -22,6 +22,9 @@ class ResourceApplyRMSProp(NoOutput):
 
     First `ms = rho * ms + (1 - rho) * grad * grad`, then
     `mom = momentum * mom + lr * grad / sqrt(ms + epsilon)`, and then `var -= mom`.
+
+    Constraints:
+        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
     """
 
     __slots__ = ()
@@ -45,6 +48,12 @@ class ResourceApplyRMSProp(NoOutput):
                 AttrDef("use_locking", "bool", default=False),
             ),
             stateful=True,
+            constraints=(
+                Constraint(
+                    "T in [\"float16\", \"bfloat16\", \"float32\", \"float64\", \"complex64\", \"complex128\"]",
+                    message="The step takes a square root, and so needs a float or complex dtype.",
+                ),
+            ),
         ),
     )
 

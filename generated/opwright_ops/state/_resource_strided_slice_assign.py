@@ -72,11 +72,13 @@ class ResourceStridedSliceAssign(NoOutput):
             end: As for `StridedSlice`. Shape `n`.
             strides: As for `StridedSlice`. Shape `n`.
             value: What to write. It stretches to the slice's shape.
-            begin_mask: As for `StridedSlice`. Defaults to 0.
-            end_mask: As for `StridedSlice`. Defaults to 0.
-            ellipsis_mask: As for `StridedSlice`. Defaults to 0.
-            new_axis_mask: As for `StridedSlice`. Defaults to 0.
-            shrink_axis_mask: As for `StridedSlice`. Defaults to 0.
+            begin_mask: The entries whose start is left open, as in `:5`. Defaults to 0.
+            end_mask: The entries whose end is left open, as in `5:`. Defaults to 0.
+            ellipsis_mask: The entry, if any, that is `...`. Defaults to 0.
+            new_axis_mask: The entries that insert an axis of size 1, like `None`.
+                Defaults to 0.
+            shrink_axis_mask: The entries that are the single index `begin[i]`, and so remove
+                their axis. Defaults to 0.
             attrs: The optional attrs as one value. A keyword overrides it.
             name: A name for the operation.
         """
@@ -91,27 +93,31 @@ class ResourceStridedSliceAssign(NoOutput):
 
     @staticmethod
     def begin_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
-        """As for `StridedSlice`. Defaults to 0."""
+        """The entries whose start is left open, as in `:5`. Defaults to 0."""
         return ResourceStridedSliceAssign.Attrs().begin_mask(value)
 
     @staticmethod
     def end_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
-        """As for `StridedSlice`. Defaults to 0."""
+        """The entries whose end is left open, as in `5:`. Defaults to 0."""
         return ResourceStridedSliceAssign.Attrs().end_mask(value)
 
     @staticmethod
     def ellipsis_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
-        """As for `StridedSlice`. Defaults to 0."""
+        """The entry, if any, that is `...`. Defaults to 0."""
         return ResourceStridedSliceAssign.Attrs().ellipsis_mask(value)
 
     @staticmethod
     def new_axis_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
-        """As for `StridedSlice`. Defaults to 0."""
+        """The entries that insert an axis of size 1, like `None`.
+        Defaults to 0.
+        """
         return ResourceStridedSliceAssign.Attrs().new_axis_mask(value)
 
     @staticmethod
     def shrink_axis_mask(value: int) -> ResourceStridedSliceAssign.Attrs:
-        """As for `StridedSlice`. Defaults to 0."""
+        """The entries that are the single index `begin[i]`, and so remove
+        their axis. Defaults to 0.
+        """
         return ResourceStridedSliceAssign.Attrs().shrink_axis_mask(value)
 
     @final
@@ -121,48 +127,56 @@ class ResourceStridedSliceAssign(NoOutput):
         __slots__ = ()
 
         def begin_mask(self, value: int) -> Self:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries whose start is left open, as in `:5`. Defaults to 0."""
             return self._with("begin_mask", value)
 
         def end_mask(self, value: int) -> Self:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries whose end is left open, as in `5:`. Defaults to 0."""
             return self._with("end_mask", value)
 
         def ellipsis_mask(self, value: int) -> Self:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entry, if any, that is `...`. Defaults to 0."""
             return self._with("ellipsis_mask", value)
 
         def new_axis_mask(self, value: int) -> Self:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries that insert an axis of size 1, like `None`.
+            Defaults to 0.
+            """
             return self._with("new_axis_mask", value)
 
         def shrink_axis_mask(self, value: int) -> Self:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries that are the single index `begin[i]`, and so remove
+            their axis. Defaults to 0.
+            """
             return self._with("shrink_axis_mask", value)
 
         @property
         def begin_mask_(self) -> int:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries whose start is left open, as in `:5`. Defaults to 0."""
             return self._get("begin_mask")
 
         @property
         def end_mask_(self) -> int:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries whose end is left open, as in `5:`. Defaults to 0."""
             return self._get("end_mask")
 
         @property
         def ellipsis_mask_(self) -> int:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entry, if any, that is `...`. Defaults to 0."""
             return self._get("ellipsis_mask")
 
         @property
         def new_axis_mask_(self) -> int:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries that insert an axis of size 1, like `None`.
+            Defaults to 0.
+            """
             return self._get("new_axis_mask")
 
         @property
         def shrink_axis_mask_(self) -> int:
-            """As for `StridedSlice`. Defaults to 0."""
+            """The entries that are the single index `begin[i]`, and so remove
+            their axis. Defaults to 0.
+            """
             return self._get("shrink_axis_mask")
 
     @final
@@ -208,25 +222,27 @@ class ResourceStridedSliceAssign(NoOutput):
 
         @property
         def begin_mask(self) -> int:
-            """As for `StridedSlice`."""
+            """The entries whose start is left open, as in `:5`."""
             return self._attr("begin_mask")
 
         @property
         def end_mask(self) -> int:
-            """As for `StridedSlice`."""
+            """The entries whose end is left open, as in `5:`."""
             return self._attr("end_mask")
 
         @property
         def ellipsis_mask(self) -> int:
-            """As for `StridedSlice`."""
+            """The entry, if any, that is `...`."""
             return self._attr("ellipsis_mask")
 
         @property
         def new_axis_mask(self) -> int:
-            """As for `StridedSlice`."""
+            """The entries that insert an axis of size 1, like `None`."""
             return self._attr("new_axis_mask")
 
         @property
         def shrink_axis_mask(self) -> int:
-            """As for `StridedSlice`."""
+            """The entries that are the single index `begin[i]`, and so remove
+            their axis.
+            """
             return self._attr("shrink_axis_mask")

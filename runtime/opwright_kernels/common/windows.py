@@ -111,18 +111,11 @@ def slides(
     dilations: Sequence[int] | None = None,
 ) -> tuple[Slide, ...]:
     """A slide for each axis of `layout`, from steps that `require_steps` has passed."""
-    given = f"explicit_paddings is {list(explicit_paddings)}"
     pads: Sequence[tuple[int, int] | None]
-    if padding != "EXPLICIT":
-        if explicit_paddings:
-            raise ArgumentError(f'{given}, but must be empty unless padding is "EXPLICIT".')
-        pads = [None if padding == "SAME" else (0, 0)] * len(layout)
-    else:
-        if len(explicit_paddings) != 2 * len(layout) or min(explicit_paddings) < 0:
-            raise ArgumentError(f"{given}, but must be {2 * len(layout)} numbers, none negative.")
+    if padding == "EXPLICIT":
         pads = list(zip(explicit_paddings[::2], explicit_paddings[1::2], strict=True))
-        if any(pads[layout.index(letter)] != (0, 0) for letter in "NC"):
-            raise ArgumentError(f"{given}, but must be 0 for N and C in {layout}.")
+    else:
+        pads = [None if padding == "SAME" else (0, 0)] * len(layout)
     return tuple(map(Slide, strides, dilations or [1] * len(layout), pads))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from opwright import DType, kernel, shape_rule
+from opwright import DType, kernel
 
 from opwright_kernels.legacy.variables import variable_at
 from opwright_kernels.state import optimizers
@@ -19,9 +19,6 @@ def _through_handles(update: Callable[..., None], count: int, *inputs: Any, **at
     handles = [np.array(variable_at(ref).cell) for ref in inputs[:count]]
     update(*handles, *inputs[count:], **attrs)
     return inputs[0]
-
-
-shape_rule("ApplyAdagrad", "ApplyAdam", "ApplyRMSProp")(optimizers.require_roots)
 
 
 @kernel("ApplyMomentum")

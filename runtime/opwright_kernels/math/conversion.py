@@ -6,21 +6,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from opwright import Array, DType, DTypeError, Static, kernel, shape_rule, value_rule
-from opwright.dtypes import dtype_kind, dtype_name
+from opwright import Array, DType, Static, kernel, value_rule
+from opwright.dtypes import dtype_kind
 
 from opwright_kernels.math.elementwise import by_parts, complex_from, elementwise_values
 
 kernel("Conj")(np.conjugate)
-
-
-@shape_rule("Cast")
-def cast_shape(x: Static, *, DstT: DType) -> None:
-    if x.dtype is not DstT and (np.dtype(x.dtype).hasobject or np.dtype(DstT).hasobject):
-        raise DTypeError(
-            f"x is {dtype_name(x.dtype)} and DstT is {dtype_name(DstT)}, "
-            "but only numbers and truth values can be cast."
-        )
 
 
 @kernel("Cast")

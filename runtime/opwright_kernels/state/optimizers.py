@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from opwright import Array, DType, DTypeError, Static, kernel, shape_rule
-from opwright.dtypes import dtype_kind, dtype_name
+from opwright import Array, DType, Static, kernel, shape_rule
 
 from opwright_kernels.state.cell import LOCK, cell_of, held_shape, write_together
 
@@ -27,14 +26,8 @@ def _momentum_shape(
         held_shape(handle, T, grad.shape)
 
 
-def require_roots(*inputs: Static, T: DType) -> None:
-    if dtype_kind(T) == "int":
-        raise DTypeError(f"grad is {dtype_name(T)}, but the step needs a float or complex dtype.")
-
-
 @shape_rule(*(f"ResourceApply{name}" for name in ("Adagrad", "AdagradV2", "Adam", "RMSProp")))
 def _adaptive_shape(*inputs: Static, T: DType) -> None:
-    require_roots(T=T)
     for handle in inputs:
         held_shape(handle, T, inputs[-1].shape)
 
