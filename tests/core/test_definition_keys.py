@@ -25,8 +25,8 @@ from opwright import (
     shape_rule,
     trace,
 )
-from opwright.extend import expansion_of, function_operations
-from opwright_ops.math import Neg
+from opwright.extend import expand, expansion_of, function_operations
+from opwright_ops.math import Less, Neg
 
 f32 = np.float32
 OPSET = """
@@ -213,7 +213,7 @@ def test_an_op_may_have_a_kernel_a_composite_and_lowerings(mine, scope, run):
     kernel(mine.Flip)(np.negative)
     composite(mine.Flip)(lambda scope, x: 0 - x)
     lowering(mine.Flip, to="opwright_ops")(lambda scope, x: Neg.create(scope, x))
-    lowering(mine.Flip, to="wrong")(lambda scope, x: x < 0)
+    lowering(mine.Flip, to="wrong")(lambda scope, x: Less.create(scope, x, 0))
     y = mine.Flip.create(scope, [1.0])
     assert run(y) == [-1]
     for to, last in [(None, "Sub"), ("opwright_ops", "Neg")]:
@@ -223,6 +223,14 @@ def test_an_op_may_have_a_kernel_a_composite_and_lowerings(mine, scope, run):
         expansion_of(y.op, "wrong")
     with pytest.raises(RegistrationError, match="already has a @lowering"):
         lowering(mine.Flip, to="opwright_ops")(abs)
+
+
+def test_operators_in_a_lowering_are_the_targets(mine, scope, run):
+    lowering(mine.Order, to="opwright_ops")(lambda scope, x, y: x <= y)
+    holds = mine.Order.create(scope, 1, [0, 2], descending=False)
+    assert run(holds).tolist() == [False, True]
+    assert function_operations(expansion_of(holds.op, "opwright_ops"))[-1].type == "LessEqual"
+    assert expand(scope, holds.op, holds.op.inputs, "opwright_ops")[0].op.type == "LessEqual"
 
 
 def test_an_op_with_only_a_lowering_runs_and_has_a_gradient(mine):

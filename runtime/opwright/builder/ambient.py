@@ -14,7 +14,7 @@ from opwright.ir.nodes import Site
 class Ambient(NamedTuple):
     scope: Scope | None = None
     """Where operators create their ops, while a function or a rule is being built."""
-    author: OpType | None = None
+    author: OpType | str | None = None
     """The op whose rule is running. That code cannot know which operators the user chose."""
     site: Site | None = None
     """The user's line on whose behalf the rule is running."""
@@ -28,11 +28,12 @@ class operators_in:
 
     Args:
         author: The op that the code implements. Operators then mean its op set's ops or, where
-            that has none, the default ones, whichever op set the scope has chosen.
+            that has none, the default ones, whichever op set the scope has chosen. A lowering
+            gives the name of its target instead.
         site: The line that errors blame for the ops, in place of the one that creates each.
     """
 
-    def __init__(self, scope: Scope, author: OpType | None = None, site: Site | None = None):
+    def __init__(self, scope: Scope, author: OpType | str | None = None, site: Site | None = None):
         self._ambient = Ambient(scope, author, site)
 
     def __enter__(self) -> None:

@@ -75,11 +75,11 @@ def expand(
     """The outputs of the op's composite, or of its lowering `to` a package, for flat `inputs`."""
     if (rule := _expansion_rule(op, to)) is None:
         return None
-    with operators_in(scope, op.op_type):
+    with operators_in(scope, to or op.op_type):
         return expanded_outputs(op.call, rule, scope, *inputs)
 
 
 def expansion_of(op: Operation, to: str | None = None) -> Function | None:
     """The op's composite, or its lowering `to` a package, as a function of its flat inputs."""
     rule = _expansion_rule(op, to)
-    return None if rule is None else trace_expansion(op.call, rule, op.env)
+    return None if rule is None else trace_expansion(op.call, rule, op.env, to)

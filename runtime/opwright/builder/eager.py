@@ -76,7 +76,9 @@ class EagerMode(Environment):
             raise ArgumentError(f"the control dependency {op!r} is part of a graph, not eager.")
         return ()
 
-    def trace(self, body: Rule, types: Types, name: str, author: OpType | None = None) -> Function:
+    def trace(
+        self, body: Rule, types: Types, name: str, author: OpType | str | None = None
+    ) -> Function:
         return Graph(operators=self.operators).trace(body, types, name, author)
 
     def pickled(self, operand: Operand[Any]) -> tuple[Any, ...]:

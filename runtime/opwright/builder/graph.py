@@ -102,7 +102,9 @@ class Graph(Environment):
             raise ArgumentError(f"the control dependency {op!r} is not part of this graph.")
         return [op]
 
-    def trace(self, body: Rule, types: Types, name: str, author: OpType | None = None) -> Function:
+    def trace(
+        self, body: Rule, types: Types, name: str, author: OpType | str | None = None
+    ) -> Function:
         graph = FunctionGraph()
         graph.operators = self.operators
         inputs = [graph.parameter(*each) for each in types]

@@ -116,9 +116,9 @@ def _expansion(call: Call, tracer: Owner) -> Function | None:
     """What an op with no kernel stands for. A lowering may refuse a call that the op allows."""
     if composite := call.op_type.find("composite"):
         return trace_expansion(call, composite, tracer)
-    for lowering in call.op_type.op_set.rules("lowering", call.op_type.name).values():
+    for to, lowering in call.op_type.op_set.rules("lowering", call.op_type.name).items():
         with suppress(ArgumentError, DTypeError, ShapeError):
-            return trace_expansion(call, lowering, tracer)
+            return trace_expansion(call, lowering, tracer, to)
     return None
 
 

@@ -53,11 +53,13 @@ def expanded_outputs(call: Call, rule: Rule, *scope_and_inputs: Any) -> Sequence
     return outputs
 
 
-def trace_expansion(call: Call, rule: Rule, tracer: Owner) -> Function:
+def trace_expansion(call: Call, rule: Rule, tracer: Owner, to: str | None = None) -> Function:
+    """In a lowering, Python's operators are those of the package that it is `to`."""
+
     def body(*scope_and_inputs: Any) -> Sequence[Operand[Any]]:
         return expanded_outputs(call, rule, *scope_and_inputs)
 
-    return tracer.trace(body, call.input_types, call.op_type.name, call.op_type)
+    return tracer.trace(body, call.input_types, call.op_type.name, to or call.op_type)
 
 
 def traced_attr(call: Call, attr: AttrDef, inputs: Sequence[Static], tracer: Owner) -> Any:

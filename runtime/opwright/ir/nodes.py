@@ -41,7 +41,9 @@ class Owner(ABC):
         """One of its tensors as an operand."""
 
     @abstractmethod
-    def trace(self, body: Rule, types: Types, name: str, author: OpType | None = None) -> Function:
+    def trace(
+        self, body: Rule, types: Types, name: str, author: OpType | str | None = None
+    ) -> Function:
         """The function that `body(scope, *inputs)` builds, perhaps as a rule of the op `author`."""
 
     def pickled(self, operand: Operand[Any]) -> tuple[Any, ...]:

@@ -76,7 +76,8 @@ def composite(*ops: Target) -> Callable[[F], F]:
 def lowering(*ops: Target, to: str) -> Callable[[F], F]:
     """Register a function that builds the op from the ops of the generated package `to`.
 
-    It is called like a composite, by the engines and writers of that op set.
+    It is called like a composite, by the engines and writers of that op set. Python's operators
+    mean that op set's ops in it.
     """
     if not isinstance(to, str):
         raise RegistrationError(f"@lowering: `to` is the name of a package, not {to!r}.")
