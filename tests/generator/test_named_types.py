@@ -91,8 +91,16 @@ def test_an_op_takes_and_gives_structs(package):
         package.Dot.create(scope, 1.0, package.Outer())
 
 
+def test_an_expression_of_several_lines_keeps_them_in_the_code(project):
+    check = "n > 0\nand n != 1_000_000_000_000_000_001\nand n != 1_000_000_000_000_000_002"
+    constraints = json.dumps([check])
+    op = f"{{name: Op, attrs: [{{name: n, type: int}}], constraints: {constraints}}}"
+    assert project.build(f"ops: [{op}]").Op._TYPE.definition.constraints[0].check == check
+    assert b' "n > 0\\n"\n ' in project.files()["_op.py"]
+
+
 def test_docstrings_state_constraints_and_signatures(package):
-    assert "`window <= n`. The window must fit the input." in package.Pool.__doc__
+    assert "- The window must fit the input. `window <= n`" in package.Pool.__doc__
     assert "Signature `(T, T) -> T`." in package.Pool.create.__doc__
 
 

@@ -24,7 +24,8 @@ class BatchToSpaceND(SingleOutput[OutT]):
     array([[1, 2, 3, 4, 5]], dtype=int32)
 
     Constraints:
-        `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
+        - input needs a batch axis, and one more axis for each size in block_shape.
+          `rank(input) > m`
     """
 
     __slots__ = ()

@@ -28,9 +28,12 @@ class DepthToSpace(SingleOutput[OutT]):
            [4, 5, 6, 7]], dtype=int32)
 
     Constraints:
-        `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
-        `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
-        `shape(input)[3 if data_format == "NHWC" else 1] % (block_size * block_size) == 0`. The size of the channel axis must be a multiple of the square of block_size.
+        - input must have rank 4, or rank 5 in NCHW_VECT_C.
+          `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`
+        - In NCHW_VECT_C, the last size of input must be 4.
+          `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`
+        - The size of the channel axis must be a multiple of the square of block_size.
+          `shape(input)[3 if data_format == "NHWC" else 1] % (block_size * block_size) == 0`
     """
 
     __slots__ = ()

@@ -28,7 +28,8 @@ class DynamicPartition(ListOutput[OutT]):
     [[20], [10, 30, 40]]
 
     Constraints:
-        `shape(data)[:rank(partitions)] == shape(partitions)`. The shape of data must start with that of partitions.
+        - The shape of data must start with that of partitions.
+          `shape(data)[:rank(partitions)] == shape(partitions)`
     """
 
     __slots__ = ()

@@ -24,7 +24,7 @@ class ExpandDims(SingleOutput[OutT]):
     ((1, 3), (3, 1))
 
     Constraints:
-        `all(size == 1 for size in shape(dim))`. dim must be one number.
+        - dim must be one number. `all(size == 1 for size in shape(dim))`
     """
 
     __slots__ = ()

@@ -85,7 +85,8 @@ class ArrayOps(Facade):
         array([[1, 2, 3, 4, 5]], dtype=int32)
 
         Constraints:
-            `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
+            - input needs a batch axis, and one more axis for each size in block_shape.
+              `rank(input) > m`
 
         Args:
             input: A batch axis that the number of elements in a block divides, `m` spatial
@@ -347,9 +348,12 @@ class ArrayOps(Facade):
                [4, 5, 6, 7]], dtype=int32)
 
         Constraints:
-            `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
-            `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
-            `shape(input)[3 if data_format == "NHWC" else 1] % (block_size * block_size) == 0`. The size of the channel axis must be a multiple of the square of block_size.
+            - input must have rank 4, or rank 5 in NCHW_VECT_C.
+              `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`
+            - In NCHW_VECT_C, the last size of input must be 4.
+              `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`
+            - The size of the channel axis must be a multiple of the square of block_size.
+              `shape(input)[3 if data_format == "NHWC" else 1] % (block_size * block_size) == 0`
 
         Args:
             input: Images whose number of channels is a multiple of `block_size ** 2`.
@@ -426,7 +430,8 @@ class ArrayOps(Facade):
         [[20], [10, 30, 40]]
 
         Constraints:
-            `shape(data)[:rank(partitions)] == shape(partitions)`. The shape of data must start with that of partitions.
+            - The shape of data must start with that of partitions.
+              `shape(data)[:rank(partitions)] == shape(partitions)`
 
         Args:
             data: A tensor whose shape starts with that of `partitions`.
@@ -502,7 +507,7 @@ class ArrayOps(Facade):
         ((1, 3), (3, 1))
 
         Constraints:
-            `all(size == 1 for size in shape(dim))`. dim must be one number.
+            - dim must be one number. `all(size == 1 for size in shape(dim))`
 
         Args:
             input: Any tensor.
@@ -584,8 +589,10 @@ class ArrayOps(Facade):
         array([[4, 5, 6]], dtype=int32)
 
         Constraints:
-            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-            `depth <= rank(params)`. Each index has too many coordinates for the shape of params.
+            - bad_indices_policy is not one that is allowed.
+              `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+            - Each index has too many coordinates for the shape of params.
+              `depth <= rank(params)`
 
         Args:
             params: The tensor to pick from. Shape `...`.
@@ -630,7 +637,8 @@ class ArrayOps(Facade):
         array([3, 4], dtype=int32)
 
         Constraints:
-            `-rank(indices) <= batch_dims <= rank(indices)`. batch_dims cannot count more axes than indices has.
+            - batch_dims cannot count more axes than indices has.
+              `-rank(indices) <= batch_dims <= rank(indices)`
 
         Args:
             params: The tensor to pick from. Shape `_ ...`.
@@ -903,7 +911,7 @@ class ArrayOps(Facade):
                [0., 0., 0.]], dtype=float32)
 
         Constraints:
-            `-1 <= axis <= rank(indices)`. axis must be from -1 to the rank of indices.
+            - axis must be from -1 to the rank of indices. `-1 <= axis <= rank(indices)`
 
         Args:
             indices: The positions to mark.
@@ -952,7 +960,8 @@ class ArrayOps(Facade):
                [2, 4, 6]], dtype=int32)
 
         Constraints:
-            `-len(shape) - 1 <= axis <= len(shape)`. axis must be an axis of the output, which has one more than the values.
+            - axis must be an axis of the output, which has one more than the values.
+              `-len(shape) - 1 <= axis <= len(shape)`
 
         Args:
             values: The tensors to stack. Shape `*shape`.
@@ -1050,7 +1059,7 @@ class ArrayOps(Facade):
         (0.5, 0.25)
 
         Constraints:
-            `shape(input) == shape`. input must have the shape that the attr gives.
+            - input must have the shape that the attr gives. `shape(input) == shape`
 
         Args:
             input: The value when nothing is fed.
@@ -1118,7 +1127,7 @@ class ArrayOps(Facade):
                [4, 5, 6]], dtype=int32)
 
         Constraints:
-            `rank(shape) <= 1`. shape must be a vector.
+            - shape must be a vector. `rank(shape) <= 1`
 
         Args:
             tensor: The elements.
@@ -1145,10 +1154,12 @@ class ArrayOps(Facade):
                [5, 4, 3, 0]], dtype=int32)
 
         Constraints:
-            `-rank(input) <= batch_dim < rank(input)`. batch_dim must be an axis of input.
-            `-rank(input) <= seq_dim < rank(input)`. seq_dim must be an axis of input.
-            `seq_dim % rank(input) != batch_dim % rank(input)`. seq_dim and batch_dim must differ.
-            `shape(seq_lengths) == [shape(input)[batch_dim]]`. seq_lengths must have one length for each of the sequences.
+            - batch_dim must be an axis of input. `-rank(input) <= batch_dim < rank(input)`
+            - seq_dim must be an axis of input. `-rank(input) <= seq_dim < rank(input)`
+            - seq_dim and batch_dim must differ.
+              `seq_dim % rank(input) != batch_dim % rank(input)`
+            - seq_lengths must have one length for each of the sequences.
+              `shape(seq_lengths) == [shape(input)[batch_dim]]`
 
         Args:
             input: A batch of sequences that are padded to one length. Shape `*shape`.
@@ -1201,7 +1212,7 @@ class ArrayOps(Facade):
         array([4, 5, 1, 2, 3], dtype=int32)
 
         Constraints:
-            `rank(axis) <= 1`. axis must be a scalar or a vector.
+            - axis must be a scalar or a vector. `rank(axis) <= 1`
 
         Args:
             input: A tensor with at least one axis. Shape `*shape`.
@@ -1230,7 +1241,8 @@ class ArrayOps(Facade):
         array([ 0, 20,  0, 40,  0], dtype=int32)
 
         Constraints:
-            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+            - bad_indices_policy is not one that is allowed.
+              `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
 
         Args:
             indices: Indices into the tensor's leading axes, each with its coordinates along the
@@ -1492,7 +1504,8 @@ class ArrayOps(Facade):
                [2, 4, 0]], dtype=int32)
 
         Constraints:
-            `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
+            - input needs a batch axis, and one more axis for each size in block_shape.
+              `rank(input) > m`
 
         Args:
             input: A batch axis, `m` spatial axes, then any others. Shape `_ ...`.
@@ -1526,9 +1539,13 @@ class ArrayOps(Facade):
         [[[[0, 1, 4, 5], [2, 3, 6, 7]]]]
 
         Constraints:
-            `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
-            `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
-            `all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == "NHWC" else 3])`. The height and the width must each be a multiple of block_size.
+            - input must have rank 4, or rank 5 in NCHW_VECT_C.
+              `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`
+            - In NCHW_VECT_C, the last size of input must be 4.
+              `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`
+            - The height and the width must each be a multiple of block_size.
+              `all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == "NHWC"
+              else 3])`
 
         Args:
             input: Images whose height and width are multiples of `block_size`. Shape `*s`.
@@ -1622,8 +1639,10 @@ class ArrayOps(Facade):
         ((3,), (1, 3))
 
         Constraints:
-            `all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)`. Each of squeeze_dims must be an axis of input.
-            `all(shape(input)[axis] == 1 for axis in squeeze_dims)`. Each axis in squeeze_dims must have size 1.
+            - Each of squeeze_dims must be an axis of input.
+              `all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)`
+            - Each axis in squeeze_dims must have size 1.
+              `all(shape(input)[axis] == 1 for axis in squeeze_dims)`
 
         Args:
             input: Any tensor. Shape `*s`.
@@ -1788,9 +1807,12 @@ class ArrayOps(Facade):
         array([21,  1, 41], dtype=int32)
 
         Constraints:
-            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
-            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+            - bad_indices_policy is not one that is allowed.
+              `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+            - Each index has too many coordinates for the shape of tensor.
+              `depth <= rank(tensor)`
+            - updates must have one slice of tensor for each index.
+              `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`
 
         Args:
             tensor: The tensor to copy. Shape `*shape`.
@@ -1830,9 +1852,12 @@ class ArrayOps(Facade):
         array([5, 5, 9], dtype=int32)
 
         Constraints:
-            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
-            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+            - bad_indices_policy is not one that is allowed.
+              `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+            - Each index has too many coordinates for the shape of tensor.
+              `depth <= rank(tensor)`
+            - updates must have one slice of tensor for each index.
+              `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`
 
         Args:
             tensor: The tensor to copy. Shape `*shape`.
@@ -1872,9 +1897,12 @@ class ArrayOps(Facade):
         array([1, 5, 5], dtype=int32)
 
         Constraints:
-            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
-            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+            - bad_indices_policy is not one that is allowed.
+              `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+            - Each index has too many coordinates for the shape of tensor.
+              `depth <= rank(tensor)`
+            - updates must have one slice of tensor for each index.
+              `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`
 
         Args:
             tensor: The tensor to copy. Shape `*shape`.
@@ -1912,9 +1940,12 @@ class ArrayOps(Facade):
         array([7, 9, 5], dtype=int32)
 
         Constraints:
-            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
-            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+            - bad_indices_policy is not one that is allowed.
+              `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+            - Each index has too many coordinates for the shape of tensor.
+              `depth <= rank(tensor)`
+            - updates must have one slice of tensor for each index.
+              `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`
 
         Args:
             tensor: The tensor to copy. Shape `*shape`.
@@ -1955,9 +1986,12 @@ class ArrayOps(Facade):
                [30,  4]], dtype=int32)
 
         Constraints:
-            `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-            `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
-            `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+            - bad_indices_policy is not one that is allowed.
+              `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+            - Each index has too many coordinates for the shape of tensor.
+              `depth <= rank(tensor)`
+            - updates must have one slice of tensor for each index.
+              `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`
 
         Args:
             tensor: The tensor to copy. Shape `*shape`.
@@ -2316,8 +2350,8 @@ class ArrayOps(Facade):
         array([2, 4, 6], dtype=int32)
 
         Constraints:
-            `-rank(value) <= axis < rank(value)`. axis must be an axis of value.
-            `num == shape(value)[axis]`. num must be the size of that axis.
+            - axis must be an axis of value. `-rank(value) <= axis < rank(value)`
+            - num must be the size of that axis. `num == shape(value)[axis]`
 
         Args:
             value: The tensor to cut. Shape `_ ...`.
@@ -2351,7 +2385,7 @@ class ArrayOps(Facade):
                [2, 1]], dtype=int32)
 
         Constraints:
-            `rank(indices) <= 1`. indices must be a scalar or a vector.
+            - indices must be a scalar or a vector. `rank(indices) <= 1`
 
         Args:
             indices: A row-major position or a vector of them. Shape `*positions`.

@@ -30,8 +30,10 @@ class GatherNd(SingleOutput[OutT]):
     array([[4, 5, 6]], dtype=int32)
 
     Constraints:
-        `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-        `depth <= rank(params)`. Each index has too many coordinates for the shape of params.
+        - bad_indices_policy is not one that is allowed.
+          `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+        - Each index has too many coordinates for the shape of params.
+          `depth <= rank(params)`
     """
 
     __slots__ = ()

@@ -33,7 +33,8 @@ class GatherV2(SingleOutput[OutT]):
     array([3, 4], dtype=int32)
 
     Constraints:
-        `-rank(indices) <= batch_dims <= rank(indices)`. batch_dims cannot count more axes than indices has.
+        - batch_dims cannot count more axes than indices has.
+          `-rank(indices) <= batch_dims <= rank(indices)`
     """
 
     __slots__ = ()

@@ -36,7 +36,7 @@ class OneHot(SingleOutput[OutT]):
            [0., 0., 0.]], dtype=float32)
 
     Constraints:
-        `-1 <= axis <= rank(indices)`. axis must be from -1 to the rank of indices.
+        - axis must be from -1 to the rank of indices. `-1 <= axis <= rank(indices)`
     """
 
     __slots__ = ()

@@ -26,7 +26,8 @@ class Pack(SingleOutput[OutT]):
            [2, 4, 6]], dtype=int32)
 
     Constraints:
-        `-len(shape) - 1 <= axis <= len(shape)`. axis must be an axis of the output, which has one more than the values.
+        - axis must be an axis of the output, which has one more than the values.
+          `-len(shape) - 1 <= axis <= len(shape)`
     """
 
     __slots__ = ()

@@ -27,7 +27,7 @@ class PlaceholderWithDefault(SingleOutput[OutT]):
     (0.5, 0.25)
 
     Constraints:
-        `shape(input) == shape`. input must have the shape that the attr gives.
+        - input must have the shape that the attr gives. `shape(input) == shape`
     """
 
     __slots__ = ()

@@ -25,7 +25,7 @@ class Reshape(SingleOutput[OutT]):
            [4, 5, 6]], dtype=int32)
 
     Constraints:
-        `rank(shape) <= 1`. shape must be a vector.
+        - shape must be a vector. `rank(shape) <= 1`
     """
 
     __slots__ = ()

@@ -25,10 +25,12 @@ class ReverseSequence(SingleOutput[OutT]):
            [5, 4, 3, 0]], dtype=int32)
 
     Constraints:
-        `-rank(input) <= batch_dim < rank(input)`. batch_dim must be an axis of input.
-        `-rank(input) <= seq_dim < rank(input)`. seq_dim must be an axis of input.
-        `seq_dim % rank(input) != batch_dim % rank(input)`. seq_dim and batch_dim must differ.
-        `shape(seq_lengths) == [shape(input)[batch_dim]]`. seq_lengths must have one length for each of the sequences.
+        - batch_dim must be an axis of input. `-rank(input) <= batch_dim < rank(input)`
+        - seq_dim must be an axis of input. `-rank(input) <= seq_dim < rank(input)`
+        - seq_dim and batch_dim must differ.
+          `seq_dim % rank(input) != batch_dim % rank(input)`
+        - seq_lengths must have one length for each of the sequences.
+          `shape(seq_lengths) == [shape(input)[batch_dim]]`
     """
 
     __slots__ = ()

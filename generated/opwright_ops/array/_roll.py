@@ -24,7 +24,7 @@ class Roll(SingleOutput[OutT]):
     array([4, 5, 1, 2, 3], dtype=int32)
 
     Constraints:
-        `rank(axis) <= 1`. axis must be a scalar or a vector.
+        - axis must be a scalar or a vector. `rank(axis) <= 1`
     """
 
     __slots__ = ()

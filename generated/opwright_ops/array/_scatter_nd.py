@@ -26,7 +26,8 @@ class ScatterNd(SingleOutput[OutT]):
     array([ 0, 20,  0, 40,  0], dtype=int32)
 
     Constraints:
-        `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
+        - bad_indices_policy is not one that is allowed.
+          `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
     """
 
     __slots__ = ()

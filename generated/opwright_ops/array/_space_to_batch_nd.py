@@ -30,7 +30,8 @@ class SpaceToBatchND(SingleOutput[OutT]):
            [2, 4, 0]], dtype=int32)
 
     Constraints:
-        `rank(input) > m`. input needs a batch axis, and one more axis for each size in block_shape.
+        - input needs a batch axis, and one more axis for each size in block_shape.
+          `rank(input) > m`
     """
 
     __slots__ = ()

@@ -27,9 +27,13 @@ class SpaceToDepth(SingleOutput[OutT]):
     [[[[0, 1, 4, 5], [2, 3, 6, 7]]]]
 
     Constraints:
-        `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`. input must have rank 4, or rank 5 in NCHW_VECT_C.
-        `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`. In NCHW_VECT_C, the last size of input must be 4.
-        `all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == "NHWC" else 3])`. The height and the width must each be a multiple of block_size.
+        - input must have rank 4, or rank 5 in NCHW_VECT_C.
+          `rank(input) == (5 if data_format == "NCHW_VECT_C" else 4)`
+        - In NCHW_VECT_C, the last size of input must be 4.
+          `data_format != "NCHW_VECT_C" or shape(input)[4] == 4`
+        - The height and the width must each be a multiple of block_size.
+          `all(shape(input)[i] % block_size == 0 for i in [2, 1 if data_format == "NHWC"
+          else 3])`
     """
 
     __slots__ = ()

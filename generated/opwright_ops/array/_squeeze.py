@@ -26,8 +26,10 @@ class Squeeze(SingleOutput[OutT]):
     ((3,), (1, 3))
 
     Constraints:
-        `all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)`. Each of squeeze_dims must be an axis of input.
-        `all(shape(input)[axis] == 1 for axis in squeeze_dims)`. Each axis in squeeze_dims must have size 1.
+        - Each of squeeze_dims must be an axis of input.
+          `all(-rank(input) <= axis < rank(input) for axis in squeeze_dims)`
+        - Each axis in squeeze_dims must have size 1.
+          `all(shape(input)[axis] == 1 for axis in squeeze_dims)`
     """
 
     __slots__ = ()

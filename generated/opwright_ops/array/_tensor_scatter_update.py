@@ -34,9 +34,12 @@ class TensorScatterUpdate(SingleOutput[OutT]):
            [30,  4]], dtype=int32)
 
     Constraints:
-        `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`. bad_indices_policy is not one that is allowed.
-        `depth <= rank(tensor)`. Each index has too many coordinates for the shape of tensor.
-        `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`. updates must have one slice of tensor for each index.
+        - bad_indices_policy is not one that is allowed.
+          `bad_indices_policy in ["", "DEFAULT", "ERROR", "IGNORE"]`
+        - Each index has too many coordinates for the shape of tensor.
+          `depth <= rank(tensor)`
+        - updates must have one slice of tensor for each index.
+          `shape(updates) == shape(indices)[:-1] + shape(tensor)[depth:]`
     """
 
     __slots__ = ()

@@ -25,8 +25,8 @@ class Unpack(ListOutput[OutT]):
     array([2, 4, 6], dtype=int32)
 
     Constraints:
-        `-rank(value) <= axis < rank(value)`. axis must be an axis of value.
-        `num == shape(value)[axis]`. num must be the size of that axis.
+        - axis must be an axis of value. `-rank(value) <= axis < rank(value)`
+        - num must be the size of that axis. `num == shape(value)[axis]`
     """
 
     __slots__ = ()

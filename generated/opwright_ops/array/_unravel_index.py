@@ -27,7 +27,7 @@ class UnravelIndex(SingleOutput[OutT]):
            [2, 1]], dtype=int32)
 
     Constraints:
-        `rank(indices) <= 1`. indices must be a scalar or a vector.
+        - indices must be a scalar or a vector. `rank(indices) <= 1`
     """
 
     __slots__ = ()

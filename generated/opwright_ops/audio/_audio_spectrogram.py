@@ -28,8 +28,8 @@ class AudioSpectrogram(SingleOutput[np.float32]):
             [0., 1., 2.]]], dtype=float32)
 
     Constraints:
-        `window_size >= 2`. The minimum of window_size is 2.
-        `stride >= 1`. The minimum of stride is 1.
+        - The minimum of window_size is 2. `window_size >= 2`
+        - The minimum of stride is 1. `stride >= 1`
     """
 
     __slots__ = ()

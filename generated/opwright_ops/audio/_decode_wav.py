@@ -21,8 +21,8 @@ class DecodeWav(MultiOutput[Operand[Any]]):
     """Reads the samples of a 16-bit PCM WAV file, scaled to $[-1, 1)$.
 
     Constraints:
-        `desired_channels >= -1`. The minimum of desired_channels is -1.
-        `desired_samples >= -1`. The minimum of desired_samples is -1.
+        - The minimum of desired_channels is -1. `desired_channels >= -1`
+        - The minimum of desired_samples is -1. `desired_samples >= -1`
     """
 
     __slots__ = ()

@@ -44,8 +44,8 @@ class AudioOps(Facade):
                 [0., 1., 2.]]], dtype=float32)
 
         Constraints:
-            `window_size >= 2`. The minimum of window_size is 2.
-            `stride >= 1`. The minimum of stride is 1.
+            - The minimum of window_size is 2. `window_size >= 2`
+            - The minimum of stride is 1. `stride >= 1`
 
         Args:
             input: The samples, with a column for each channel. Shape `_ channels`.
@@ -76,8 +76,8 @@ class AudioOps(Facade):
         """Reads the samples of a 16-bit PCM WAV file, scaled to $[-1, 1)$.
 
         Constraints:
-            `desired_channels >= -1`. The minimum of desired_channels is -1.
-            `desired_samples >= -1`. The minimum of desired_samples is -1.
+            - The minimum of desired_channels is -1. `desired_channels >= -1`
+            - The minimum of desired_samples is -1. `desired_samples >= -1`
 
         Args:
             contents: The bytes of the file. A scalar.
@@ -118,9 +118,11 @@ class AudioOps(Facade):
         (1, 5, 13)
 
         Constraints:
-            `0 <= lower_frequency_limit < upper_frequency_limit`. The frequency limits must rise from 0 or more.
-            `1 <= dct_coefficient_count <= filterbank_channel_count`. dct_coefficient_count must be from 1 to the number of bands.
-            `shape(spectrogram)[2] >= 2`. spectrogram needs two frequencies.
+            - The frequency limits must rise from 0 or more.
+              `0 <= lower_frequency_limit < upper_frequency_limit`
+            - dct_coefficient_count must be from 1 to the number of bands.
+              `1 <= dct_coefficient_count <= filterbank_channel_count`
+            - spectrogram needs two frequencies. `shape(spectrogram)[2] >= 2`
 
         Args:
             spectrogram: The output of `AudioSpectrogram` with `magnitude_squared`.

@@ -27,9 +27,11 @@ class Mfcc(SingleOutput[np.float32]):
     (1, 5, 13)
 
     Constraints:
-        `0 <= lower_frequency_limit < upper_frequency_limit`. The frequency limits must rise from 0 or more.
-        `1 <= dct_coefficient_count <= filterbank_channel_count`. dct_coefficient_count must be from 1 to the number of bands.
-        `shape(spectrogram)[2] >= 2`. spectrogram needs two frequencies.
+        - The frequency limits must rise from 0 or more.
+          `0 <= lower_frequency_limit < upper_frequency_limit`
+        - dct_coefficient_count must be from 1 to the number of bands.
+          `1 <= dct_coefficient_count <= filterbank_channel_count`
+        - spectrogram needs two frequencies. `shape(spectrogram)[2] >= 2`
     """
 
     __slots__ = ()

@@ -33,7 +33,8 @@ class Case(ListOutput[Any]):
     `opwright_flow.switch` builds this op from Python callables.
 
     Constraints:
-        `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+        - output_shapes must be empty, or have a shape for each result.
+          `len(output_shapes) in [0, len(Tout)]`
     """
 
     __slots__ = ()

@@ -77,7 +77,8 @@ class ControlOps(Facade):
         `opwright_flow.switch` builds this op from Python callables.
 
         Constraints:
-            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+            - output_shapes must be empty, or have a shape for each result.
+              `len(output_shapes) in [0, len(Tout)]`
 
         Args:
             branch_index: Which branch runs. An index that is out of range picks the last.
@@ -121,7 +122,8 @@ class ControlOps(Facade):
         -3
 
         Constraints:
-            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+            - output_shapes must be empty, or have a shape for each result.
+              `len(output_shapes) in [0, len(Tout)]`
 
         Args:
             cond: A scalar is true unless it is zero or the empty string; any other tensor is
@@ -181,7 +183,8 @@ class ControlOps(Facade):
         A gradient through this op raises `GradientError`.
 
         Constraints:
-            `len(output_types) == len(output_shapes)`. output_types and output_shapes differ in length.
+            - output_types and output_shapes differ in length.
+              `len(output_types) == len(output_shapes)`
 
         Args:
             optional: Some tensors, or nothing. A scalar.
@@ -349,7 +352,8 @@ class ControlOps(Facade):
         """Is `Case` for branches that neither use nor change state.
 
         Constraints:
-            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+            - output_shapes must be empty, or have a shape for each result.
+              `len(output_shapes) in [0, len(Tout)]`
 
         Args:
             branch_index: Which branch runs. An index that is out of range picks the last.
@@ -386,7 +390,8 @@ class ControlOps(Facade):
         """Is `If` for branches that neither use nor change state.
 
         Constraints:
-            `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+            - output_shapes must be empty, or have a shape for each result.
+              `len(output_shapes) in [0, len(Tout)]`
 
         Args:
             cond: A scalar is true unless it is zero or the empty string; any other tensor is
@@ -423,7 +428,8 @@ class ControlOps(Facade):
         """Is `While` for functions that neither use nor change state.
 
         Constraints:
-            `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
+            - output_shapes must be empty, or have a shape for each result.
+              `len(output_shapes) in [0, len(T)]`
 
         Args:
             input: The first values of the loop's variables.
@@ -499,7 +505,8 @@ class ControlOps(Facade):
         192
 
         Constraints:
-            `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
+            - output_shapes must be empty, or have a shape for each result.
+              `len(output_shapes) in [0, len(T)]`
 
         Args:
             input: The first values of the loop's variables.

@@ -38,7 +38,8 @@ class If(ListOutput[Any]):
     -3
 
     Constraints:
-        `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+        - output_shapes must be empty, or have a shape for each result.
+          `len(output_shapes) in [0, len(Tout)]`
     """
 
     __slots__ = ()

@@ -32,7 +32,8 @@ class OptionalGetValue(ListOutput[Any]):
     A gradient through this op raises `GradientError`.
 
     Constraints:
-        `len(output_types) == len(output_shapes)`. output_types and output_shapes differ in length.
+        - output_types and output_shapes differ in length.
+          `len(output_types) == len(output_shapes)`
     """
 
     __slots__ = ()

@@ -31,7 +31,8 @@ class StatelessIf(ListOutput[Any]):
     """Is `If` for branches that neither use nor change state.
 
     Constraints:
-        `len(output_shapes) in [0, len(Tout)]`. output_shapes must be empty, or have a shape for each result.
+        - output_shapes must be empty, or have a shape for each result.
+          `len(output_shapes) in [0, len(Tout)]`
     """
 
     __slots__ = ()

@@ -21,7 +21,8 @@ class StatelessWhile(ListOutput[Any]):
     """Is `While` for functions that neither use nor change state.
 
     Constraints:
-        `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
+        - output_shapes must be empty, or have a shape for each result.
+          `len(output_shapes) in [0, len(T)]`
     """
 
     __slots__ = ()

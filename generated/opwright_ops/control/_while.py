@@ -28,7 +28,8 @@ class While(ListOutput[Any]):
     192
 
     Constraints:
-        `len(output_shapes) in [0, len(T)]`. output_shapes must be empty, or have a shape for each result.
+        - output_shapes must be empty, or have a shape for each result.
+          `len(output_shapes) in [0, len(T)]`
     """
 
     __slots__ = ()

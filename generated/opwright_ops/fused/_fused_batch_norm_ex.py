@@ -24,7 +24,8 @@ class FusedBatchNormEx(MultiOutput[Operand[Any]], Generic[OutT]):
     files.
 
     Constraints:
-        `activation_mode in ["Identity", "Relu"]`. activation_mode is not one that is allowed.
+        - activation_mode is not one that is allowed.
+          `activation_mode in ["Identity", "Relu"]`
     """
 
     __slots__ = ()

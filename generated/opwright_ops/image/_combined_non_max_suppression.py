@@ -29,7 +29,8 @@ class CombinedNonMaxSuppression(MultiOutput[Operand[Any]]):
     ([[0.75, 0.5, 0.0]], [[1.0, 0.0, 0.0]])
 
     Constraints:
-        `shape(boxes)[2] in [1, classes]`. Axis 2 of boxes must have one box for all classes, or one for each.
+        - Axis 2 of boxes must have one box for all classes, or one for each.
+          `shape(boxes)[2] in [1, classes]`
     """
 
     __slots__ = ()

@@ -37,7 +37,7 @@ class CropAndResize(SingleOutput[np.float32]):
            [20., 10.,  0.]], dtype=float32)
 
     Constraints:
-        `0 not in shape(image)[1:3]`. The height and width of image must be positive.
+        - The height and width of image must be positive. `0 not in shape(image)[1:3]`
     """
 
     __slots__ = ()

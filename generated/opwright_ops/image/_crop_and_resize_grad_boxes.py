@@ -26,8 +26,8 @@ class CropAndResizeGradBoxes(SingleOutput[np.float32]):
     """The gradient of bilinear `CropAndResize` for its boxes.
 
     Constraints:
-        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
-        `0 not in shape(image)[1:3]`. The height and width of image must be positive.
+        - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
+        - The height and width of image must be positive. `0 not in shape(image)[1:3]`
     """
 
     __slots__ = ()

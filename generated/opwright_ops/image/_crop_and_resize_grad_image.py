@@ -22,7 +22,7 @@ class CropAndResizeGradImage(SingleOutput[OutT]):
     """The gradient of `CropAndResize` for its images.
 
     Constraints:
-        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+        - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
     """
 
     __slots__ = ()

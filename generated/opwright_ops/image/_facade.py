@@ -131,7 +131,8 @@ class ImageOps(Facade):
         ([[0.75, 0.5, 0.0]], [[1.0, 0.0, 0.0]])
 
         Constraints:
-            `shape(boxes)[2] in [1, classes]`. Axis 2 of boxes must have one box for all classes, or one for each.
+            - Axis 2 of boxes must have one box for all classes, or one for each.
+              `shape(boxes)[2] in [1, classes]`
 
         Args:
             boxes: Two opposite corners as `y, x, y, x`, for each class or once for all.
@@ -189,7 +190,7 @@ class ImageOps(Facade):
                [20., 10.,  0.]], dtype=float32)
 
         Constraints:
-            `0 not in shape(image)[1:3]`. The height and width of image must be positive.
+            - The height and width of image must be positive. `0 not in shape(image)[1:3]`
 
         Args:
             image: A batch of images. Shape `batch height width channels`.
@@ -225,8 +226,8 @@ class ImageOps(Facade):
         """The gradient of bilinear `CropAndResize` for its boxes.
 
         Constraints:
-            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
-            `0 not in shape(image)[1:3]`. The height and width of image must be positive.
+            - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
+            - The height and width of image must be positive. `0 not in shape(image)[1:3]`
 
         Args:
             grads: Gradient of the crops. Shape `boxes _ _ channels`.
@@ -262,7 +263,7 @@ class ImageOps(Facade):
         """The gradient of `CropAndResize` for its images.
 
         Constraints:
-            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+            - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
 
         Args:
             grads: Gradient of the crops. Shape `boxes _ _ channels`.
@@ -364,9 +365,12 @@ class ImageOps(Facade):
         array([2., 3., 0.], dtype=float32)
 
         Constraints:
-            `interpolation in ["NEAREST", "BILINEAR"]`. interpolation is not one that is allowed.
-            `fill_mode in ["CONSTANT", "NEAREST", "REFLECT", "WRAP"]`. fill_mode is not one that is allowed.
-            `shape(transforms)[0] in [1, batch]`. transforms needs 1 row, or one for each image.
+            - interpolation is not one that is allowed.
+              `interpolation in ["NEAREST", "BILINEAR"]`
+            - fill_mode is not one that is allowed.
+              `fill_mode in ["CONSTANT", "NEAREST", "REFLECT", "WRAP"]`
+            - transforms needs 1 row, or one for each image.
+              `shape(transforms)[0] in [1, batch]`
 
         Args:
             images: The images. Shape `batch height width channels`.
@@ -613,7 +617,7 @@ class ImageOps(Facade):
         array([2., 7.], dtype=float32)
 
         Constraints:
-            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+            - The height and width of images must be positive. `0 not in shape(images)[1:3]`
 
         Args:
             images: The images to resize. Shape `batch height width channels`.
@@ -652,8 +656,9 @@ class ImageOps(Facade):
         array([ 0., -3.,  0., 16., 32., 35., 32.], dtype=float32)
 
         Constraints:
-            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
-            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+            - The height and width of images must be positive. `0 not in shape(images)[1:3]`
+            - align_corners and half_pixel_centers are both true; choose one.
+              `not (align_corners and half_pixel_centers)`
 
         Args:
             images: The images to resize. Shape `batch height width channels`.
@@ -688,9 +693,11 @@ class ImageOps(Facade):
         """The gradient of `ResizeBicubic`.
 
         Constraints:
-            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
-            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
-            `0 not in shape(original_image)[1:3]`. The height and width of original_image must be positive.
+            - align_corners and half_pixel_centers are both true; choose one.
+              `not (align_corners and half_pixel_centers)`
+            - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
+            - The height and width of original_image must be positive.
+              `0 not in shape(original_image)[1:3]`
 
         Args:
             grads: Gradient of the resized images. Shape `batch _ _ channels`.
@@ -734,8 +741,9 @@ class ImageOps(Facade):
         array([0., 1., 2., 3., 4.], dtype=float32)
 
         Constraints:
-            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
-            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+            - The height and width of images must be positive. `0 not in shape(images)[1:3]`
+            - align_corners and half_pixel_centers are both true; choose one.
+              `not (align_corners and half_pixel_centers)`
 
         Args:
             images: The images to resize. Shape `batch height width channels`.
@@ -770,9 +778,11 @@ class ImageOps(Facade):
         """The gradient of `ResizeBilinear`.
 
         Constraints:
-            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
-            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
-            `0 not in shape(original_image)[1:3]`. The height and width of original_image must be positive.
+            - align_corners and half_pixel_centers are both true; choose one.
+              `not (align_corners and half_pixel_centers)`
+            - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
+            - The height and width of original_image must be positive.
+              `0 not in shape(original_image)[1:3]`
 
         Args:
             grads: Gradient of the resized images. Shape `batch _ _ channels`.
@@ -811,8 +821,9 @@ class ImageOps(Facade):
         array([1, 1, 2, 2], dtype=int32)
 
         Constraints:
-            `0 not in shape(images)[1:3]`. The height and width of images must be positive.
-            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+            - The height and width of images must be positive. `0 not in shape(images)[1:3]`
+            - align_corners and half_pixel_centers are both true; choose one.
+              `not (align_corners and half_pixel_centers)`
 
         Args:
             images: The images to resize. Shape `batch height width channels`.
@@ -847,8 +858,9 @@ class ImageOps(Facade):
         """The gradient of `ResizeNearestNeighbor`, which sums over the copies of each pixel.
 
         Constraints:
-            `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
-            `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+            - align_corners and half_pixel_centers are both true; choose one.
+              `not (align_corners and half_pixel_centers)`
+            - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
 
         Args:
             grads: Gradient of the resized images. Shape `batch _ _ channels`.

@@ -30,9 +30,12 @@ class ImageProjectiveTransformV3(SingleOutput[OutT]):
     array([2., 3., 0.], dtype=float32)
 
     Constraints:
-        `interpolation in ["NEAREST", "BILINEAR"]`. interpolation is not one that is allowed.
-        `fill_mode in ["CONSTANT", "NEAREST", "REFLECT", "WRAP"]`. fill_mode is not one that is allowed.
-        `shape(transforms)[0] in [1, batch]`. transforms needs 1 row, or one for each image.
+        - interpolation is not one that is allowed.
+          `interpolation in ["NEAREST", "BILINEAR"]`
+        - fill_mode is not one that is allowed.
+          `fill_mode in ["CONSTANT", "NEAREST", "REFLECT", "WRAP"]`
+        - transforms needs 1 row, or one for each image.
+          `shape(transforms)[0] in [1, batch]`
     """
 
     __slots__ = ()

@@ -28,7 +28,7 @@ class ResizeArea(SingleOutput[np.float32]):
     array([2., 7.], dtype=float32)
 
     Constraints:
-        `0 not in shape(images)[1:3]`. The height and width of images must be positive.
+        - The height and width of images must be positive. `0 not in shape(images)[1:3]`
     """
 
     __slots__ = ()

@@ -29,8 +29,9 @@ class ResizeBicubic(SingleOutput[np.float32]):
     array([ 0., -3.,  0., 16., 32., 35., 32.], dtype=float32)
 
     Constraints:
-        `0 not in shape(images)[1:3]`. The height and width of images must be positive.
-        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
+        - The height and width of images must be positive. `0 not in shape(images)[1:3]`
+        - align_corners and half_pixel_centers are both true; choose one.
+          `not (align_corners and half_pixel_centers)`
     """
 
     __slots__ = ()

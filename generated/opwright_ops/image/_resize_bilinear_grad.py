@@ -22,9 +22,11 @@ class ResizeBilinearGrad(SingleOutput[OutT]):
     """The gradient of `ResizeBilinear`.
 
     Constraints:
-        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
-        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
-        `0 not in shape(original_image)[1:3]`. The height and width of original_image must be positive.
+        - align_corners and half_pixel_centers are both true; choose one.
+          `not (align_corners and half_pixel_centers)`
+        - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
+        - The height and width of original_image must be positive.
+          `0 not in shape(original_image)[1:3]`
     """
 
     __slots__ = ()

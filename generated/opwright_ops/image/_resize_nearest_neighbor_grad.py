@@ -27,8 +27,9 @@ class ResizeNearestNeighborGrad(SingleOutput[OutT]):
     """The gradient of `ResizeNearestNeighbor`, which sums over the copies of each pixel.
 
     Constraints:
-        `not (align_corners and half_pixel_centers)`. align_corners and half_pixel_centers are both true; choose one.
-        `0 not in shape(grads)[1:3]`. The height and width of grads must be positive.
+        - align_corners and half_pixel_centers are both true; choose one.
+          `not (align_corners and half_pixel_centers)`
+        - The height and width of grads must be positive. `0 not in shape(grads)[1:3]`
     """
 
     __slots__ = ()

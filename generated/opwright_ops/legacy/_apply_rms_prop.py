@@ -21,7 +21,8 @@ class ApplyRMSProp(SingleOutput[OutT]):
     """Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable.
 
     Constraints:
-        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+        - The step takes a square root, and so needs a float or complex dtype.
+          `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
     """
 
     __slots__ = ()

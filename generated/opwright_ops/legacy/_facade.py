@@ -41,7 +41,8 @@ class LegacyOps(Facade):
         """Does to a `VariableV2` what `ResourceApplyAdagrad` does to a handle's variable.
 
         Constraints:
-            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+            - The step takes a square root, and so needs a float or complex dtype.
+              `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
 
         Args:
             var: The `VariableV2` to change. Shape `*s`.
@@ -84,7 +85,8 @@ class LegacyOps(Facade):
         """Does to a `VariableV2` what `ResourceApplyAdam` does to a handle's variable.
 
         Constraints:
-            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+            - The step takes a square root, and so needs a float or complex dtype.
+              `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
 
         Args:
             var: The `VariableV2` to change. Shape `*s`.
@@ -196,7 +198,8 @@ class LegacyOps(Facade):
         """Does to a `VariableV2` what `ResourceApplyRMSProp` does to a handle's variable.
 
         Constraints:
-            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+            - The step takes a square root, and so needs a float or complex dtype.
+              `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
 
         Args:
             var: The `VariableV2` to change. Shape `*s`.

@@ -23,7 +23,9 @@ class BatchMatMul(SingleOutput[OutT]):
     The last two axes hold the matrices. The others must match; `BatchMatMulV2` broadcasts them.
 
     Constraints:
-        `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
+        - x and y cannot be multiplied unless x has as many columns as y has rows, after any
+          adjoint.
+          `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`
     """
 
     __slots__ = ()

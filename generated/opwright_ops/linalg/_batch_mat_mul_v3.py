@@ -38,7 +38,9 @@ class BatchMatMulV3(SingleOutput[OutT]):
     array([[20000]], dtype=int32)
 
     Constraints:
-        `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
+        - x and y cannot be multiplied unless x has as many columns as y has rows, after any
+          adjoint.
+          `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`
     """
 
     __slots__ = ()

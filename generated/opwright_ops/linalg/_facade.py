@@ -57,7 +57,9 @@ class LinalgOps(Facade):
         The last two axes hold the matrices. The others must match; `BatchMatMulV2` broadcasts them.
 
         Constraints:
-            `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
+            - x and y cannot be multiplied unless x has as many columns as y has rows, after any
+              adjoint.
+              `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`
 
         Args:
             x: Matrices of `m` rows and `k` columns, or `k` by `m` with `adj_x`.
@@ -101,7 +103,9 @@ class LinalgOps(Facade):
         [[[21]], [[43]]]
 
         Constraints:
-            `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
+            - x and y cannot be multiplied unless x has as many columns as y has rows, after any
+              adjoint.
+              `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`
 
         Args:
             x: Matrices of `m` rows and `k` columns, or `k` by `m` with `adj_x`.
@@ -149,7 +153,9 @@ class LinalgOps(Facade):
         array([[20000]], dtype=int32)
 
         Constraints:
-            `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`. x and y cannot be multiplied unless x has as many columns as y has rows, after any adjoint.
+            - x and y cannot be multiplied unless x has as many columns as y has rows, after any
+              adjoint.
+              `shape(x)[-2 if adj_x else -1] == shape(y)[-1 if adj_y else -2]`
 
         Args:
             x: Matrices of `m` rows and `k` columns, or `k` by `m` with `adj_x`.
@@ -346,7 +352,9 @@ class LinalgOps(Facade):
                [3, 7]], dtype=int32)
 
         Constraints:
-            `shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]`. a and b cannot be multiplied unless a has as many columns as b has rows, once transposed as asked.
+            - a and b cannot be multiplied unless a has as many columns as b has rows, once
+              transposed as asked.
+              `shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]`
 
         Args:
             a: A matrix of `m` rows and `k` columns, or `k` by `m` with `transpose_a`.
@@ -873,7 +881,8 @@ class LinalgOps(Facade):
         [[1.0], [2.0]]
 
         Constraints:
-            `partial_pivoting or not perturb_singular`. perturb_singular needs partial_pivoting.
+            - perturb_singular needs partial_pivoting.
+              `partial_pivoting or not perturb_singular`
 
         Args:
             diagonals: The diagonal above the main one, the main one, and the one below it,

@@ -32,7 +32,9 @@ class MatMul(SingleOutput[OutT]):
            [3, 7]], dtype=int32)
 
     Constraints:
-        `shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]`. a and b cannot be multiplied unless a has as many columns as b has rows, once transposed as asked.
+        - a and b cannot be multiplied unless a has as many columns as b has rows, once
+          transposed as asked.
+          `shape(a)[0 if transpose_a else 1] == shape(b)[1 if transpose_b else 0]`
     """
 
     __slots__ = ()

@@ -27,7 +27,8 @@ class TridiagonalSolve(SingleOutput[OutT]):
     [[1.0], [2.0]]
 
     Constraints:
-        `partial_pivoting or not perturb_singular`. perturb_singular needs partial_pivoting.
+        - perturb_singular needs partial_pivoting.
+          `partial_pivoting or not perturb_singular`
     """
 
     __slots__ = ()

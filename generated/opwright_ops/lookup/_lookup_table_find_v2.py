@@ -21,7 +21,8 @@ class LookupTableFindV2(SingleOutput[OutT]):
     """Gives the value that a table holds for each key.
 
     Constraints:
-        `rank(default_value) == 0 or shape(default_value) == shape(keys)`. default_value must be a scalar or of the shape of keys.
+        - default_value must be a scalar or of the shape of keys.
+          `rank(default_value) == 0 or shape(default_value) == shape(keys)`
     """
 
     __slots__ = ()

@@ -24,7 +24,7 @@ class All(SingleOutput[np.bool_]):
     An empty axis gives true.
 
     Constraints:
-        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+        - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
     """
 
     __slots__ = ()

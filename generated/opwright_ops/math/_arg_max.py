@@ -38,7 +38,7 @@ class ArgMax(SingleOutput[OutT]):
     array([1, 0])
 
     Constraints:
-        `rank(input) > 0`. input must have an axis to search along.
+        - input must have an axis to search along. `rank(input) > 0`
     """
 
     __slots__ = ()

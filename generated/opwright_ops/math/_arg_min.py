@@ -37,7 +37,7 @@ class ArgMin(SingleOutput[OutT]):
     array([0, 1])
 
     Constraints:
-        `rank(input) > 0`. input must have an axis to search along.
+        - input must have an axis to search along. `rank(input) > 0`
     """
 
     __slots__ = ()

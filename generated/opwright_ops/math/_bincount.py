@@ -27,7 +27,8 @@ class Bincount(SingleOutput[OutT]):
     array([ 0, 30, 0, 5], dtype=int32)
 
     Constraints:
-        `0 in shape(weights) or shape(weights) == shape(arr)`. weights must be empty or of the shape of arr.
+        - weights must be empty or of the shape of arr.
+          `0 in shape(weights) or shape(weights) == shape(arr)`
     """
 
     __slots__ = ()

@@ -28,7 +28,9 @@ class Cast(SingleOutput[OutT]):
     array([ 1, -1], dtype=int32)
 
     Constraints:
-        `SrcT == DstT or all(t not in ["string", "resource", "variant", "sequence", "map", "optional"] for t in [SrcT, DstT])`. Between different dtypes, only numbers and truth values can be cast.
+        - Between different dtypes, only numbers and truth values can be cast.
+          `SrcT == DstT or all(t not in ["string", "resource", "variant", "sequence", "map",
+          "optional"] for t in [SrcT, DstT])`
     """
 
     __slots__ = ()

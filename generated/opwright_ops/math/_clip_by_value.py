@@ -26,8 +26,10 @@ class ClipByValue(SingleOutput[OutT]):
     array([0, 2, 6], dtype=int32)
 
     Constraints:
-        `rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)`. clip_value_min must be a scalar or of the shape of t.
-        `rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)`. clip_value_max must be a scalar or of the shape of t.
+        - clip_value_min must be a scalar or of the shape of t.
+          `rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)`
+        - clip_value_max must be a scalar or of the shape of t.
+          `rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)`
     """
 
     __slots__ = ()

@@ -24,7 +24,7 @@ class Cumprod(SingleOutput[OutT]):
     array([1, 2, 6], dtype=int32)
 
     Constraints:
-        `rank(x) > 0`. x must have an axis to go along.
+        - x must have an axis to go along. `rank(x) > 0`
     """
 
     __slots__ = ()

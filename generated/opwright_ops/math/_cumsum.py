@@ -26,7 +26,7 @@ class Cumsum(SingleOutput[OutT]):
     array([5, 3, 0], dtype=int32)
 
     Constraints:
-        `rank(x) > 0`. x must have an axis to go along.
+        - x must have an axis to go along. `rank(x) > 0`
     """
 
     __slots__ = ()

@@ -26,7 +26,7 @@ class CumulativeLogsumexp(SingleOutput[OutT]):
     array([1000. , 1000.69], dtype=float32)
 
     Constraints:
-        `rank(x) > 0`. x must have an axis to go along.
+        - x must have an axis to go along. `rank(x) > 0`
     """
 
     __slots__ = ()

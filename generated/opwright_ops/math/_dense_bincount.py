@@ -31,8 +31,9 @@ class DenseBincount(SingleOutput[OutT]):
     array([[2., 0., 1.], [0., 1., 2.]], dtype=float32)
 
     Constraints:
-        `rank(input) <= 2`. The rank of input must be at most 2.
-        `0 in shape(weights) or shape(weights) == shape(input)`. weights must be empty or of the shape of input.
+        - The rank of input must be at most 2. `rank(input) <= 2`
+        - weights must be empty or of the shape of input.
+          `0 in shape(weights) or shape(weights) == shape(input)`
     """
 
     __slots__ = ()

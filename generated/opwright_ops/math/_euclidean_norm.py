@@ -26,7 +26,7 @@ class EuclideanNorm(SingleOutput[OutT]):
     array([5., 2.], dtype=float32)
 
     Constraints:
-        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+        - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
     """
 
     __slots__ = ()

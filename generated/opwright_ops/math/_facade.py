@@ -175,7 +175,7 @@ class MathOps(Facade):
         An empty axis gives true.
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -257,7 +257,7 @@ class MathOps(Facade):
         An empty axis gives false.
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -353,7 +353,7 @@ class MathOps(Facade):
         array([1, 0])
 
         Constraints:
-            `rank(input) > 0`. input must have an axis to search along.
+            - input must have an axis to search along. `rank(input) > 0`
 
         Args:
             input: Values to search.
@@ -418,7 +418,7 @@ class MathOps(Facade):
         array([0, 1])
 
         Constraints:
-            `rank(input) > 0`. input must have an axis to search along.
+            - input must have an axis to search along. `rank(input) > 0`
 
         Args:
             input: Values to search.
@@ -626,7 +626,8 @@ class MathOps(Facade):
         array([ 0, 30, 0, 5], dtype=int32)
 
         Constraints:
-            `0 in shape(weights) or shape(weights) == shape(arr)`. weights must be empty or of the shape of arr.
+            - weights must be empty or of the shape of arr.
+              `0 in shape(weights) or shape(weights) == shape(arr)`
 
         Args:
             arr: Values of any shape; none may be negative.
@@ -675,7 +676,9 @@ class MathOps(Facade):
         array([ 1, -1], dtype=int32)
 
         Constraints:
-            `SrcT == DstT or all(t not in ["string", "resource", "variant", "sequence", "map", "optional"] for t in [SrcT, DstT])`. Between different dtypes, only numbers and truth values can be cast.
+            - Between different dtypes, only numbers and truth values can be cast.
+              `SrcT == DstT or all(t not in ["string", "resource", "variant", "sequence", "map",
+              "optional"] for t in [SrcT, DstT])`
 
         Args:
             x: Values to convert. Shape `*shape`.
@@ -717,8 +720,10 @@ class MathOps(Facade):
         array([0, 2, 6], dtype=int32)
 
         Constraints:
-            `rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)`. clip_value_min must be a scalar or of the shape of t.
-            `rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)`. clip_value_max must be a scalar or of the shape of t.
+            - clip_value_min must be a scalar or of the shape of t.
+              `rank(clip_value_min) == 0 or shape(clip_value_min) == shape(t)`
+            - clip_value_max must be a scalar or of the shape of t.
+              `rank(clip_value_max) == 0 or shape(clip_value_max) == shape(t)`
 
         Args:
             t: Values to limit. Shape `*shape`.
@@ -901,7 +906,7 @@ class MathOps(Facade):
         array([1, 2, 6], dtype=int32)
 
         Constraints:
-            `rank(x) > 0`. x must have an axis to go along.
+            - x must have an axis to go along. `rank(x) > 0`
 
         Args:
             x: Values to accumulate. Shape `*shape`.
@@ -939,7 +944,7 @@ class MathOps(Facade):
         array([5, 3, 0], dtype=int32)
 
         Constraints:
-            `rank(x) > 0`. x must have an axis to go along.
+            - x must have an axis to go along. `rank(x) > 0`
 
         Args:
             x: Values to accumulate. Shape `*shape`.
@@ -977,7 +982,7 @@ class MathOps(Facade):
         array([1000. , 1000.69], dtype=float32)
 
         Constraints:
-            `rank(x) > 0`. x must have an axis to go along.
+            - x must have an axis to go along. `rank(x) > 0`
 
         Args:
             x: Values to accumulate. Shape `*shape`.
@@ -1013,8 +1018,9 @@ class MathOps(Facade):
         array([[2., 0., 1.], [0., 1., 2.]], dtype=float32)
 
         Constraints:
-            `rank(input) <= 2`. The rank of input must be at most 2.
-            `0 in shape(weights) or shape(weights) == shape(input)`. weights must be empty or of the shape of input.
+            - The rank of input must be at most 2. `rank(input) <= 2`
+            - weights must be empty or of the shape of input.
+              `0 in shape(weights) or shape(weights) == shape(input)`
 
         Args:
             input: Values of rank 2 or less; none may be negative.
@@ -1195,7 +1201,7 @@ class MathOps(Facade):
         array([5., 2.], dtype=float32)
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -1740,7 +1746,7 @@ class MathOps(Facade):
         array([3, 5], dtype=int32)
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -1794,7 +1800,7 @@ class MathOps(Facade):
         array([1.5, 4. ], dtype=float32)
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -1831,7 +1837,7 @@ class MathOps(Facade):
         array([1, 4], dtype=int32)
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -2058,7 +2064,7 @@ class MathOps(Facade):
         array([ 2, 12], dtype=int32)
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -2392,7 +2398,10 @@ class MathOps(Facade):
         array([[1, 2], [0, 0]], dtype=int32)
 
         Constraints:
-            `rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1 else shape)`. condition must be a scalar, a vector with an element for each row, or of the values' shape.
+            - condition must be a scalar, a vector with an element for each row, or of the
+              values' shape.
+              `rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1
+              else shape)`
 
         Args:
             condition: A scalar, a vector with an element for each row of `t`, or of the shape
@@ -2712,7 +2721,7 @@ class MathOps(Facade):
         array([[10]], dtype=int32)
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             input: Values to reduce.
@@ -2835,7 +2844,8 @@ class MathOps(Facade):
         array([ 3, 4, -128], dtype=int8)
 
         Constraints:
-            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+            - The shape of data must start with that of segment_ids.
+              `shape(data)[:rank(segment_ids)] == shape(segment_ids)`
 
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.
@@ -2867,7 +2877,8 @@ class MathOps(Facade):
         array([ 3, 2, 127], dtype=int8)
 
         Constraints:
-            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+            - The shape of data must start with that of segment_ids.
+              `shape(data)[:rank(segment_ids)] == shape(segment_ids)`
 
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.
@@ -2899,7 +2910,8 @@ class MathOps(Facade):
         array([3, 8, 1], dtype=int32)
 
         Constraints:
-            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+            - The shape of data must start with that of segment_ids.
+              `shape(data)[:rank(segment_ids)] == shape(segment_ids)`
 
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.
@@ -2931,7 +2943,8 @@ class MathOps(Facade):
         array([2, 4, 0], dtype=int32)
 
         Constraints:
-            `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+            - The shape of data must start with that of segment_ids.
+              `shape(data)[:rank(segment_ids)] == shape(segment_ids)`
 
         Args:
             data: Rows to combine. Its shape starts with that of `segment_ids`.

@@ -26,7 +26,7 @@ class Mean(SingleOutput[OutT]):
     array([1.5, 4. ], dtype=float32)
 
     Constraints:
-        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+        - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
     """
 
     __slots__ = ()

@@ -34,7 +34,7 @@ class Min(SingleOutput[OutT]):
     array([1, 4], dtype=int32)
 
     Constraints:
-        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+        - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
     """
 
     __slots__ = ()

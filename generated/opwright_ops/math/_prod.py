@@ -24,7 +24,7 @@ class Prod(SingleOutput[OutT]):
     array([ 2, 12], dtype=int32)
 
     Constraints:
-        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+        - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
     """
 
     __slots__ = ()

@@ -27,7 +27,10 @@ class Select(SingleOutput[OutT]):
     array([[1, 2], [0, 0]], dtype=int32)
 
     Constraints:
-        `rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1 else shape)`. condition must be a scalar, a vector with an element for each row, or of the values' shape.
+        - condition must be a scalar, a vector with an element for each row, or of the
+          values' shape.
+          `rank(condition) == 0 or shape(condition) == (shape[:1] if rank(condition) == 1
+          else shape)`
     """
 
     __slots__ = ()

@@ -28,7 +28,7 @@ class Sum(SingleOutput[OutT]):
     array([[10]], dtype=int32)
 
     Constraints:
-        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+        - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
     """
 
     __slots__ = ()

@@ -26,7 +26,8 @@ class UnsortedSegmentMin(SingleOutput[OutT]):
     array([ 3, 2, 127], dtype=int8)
 
     Constraints:
-        `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+        - The shape of data must start with that of segment_ids.
+          `shape(data)[:rank(segment_ids)] == shape(segment_ids)`
     """
 
     __slots__ = ()

@@ -26,7 +26,8 @@ class UnsortedSegmentProd(SingleOutput[OutT]):
     array([3, 8, 1], dtype=int32)
 
     Constraints:
-        `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+        - The shape of data must start with that of segment_ids.
+          `shape(data)[:rank(segment_ids)] == shape(segment_ids)`
     """
 
     __slots__ = ()

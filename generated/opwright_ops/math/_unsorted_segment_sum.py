@@ -35,7 +35,8 @@ class UnsortedSegmentSum(SingleOutput[OutT]):
     array([2, 4, 0], dtype=int32)
 
     Constraints:
-        `shape(data)[:rank(segment_ids)] == shape(segment_ids)`. The shape of data must start with that of segment_ids.
+        - The shape of data must start with that of segment_ids.
+          `shape(data)[:rank(segment_ids)] == shape(segment_ids)`
     """
 
     __slots__ = ()

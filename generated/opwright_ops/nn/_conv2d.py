@@ -40,8 +40,12 @@ class Conv2D(SingleOutput[OutT]):
            [20., 24.]], dtype=float32)
 
     Constraints:
-        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+        - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+          unless it is.
+          `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+        - explicit_paddings must be 0 for N and C.
+          `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+          explicit_paddings[2:4])) == 0`
     """
 
     __slots__ = ()

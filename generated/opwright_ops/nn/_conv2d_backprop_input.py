@@ -33,9 +33,13 @@ class Conv2DBackpropInput(SingleOutput[OutT]):
            [1., 1., 2., 2.]], dtype=float32)
 
     Constraints:
-        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
-        `shape(input_sizes)[0] in [2, 4]`. input_sizes must hold 4 or 2 sizes.
+        - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+          unless it is.
+          `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+        - explicit_paddings must be 0 for N and C.
+          `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+          explicit_paddings[2:4])) == 0`
+        - input_sizes must hold 4 or 2 sizes. `shape(input_sizes)[0] in [2, 4]`
     """
 
     __slots__ = ()

@@ -29,7 +29,7 @@ class CTCGreedyDecoder(MultiOutput[Operand[Any]], Generic[OutT]):
     array([0, 0, 1])
 
     Constraints:
-        `-classes <= blank_index < classes`. blank_index must be one of the classes.
+        - blank_index must be one of the classes. `-classes <= blank_index < classes`
     """
 
     __slots__ = ()

@@ -23,8 +23,12 @@ class DepthwiseConv2dNativeBackpropInput(SingleOutput[OutT]):
     """The gradient of `DepthwiseConv2dNative` for its input.
 
     Constraints:
-        `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-        `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+        - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+          unless it is.
+          `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+        - explicit_paddings must be 0 for N and C.
+          `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+          explicit_paddings[2:4])) == 0`
     """
 
     __slots__ = ()

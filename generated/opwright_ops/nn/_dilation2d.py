@@ -30,7 +30,7 @@ class Dilation2D(SingleOutput[OutT]):
     array([0., 4., 5., 4., 0.], dtype=float32)
 
     Constraints:
-        `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
+        - A filter without rows or columns would read nothing. `rows > 0 and columns > 0`
     """
 
     __slots__ = ()

@@ -24,7 +24,7 @@ class Dilation2DBackpropFilter(SingleOutput[OutT]):
     Each output's gradient goes to the tap that gave its maximum; the first, in a tie.
 
     Constraints:
-        `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
+        - A filter without rows or columns would read nothing. `rows > 0 and columns > 0`
     """
 
     __slots__ = ()

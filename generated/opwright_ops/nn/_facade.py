@@ -339,7 +339,7 @@ class NnOps(Facade):
         array([0, 0, 1])
 
         Constraints:
-            `-classes <= blank_index < classes`. blank_index must be one of the classes.
+            - blank_index must be one of the classes. `-classes <= blank_index < classes`
 
         Args:
             inputs: The logits. Shape `time batch classes`.
@@ -393,8 +393,12 @@ class NnOps(Facade):
                [20., 24.]], dtype=float32)
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
 
         Args:
             input: A batch of images. Shape `_ _ _ _`.
@@ -444,8 +448,12 @@ class NnOps(Facade):
         It is the sum of all the input's patches, each weighted by its output's gradient.
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
 
         Args:
             input: A batch of images. Shape `_ _ _ _`.
@@ -504,9 +512,13 @@ class NnOps(Facade):
                [1., 1., 2., 2.]], dtype=float32)
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
-            `shape(input_sizes)[0] in [2, 4]`. input_sizes must hold 4 or 2 sizes.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
+            - input_sizes must hold 4 or 2 sizes. `shape(input_sizes)[0] in [2, 4]`
 
         Args:
             input_sizes: Shape of the convolution's input, or only its height and width.
@@ -749,8 +761,12 @@ class NnOps(Facade):
         array([[[[ 3., 20.]]]], dtype=float32)
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
 
         Args:
             input: A batch of images. Shape `_ _ _ _`.
@@ -795,8 +811,12 @@ class NnOps(Facade):
         """The gradient of `DepthwiseConv2dNative` for its filter.
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
 
         Args:
             input: A batch of images. Shape `_ _ _ _`.
@@ -842,8 +862,12 @@ class NnOps(Facade):
         """The gradient of `DepthwiseConv2dNative` for its input.
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
 
         Args:
             input_sizes: Shape of the convolution's input. Shape `4`.
@@ -893,7 +917,7 @@ class NnOps(Facade):
         array([0., 4., 5., 4., 0.], dtype=float32)
 
         Constraints:
-            `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
+            - A filter without rows or columns would read nothing. `rows > 0 and columns > 0`
 
         Args:
             input: A batch of images. Shape `batch height width channels`.
@@ -928,7 +952,7 @@ class NnOps(Facade):
         Each output's gradient goes to the tap that gave its maximum; the first, in a tie.
 
         Constraints:
-            `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
+            - A filter without rows or columns would read nothing. `rows > 0 and columns > 0`
 
         Args:
             input: A batch of images. Shape `batch height width channels`.
@@ -964,7 +988,7 @@ class NnOps(Facade):
         Each output's gradient goes to the pixel that gave its maximum; the first, in a tie.
 
         Constraints:
-            `rows > 0 and columns > 0`. A filter without rows or columns would read nothing.
+            - A filter without rows or columns would read nothing. `rows > 0 and columns > 0`
 
         Args:
             input: A batch of images. Shape `batch height width channels`.
@@ -1338,7 +1362,7 @@ class NnOps(Facade):
         array([[[[0.6, 0.8]]]], dtype=float32)
 
         Constraints:
-            `depth_radius >= 0`. depth_radius must not be negative.
+            - depth_radius must not be negative. `depth_radius >= 0`
 
         Args:
             input: A batch of images. Shape `batch height width channels`.
@@ -1374,7 +1398,7 @@ class NnOps(Facade):
         """The gradient of `LRN`.
 
         Constraints:
-            `depth_radius >= 0`. depth_radius must not be negative.
+            - depth_radius must not be negative. `depth_radius >= 0`
 
         Args:
             input_grads: Gradient of the normalised images. Shape `batch height width channels`.
@@ -1492,8 +1516,12 @@ class NnOps(Facade):
         array([4., 7.], dtype=float32)
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
 
         Args:
             input: A batch of images.
@@ -1658,8 +1686,12 @@ class NnOps(Facade):
         array([ 0., 10., 20.,  0.], dtype=float32)
 
         Constraints:
-            `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`. explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty unless it is.
-            `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else explicit_paddings[2:4])) == 0`. explicit_paddings must be 0 for N and C.
+            - explicit_paddings must be 8 numbers if padding is "EXPLICIT", and must be empty
+              unless it is.
+              `len(explicit_paddings) == (8 if padding == "EXPLICIT" else 0)`
+            - explicit_paddings must be 0 for N and C.
+              `sum(explicit_paddings[:2] + (explicit_paddings[6:] if data_format == "NHWC" else
+              explicit_paddings[2:4])) == 0`
 
         Args:
             orig_input: The tensor that was pooled.
@@ -2161,7 +2193,8 @@ class NnOps(Facade):
         (array([0.693], dtype=float32), array([[ 0.25, -0.25]], dtype=float32))
 
         Constraints:
-            `max(rank(features), rank(labels)) == 2`. features and labels must broadcast to a matrix.
+            - features and labels must broadcast to a matrix.
+              `max(rank(features), rank(labels)) == 2`
 
         Args:
             features: Scores, before any softmax. Shape `*#shape`.

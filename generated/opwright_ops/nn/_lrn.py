@@ -27,7 +27,7 @@ class LRN(SingleOutput[OutT]):
     array([[[[0.6, 0.8]]]], dtype=float32)
 
     Constraints:
-        `depth_radius >= 0`. depth_radius must not be negative.
+        - depth_radius must not be negative. `depth_radius >= 0`
     """
 
     __slots__ = ()

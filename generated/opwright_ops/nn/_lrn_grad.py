@@ -21,7 +21,7 @@ class LRNGrad(SingleOutput[OutT]):
     """The gradient of `LRN`.
 
     Constraints:
-        `depth_radius >= 0`. depth_radius must not be negative.
+        - depth_radius must not be negative. `depth_radius >= 0`
     """
 
     __slots__ = ()

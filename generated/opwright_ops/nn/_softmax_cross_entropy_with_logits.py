@@ -30,7 +30,8 @@ class SoftmaxCrossEntropyWithLogits(MultiOutput[Operand[OutT]]):
     (array([0.693], dtype=float32), array([[ 0.25, -0.25]], dtype=float32))
 
     Constraints:
-        `max(rank(features), rank(labels)) == 2`. features and labels must broadcast to a matrix.
+        - features and labels must broadcast to a matrix.
+          `max(rank(features), rank(labels)) == 2`
     """
 
     __slots__ = ()

@@ -39,8 +39,10 @@ class ParsingOps(Facade):
         """The older form of `ParseExampleV2`, without ragged features.
 
         Constraints:
-            `Nsparse == len(sparse_types)`. The keys and the attrs disagree on the number of sparse features.
-            `Ndense == len(Tdense) == len(dense_shapes)`. The keys and the attrs disagree on the number of dense features.
+            - The keys and the attrs disagree on the number of sparse features.
+              `Nsparse == len(sparse_types)`
+            - The keys and the attrs disagree on the number of dense features.
+              `Ndense == len(Tdense) == len(dense_shapes)`
 
         Args:
             serialized: The `Example` messages, in binary form. Shape `_`.
@@ -83,10 +85,13 @@ class ParsingOps(Facade):
         Models that an Estimator exported take their input in this form.
 
         Constraints:
-            `rank(serialized) <= 1`. serialized must be a scalar or a vector.
-            `shape(sparse_keys)[0] == num_sparse == len(sparse_types)`. The keys and the attrs disagree on the number of sparse features.
-            `shape(dense_keys)[0] == len(Tdense) == len(dense_shapes)`. The keys and the attrs disagree on the number of dense features.
-            `shape(ragged_keys)[0] == len(ragged_value_types) == len(ragged_split_types)`. The keys and the attrs disagree on the number of ragged features.
+            - serialized must be a scalar or a vector. `rank(serialized) <= 1`
+            - The keys and the attrs disagree on the number of sparse features.
+              `shape(sparse_keys)[0] == num_sparse == len(sparse_types)`
+            - The keys and the attrs disagree on the number of dense features.
+              `shape(dense_keys)[0] == len(Tdense) == len(dense_shapes)`
+            - The keys and the attrs disagree on the number of ragged features.
+              `shape(ragged_keys)[0] == len(ragged_value_types) == len(ragged_split_types)`
 
         Args:
             serialized: One `Example` message in binary form, or a vector of them. Shape `...`.

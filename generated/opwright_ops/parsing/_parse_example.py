@@ -31,8 +31,10 @@ class ParseExample(MultiOutput[Any]):
     """The older form of `ParseExampleV2`, without ragged features.
 
     Constraints:
-        `Nsparse == len(sparse_types)`. The keys and the attrs disagree on the number of sparse features.
-        `Ndense == len(Tdense) == len(dense_shapes)`. The keys and the attrs disagree on the number of dense features.
+        - The keys and the attrs disagree on the number of sparse features.
+          `Nsparse == len(sparse_types)`
+        - The keys and the attrs disagree on the number of dense features.
+          `Ndense == len(Tdense) == len(dense_shapes)`
     """
 
     __slots__ = ()

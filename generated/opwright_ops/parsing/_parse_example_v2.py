@@ -33,10 +33,13 @@ class ParseExampleV2(MultiOutput[Any]):
     Models that an Estimator exported take their input in this form.
 
     Constraints:
-        `rank(serialized) <= 1`. serialized must be a scalar or a vector.
-        `shape(sparse_keys)[0] == num_sparse == len(sparse_types)`. The keys and the attrs disagree on the number of sparse features.
-        `shape(dense_keys)[0] == len(Tdense) == len(dense_shapes)`. The keys and the attrs disagree on the number of dense features.
-        `shape(ragged_keys)[0] == len(ragged_value_types) == len(ragged_split_types)`. The keys and the attrs disagree on the number of ragged features.
+        - serialized must be a scalar or a vector. `rank(serialized) <= 1`
+        - The keys and the attrs disagree on the number of sparse features.
+          `shape(sparse_keys)[0] == num_sparse == len(sparse_types)`
+        - The keys and the attrs disagree on the number of dense features.
+          `shape(dense_keys)[0] == len(Tdense) == len(dense_shapes)`
+        - The keys and the attrs disagree on the number of ragged features.
+          `shape(ragged_keys)[0] == len(ragged_value_types) == len(ragged_split_types)`
     """
 
     __slots__ = ()

@@ -46,8 +46,8 @@ class QuantizationOps(Facade):
         array([0., 0., 2., 3.], dtype=float32)
 
         Constraints:
-            `min < max`. min must be less than max.
-            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+            - min must be less than max. `min < max`
+            - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
 
         Args:
             inputs: The values to quantize. Shape `*shape`.
@@ -83,8 +83,8 @@ class QuantizationOps(Facade):
         """Computes the gradient of `FakeQuantWithMinMaxArgs`.
 
         Constraints:
-            `min < max`. min must be less than max.
-            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+            - min must be less than max. `min < max`
+            - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
 
         Args:
             gradients: The gradient of the quantized values. Shape `*shape`.
@@ -127,7 +127,7 @@ class QuantizationOps(Facade):
         array([0., 2.], dtype=float32)
 
         Constraints:
-            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+            - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
 
         Args:
             inputs: The values to quantize. Shape `*shape`.
@@ -163,7 +163,7 @@ class QuantizationOps(Facade):
         """Computes the gradients of `FakeQuantWithMinMaxVars`.
 
         Constraints:
-            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+            - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
 
         Args:
             gradients: The gradient of the quantized values. Shape `*shape`.
@@ -205,7 +205,7 @@ class QuantizationOps(Facade):
         array([[3., 2.]], dtype=float32)
 
         Constraints:
-            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+            - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
 
         Args:
             inputs: The values to quantize. Shape `*batch channels`.
@@ -241,7 +241,7 @@ class QuantizationOps(Facade):
         """Computes the gradients of `FakeQuantWithMinMaxVarsPerChannel`.
 
         Constraints:
-            `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+            - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
 
         Args:
             gradients: The gradient of the quantized values. Shape `*batch channels`.

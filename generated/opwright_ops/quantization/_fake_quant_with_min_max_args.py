@@ -29,8 +29,8 @@ class FakeQuantWithMinMaxArgs(SingleOutput[np.float32]):
     array([0., 0., 2., 3.], dtype=float32)
 
     Constraints:
-        `min < max`. min must be less than max.
-        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+        - min must be less than max. `min < max`
+        - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
     """
 
     __slots__ = ()

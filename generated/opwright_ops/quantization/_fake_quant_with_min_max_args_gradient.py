@@ -21,8 +21,8 @@ class FakeQuantWithMinMaxArgsGradient(SingleOutput[np.float32]):
     """Computes the gradient of `FakeQuantWithMinMaxArgs`.
 
     Constraints:
-        `min < max`. min must be less than max.
-        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+        - min must be less than max. `min < max`
+        - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
     """
 
     __slots__ = ()

@@ -28,7 +28,7 @@ class FakeQuantWithMinMaxVars(SingleOutput[np.float32]):
     array([0., 2.], dtype=float32)
 
     Constraints:
-        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+        - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
     """
 
     __slots__ = ()

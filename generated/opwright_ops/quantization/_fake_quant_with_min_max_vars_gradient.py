@@ -21,7 +21,7 @@ class FakeQuantWithMinMaxVarsGradient(MultiOutput[Operand[np.float32]]):
     """Computes the gradients of `FakeQuantWithMinMaxVars`.
 
     Constraints:
-        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+        - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
     """
 
     __slots__ = ()

@@ -21,7 +21,7 @@ class FakeQuantWithMinMaxVarsPerChannelGradient(MultiOutput[Operand[np.float32]]
     """Computes the gradients of `FakeQuantWithMinMaxVarsPerChannel`.
 
     Constraints:
-        `2 <= num_bits <= 16`. num_bits must be from 2 to 16.
+        - num_bits must be from 2 to 16. `2 <= num_bits <= 16`
     """
 
     __slots__ = ()

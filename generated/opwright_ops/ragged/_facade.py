@@ -47,7 +47,8 @@ class RaggedOps(Facade):
         """Counts how often each number occurs in each row.
 
         Constraints:
-            `0 in shape(weights) or shape(weights) == shape(values)`. weights must be empty or of the shape of values.
+            - weights must be empty or of the shape of values.
+              `0 in shape(weights) or shape(weights) == shape(values)`
 
         Args:
             splits: Where each row starts, and where the last ends. Shape `_`.
@@ -79,7 +80,8 @@ class RaggedOps(Facade):
         """Picks rows of a ragged tensor.
 
         Constraints:
-            `OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1`. OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.
+            - OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.
+              `OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1`
 
         Args:
             params_nested_splits: For each ragged axis, outermost first, where each row starts
@@ -205,10 +207,14 @@ class RaggedOps(Facade):
                [2, 3]], dtype=int32)
 
         Constraints:
-            `len(row_partition_types) == num_row_partition_tensors`. row_partition_types needs a type for each of its tensors.
-            `row_partition_types[0] in ["ROW_SPLITS", "FIRST_DIM_SIZE"]`. row_partition_types must start with one that tells the number of rows.
-            `all(kind in ["ROW_SPLITS", "VALUE_ROWIDS"] for kind in row_partition_types[1:])`. After its first, row_partition_types must name ragged axes.
-            `row_partition_types != ["FIRST_DIM_SIZE"]`. row_partition_types has no ragged axis.
+            - row_partition_types needs a type for each of its tensors.
+              `len(row_partition_types) == num_row_partition_tensors`
+            - row_partition_types must start with one that tells the number of rows.
+              `row_partition_types[0] in ["ROW_SPLITS", "FIRST_DIM_SIZE"]`
+            - After its first, row_partition_types must name ragged axes.
+              `all(kind in ["ROW_SPLITS", "VALUE_ROWIDS"] for kind in row_partition_types[1:])`
+            - row_partition_types has no ragged axis.
+              `row_partition_types != ["FIRST_DIM_SIZE"]`
 
         Args:
             shape: The result's shape, with -1 for a size that just fits; or the scalar -1.

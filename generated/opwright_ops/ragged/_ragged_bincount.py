@@ -29,7 +29,8 @@ class RaggedBincount(SingleOutput[OutT]):
     """Counts how often each number occurs in each row.
 
     Constraints:
-        `0 in shape(weights) or shape(weights) == shape(values)`. weights must be empty or of the shape of values.
+        - weights must be empty or of the shape of values.
+          `0 in shape(weights) or shape(weights) == shape(values)`
     """
 
     __slots__ = ()

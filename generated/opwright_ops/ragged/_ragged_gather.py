@@ -22,7 +22,8 @@ class RaggedGather(MultiOutput[Any], Generic[OutT, OutT2]):
     """Picks rows of a ragged tensor.
 
     Constraints:
-        `OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1`. OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.
+        - OUTPUT_RAGGED_RANK must be the number of ragged axes that the result has.
+          `OUTPUT_RAGGED_RANK == PARAMS_RAGGED_RANK + rank(indices) - 1`
     """
 
     __slots__ = ()

@@ -27,10 +27,14 @@ class RaggedTensorToTensor(SingleOutput[OutT]):
            [2, 3]], dtype=int32)
 
     Constraints:
-        `len(row_partition_types) == num_row_partition_tensors`. row_partition_types needs a type for each of its tensors.
-        `row_partition_types[0] in ["ROW_SPLITS", "FIRST_DIM_SIZE"]`. row_partition_types must start with one that tells the number of rows.
-        `all(kind in ["ROW_SPLITS", "VALUE_ROWIDS"] for kind in row_partition_types[1:])`. After its first, row_partition_types must name ragged axes.
-        `row_partition_types != ["FIRST_DIM_SIZE"]`. row_partition_types has no ragged axis.
+        - row_partition_types needs a type for each of its tensors.
+          `len(row_partition_types) == num_row_partition_tensors`
+        - row_partition_types must start with one that tells the number of rows.
+          `row_partition_types[0] in ["ROW_SPLITS", "FIRST_DIM_SIZE"]`
+        - After its first, row_partition_types must name ragged axes.
+          `all(kind in ["ROW_SPLITS", "VALUE_ROWIDS"] for kind in row_partition_types[1:])`
+        - row_partition_types has no ragged axis.
+          `row_partition_types != ["FIRST_DIM_SIZE"]`
     """
 
     __slots__ = ()

@@ -79,7 +79,7 @@ class RandomOps(Facade):
         array([[1, 1, 1, 1]])
 
         Constraints:
-            `classes > 0`. logits has no classes to draw from.
+            - logits has no classes to draw from. `classes > 0`
 
         Args:
             logits: Log-probabilities, up to a constant for each row. One that is not finite is
@@ -309,7 +309,7 @@ class RandomOps(Facade):
         """Draws classes by their log-probabilities, as a function of a seed.
 
         Constraints:
-            `classes > 0`. logits has no classes to draw from.
+            - logits has no classes to draw from. `classes > 0`
 
         Args:
             logits: Each row's log-probabilities, which need not be normalised.
@@ -468,7 +468,7 @@ class RandomOps(Facade):
         Like `StatelessRandomNormal`. `StatelessRandomGetKeyCounter` makes both from a seed.
 
         Constraints:
-            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+            - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
 
         Args:
             shape: The shape of the result. Shape `_`.
@@ -604,7 +604,7 @@ class RandomOps(Facade):
         """Draws integers from the whole range of a dtype, as a function of a key and a counter.
 
         Constraints:
-            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+            - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
 
         Args:
             shape: The shape of the result. Shape `_`.
@@ -673,7 +673,7 @@ class RandomOps(Facade):
         Like `StatelessRandomUniformInt`. `StatelessRandomGetKeyCounter` makes both from a seed.
 
         Constraints:
-            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+            - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
 
         Args:
             shape: The shape of the result. Shape `_`.
@@ -744,7 +744,7 @@ class RandomOps(Facade):
         Like `StatelessRandomUniform`. `StatelessRandomGetKeyCounter` makes both from a seed.
 
         Constraints:
-            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+            - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
 
         Args:
             shape: The shape of the result. Shape `_`.
@@ -880,7 +880,7 @@ class RandomOps(Facade):
         Like `StatelessTruncatedNormal`. `StatelessRandomGetKeyCounter` makes both from a seed.
 
         Constraints:
-            `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+            - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
 
         Args:
             shape: The shape of the result. Shape `_`.

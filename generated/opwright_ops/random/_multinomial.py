@@ -25,7 +25,7 @@ class Multinomial(SingleOutput[OutT]):
     array([[1, 1, 1, 1]])
 
     Constraints:
-        `classes > 0`. logits has no classes to draw from.
+        - logits has no classes to draw from. `classes > 0`
     """
 
     __slots__ = ()

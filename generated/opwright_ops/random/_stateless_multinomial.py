@@ -32,7 +32,7 @@ class StatelessMultinomial(SingleOutput[OutT]):
     """Draws classes by their log-probabilities, as a function of a seed.
 
     Constraints:
-        `classes > 0`. logits has no classes to draw from.
+        - logits has no classes to draw from. `classes > 0`
     """
 
     __slots__ = ()

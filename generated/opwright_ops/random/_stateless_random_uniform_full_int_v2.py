@@ -30,7 +30,7 @@ class StatelessRandomUniformFullIntV2(SingleOutput[OutT]):
     """Draws integers from the whole range of a dtype, as a function of a key and a counter.
 
     Constraints:
-        `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+        - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
     """
 
     __slots__ = ()

@@ -31,7 +31,7 @@ class StatelessRandomUniformIntV2(SingleOutput[OutT]):
     Like `StatelessRandomUniformInt`. `StatelessRandomGetKeyCounter` makes both from a seed.
 
     Constraints:
-        `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+        - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
     """
 
     __slots__ = ()

@@ -24,7 +24,7 @@ class StatelessRandomUniformV2(SingleOutput[OutT]):
     Like `StatelessRandomUniform`. `StatelessRandomGetKeyCounter` makes both from a seed.
 
     Constraints:
-        `shape(counter)[0] >= 2`. counter is too short, as Philox needs two values.
+        - counter is too short, as Philox needs two values. `shape(counter)[0] >= 2`
     """
 
     __slots__ = ()

@@ -46,7 +46,7 @@ class SparseOps(Facade):
         ([False, True, False], [2, 0])
 
         Constraints:
-            `rank > 0`. dense_shape is empty, but a scalar has no rows.
+            - dense_shape is empty, but a scalar has no rows. `rank > 0`
 
         Args:
             indices: The coordinates of each entry. Shape `entries rank`.
@@ -104,7 +104,7 @@ class SparseOps(Facade):
         array([3, 0, 4], dtype=int32)
 
         Constraints:
-            `rank(reduction_axes) <= 1`. reduction_axes must be a scalar or a vector.
+            - reduction_axes must be a scalar or a vector. `rank(reduction_axes) <= 1`
 
         Args:
             input_indices: The coordinates of each entry. Shape `entries rank`.
@@ -277,9 +277,12 @@ class SparseOps(Facade):
                [0, 0, 7]], dtype=int32)
 
         Constraints:
-            `rank(sparse_indices) <= 2`. For sparse_indices, at most rank 2 is allowed.
-            `rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)`. Each entry of sparse_indices needs as many coordinates as output_shape has sizes.
-            `rank(sparse_values) == 0 or shape(sparse_values) == [prod(shape(sparse_indices)[:1])]`. sparse_values must be a scalar, or a vector with a value for each entry.
+            - For sparse_indices, at most rank 2 is allowed. `rank(sparse_indices) <= 2`
+            - Each entry of sparse_indices needs as many coordinates as output_shape has sizes.
+              `rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)`
+            - sparse_values must be a scalar, or a vector with a value for each entry.
+              `rank(sparse_values) == 0 or shape(sparse_values) ==
+              [prod(shape(sparse_indices)[:1])]`
 
         Args:
             sparse_indices: One row of coordinates for each entry. For a vector, plain positions

@@ -30,7 +30,7 @@ class SparseFillEmptyRows(MultiOutput[Operand[Any]], Generic[OutT]):
     ([False, True, False], [2, 0])
 
     Constraints:
-        `rank > 0`. dense_shape is empty, but a scalar has no rows.
+        - dense_shape is empty, but a scalar has no rows. `rank > 0`
     """
 
     __slots__ = ()

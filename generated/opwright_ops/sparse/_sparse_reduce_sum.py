@@ -25,7 +25,7 @@ class SparseReduceSum(SingleOutput[OutT]):
     array([3, 0, 4], dtype=int32)
 
     Constraints:
-        `rank(reduction_axes) <= 1`. reduction_axes must be a scalar or a vector.
+        - reduction_axes must be a scalar or a vector. `rank(reduction_axes) <= 1`
     """
 
     __slots__ = ()

@@ -25,9 +25,12 @@ class SparseToDense(SingleOutput[OutT]):
            [0, 0, 7]], dtype=int32)
 
     Constraints:
-        `rank(sparse_indices) <= 2`. For sparse_indices, at most rank 2 is allowed.
-        `rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)`. Each entry of sparse_indices needs as many coordinates as output_shape has sizes.
-        `rank(sparse_values) == 0 or shape(sparse_values) == [prod(shape(sparse_indices)[:1])]`. sparse_values must be a scalar, or a vector with a value for each entry.
+        - For sparse_indices, at most rank 2 is allowed. `rank(sparse_indices) <= 2`
+        - Each entry of sparse_indices needs as many coordinates as output_shape has sizes.
+          `rank == (shape(sparse_indices)[1] if rank(sparse_indices) == 2 else 1)`
+        - sparse_values must be a scalar, or a vector with a value for each entry.
+          `rank(sparse_values) == 0 or shape(sparse_values) ==
+          [prod(shape(sparse_indices)[:1])]`
     """
 
     __slots__ = ()

@@ -162,7 +162,8 @@ class StateOps(Facade):
         First `accum += grad * grad`, then `var -= lr * grad / sqrt(accum)`.
 
         Constraints:
-            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+            - The step takes a square root, and so needs a float or complex dtype.
+              `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
 
         Args:
             var: The variable to train. A scalar.
@@ -202,7 +203,8 @@ class StateOps(Facade):
         First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
 
         Constraints:
-            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+            - The step takes a square root, and so needs a float or complex dtype.
+              `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
 
         Args:
             var: The variable to train. A scalar.
@@ -251,7 +253,8 @@ class StateOps(Facade):
         $\mathrm{lr} \frac{\sqrt{1 - \beta_2^t}}{1 - \beta_1^t} \frac{m}{\sqrt{v} + \epsilon}$.
 
         Constraints:
-            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+            - The step takes a square root, and so needs a float or complex dtype.
+              `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
 
         Args:
             var: The variable to train. A scalar.
@@ -417,7 +420,8 @@ class StateOps(Facade):
         `mom = momentum * mom + lr * grad / sqrt(ms + epsilon)`, and then `var -= mom`.
 
         Constraints:
-            `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+            - The step takes a square root, and so needs a float or complex dtype.
+              `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
 
         Args:
             var: The variable to train. A scalar.

@@ -23,7 +23,8 @@ class ResourceApplyAdagradV2(NoOutput):
     First `accum += grad * grad`, then `var -= lr * grad / (sqrt(accum) + epsilon)`.
 
     Constraints:
-        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+        - The step takes a square root, and so needs a float or complex dtype.
+          `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
     """
 
     __slots__ = ()

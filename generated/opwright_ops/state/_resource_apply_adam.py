@@ -26,7 +26,8 @@ class ResourceApplyAdam(NoOutput):
     $\mathrm{lr} \frac{\sqrt{1 - \beta_2^t}}{1 - \beta_1^t} \frac{m}{\sqrt{v} + \epsilon}$.
 
     Constraints:
-        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+        - The step takes a square root, and so needs a float or complex dtype.
+          `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
     """
 
     __slots__ = ()

@@ -24,7 +24,8 @@ class ResourceApplyRMSProp(NoOutput):
     `mom = momentum * mom + lr * grad / sqrt(ms + epsilon)`, and then `var -= mom`.
 
     Constraints:
-        `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. The step takes a square root, and so needs a float or complex dtype.
+        - The step takes a square root, and so needs a float or complex dtype.
+          `T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`
     """
 
     __slots__ = ()

@@ -31,9 +31,11 @@ class AsString(SingleOutput[dtypes.String]):
     array([b'003.14', b'020.00'], dtype=object)
 
     Constraints:
-        `not (scientific or shortest or precision >= 0) or T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. precision, scientific and shortest are for floats.
-        `not (scientific and shortest)`. scientific and shortest cannot both be set.
-        `fill in ["", " ", "+", "-", "0", "#"]`. fill is not one that is allowed.
+        - precision, scientific and shortest are for floats.
+          `not (scientific or shortest or precision >= 0) or T in ["float16", "bfloat16",
+          "float32", "float64", "complex64", "complex128"]`
+        - scientific and shortest cannot both be set. `not (scientific and shortest)`
+        - fill is not one that is allowed. `fill in ["", " ", "+", "-", "0", "#"]`
     """
 
     __slots__ = ()

@@ -56,9 +56,11 @@ class StringsOps(Facade):
         array([b'003.14', b'020.00'], dtype=object)
 
         Constraints:
-            `not (scientific or shortest or precision >= 0) or T in ["float16", "bfloat16", "float32", "float64", "complex64", "complex128"]`. precision, scientific and shortest are for floats.
-            `not (scientific and shortest)`. scientific and shortest cannot both be set.
-            `fill in ["", " ", "+", "-", "0", "#"]`. fill is not one that is allowed.
+            - precision, scientific and shortest are for floats.
+              `not (scientific or shortest or precision >= 0) or T in ["float16", "bfloat16",
+              "float32", "float64", "complex64", "complex128"]`
+            - scientific and shortest cannot both be set. `not (scientific and shortest)`
+            - fill is not one that is allowed. `fill in ["", " ", "+", "-", "0", "#"]`
 
         Args:
             input: The values to write. Shape `*shape`.
@@ -184,7 +186,7 @@ class StringsOps(Facade):
         b'acbd'
 
         Constraints:
-            `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+            - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
 
         Args:
             inputs: The strings.
@@ -229,9 +231,10 @@ class StringsOps(Facade):
         array([b'a_X_7', b'b_X_7'], dtype=object)
 
         Constraints:
-            `len(sparse_types) == N`. A sparse feature needs indices, values and a shape.
-            `N + len(dense_types) > 0`. It needs a feature.
-            `out_type == ("int64" if hashed_output else "string")`. out_type must be int64 with hashed_output, and string without.
+            - A sparse feature needs indices, values and a shape. `len(sparse_types) == N`
+            - It needs a feature. `N + len(dense_types) > 0`
+            - out_type must be int64 with hashed_output, and string without.
+              `out_type == ("int64" if hashed_output else "string")`
 
         Args:
             indices: The indices of each sparse feature, ordered by row. Shape `_ 2`.
@@ -383,7 +386,7 @@ class StringsOps(Facade):
         'élan'
 
         Constraints:
-            `encoding in ["", "utf-8"]`. encoding is not one that is allowed.
+            - encoding is not one that is allowed. `encoding in ["", "utf-8"]`
 
         Args:
             input: The strings. Shape `*shape`.
@@ -560,7 +563,7 @@ class StringsOps(Facade):
         """Puts each string in a bucket, by its SipHash under a key.
 
         Constraints:
-            `len(key) == 2`. key must have two numbers.
+            - key must have two numbers. `len(key) == 2`
 
         Args:
             input: The strings. Shape `*shape`.
@@ -648,7 +651,7 @@ class StringsOps(Facade):
         'éLAN'
 
         Constraints:
-            `encoding in ["", "utf-8"]`. encoding is not one that is allowed.
+            - encoding is not one that is allowed. `encoding in ["", "utf-8"]`
 
         Args:
             input: The strings. Shape `*shape`.
@@ -760,7 +763,8 @@ class StringsOps(Facade):
         (array([0, 1, 3]), array([233,  97,  98], dtype=int32))
 
         Constraints:
-            `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
+            - replacement_char must be a code point.
+              `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`
 
         Args:
             input: The strings, which are taken in row-major order.
@@ -798,8 +802,9 @@ class StringsOps(Facade):
         """Makes a string of each row of code points.
 
         Constraints:
-            `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
-            `splits > 0`. input_splits must start with 0, even if there are no strings.
+            - replacement_char must be a code point.
+              `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`
+            - input_splits must start with 0, even if there are no strings. `splits > 0`
 
         Args:
             input_values: The code points of all rows. Shape `_`.
@@ -839,7 +844,8 @@ class StringsOps(Facade):
         array([b'b', b'a-c'], dtype=object)
 
         Constraints:
-            `shape(inputs)[:rank(segment_ids)] == shape(segment_ids)`. The shape of inputs must start with that of segment_ids.
+            - The shape of inputs must start with that of segment_ids.
+              `shape(inputs)[:rank(segment_ids)] == shape(segment_ids)`
 
         Args:
             inputs: Strings whose shape starts with that of `segment_ids`.

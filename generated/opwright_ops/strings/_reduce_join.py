@@ -28,7 +28,7 @@ class ReduceJoin(SingleOutput[dtypes.String]):
     b'acbd'
 
     Constraints:
-        `rank(reduction_indices) <= 1`. reduction_indices must be a scalar or a vector.
+        - reduction_indices must be a scalar or a vector. `rank(reduction_indices) <= 1`
     """
 
     __slots__ = ()

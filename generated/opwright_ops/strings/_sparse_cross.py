@@ -31,9 +31,10 @@ class SparseCross(MultiOutput[Operand[Any]], Generic[OutT]):
     array([b'a_X_7', b'b_X_7'], dtype=object)
 
     Constraints:
-        `len(sparse_types) == N`. A sparse feature needs indices, values and a shape.
-        `N + len(dense_types) > 0`. It needs a feature.
-        `out_type == ("int64" if hashed_output else "string")`. out_type must be int64 with hashed_output, and string without.
+        - A sparse feature needs indices, values and a shape. `len(sparse_types) == N`
+        - It needs a feature. `N + len(dense_types) > 0`
+        - out_type must be int64 with hashed_output, and string without.
+          `out_type == ("int64" if hashed_output else "string")`
     """
 
     __slots__ = ()

@@ -23,7 +23,7 @@ class StringLower(SingleOutput[dtypes.String]):
     'élan'
 
     Constraints:
-        `encoding in ["", "utf-8"]`. encoding is not one that is allowed.
+        - encoding is not one that is allowed. `encoding in ["", "utf-8"]`
     """
 
     __slots__ = ()

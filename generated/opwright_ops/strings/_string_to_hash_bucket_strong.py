@@ -22,7 +22,7 @@ class StringToHashBucketStrong(SingleOutput[np.int64]):
     """Puts each string in a bucket, by its SipHash under a key.
 
     Constraints:
-        `len(key) == 2`. key must have two numbers.
+        - key must have two numbers. `len(key) == 2`
     """
 
     __slots__ = ()

@@ -23,7 +23,7 @@ class StringUpper(SingleOutput[dtypes.String]):
     'éLAN'
 
     Constraints:
-        `encoding in ["", "utf-8"]`. encoding is not one that is allowed.
+        - encoding is not one that is allowed. `encoding in ["", "utf-8"]`
     """
 
     __slots__ = ()

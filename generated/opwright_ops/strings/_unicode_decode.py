@@ -26,7 +26,8 @@ class UnicodeDecode(MultiOutput[Operand[Any]], Generic[OutT]):
     (array([0, 1, 3]), array([233,  97,  98], dtype=int32))
 
     Constraints:
-        `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
+        - replacement_char must be a code point.
+          `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`
     """
 
     __slots__ = ()

@@ -22,8 +22,9 @@ class UnicodeEncode(SingleOutput[dtypes.String]):
     """Makes a string of each row of code points.
 
     Constraints:
-        `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`. replacement_char must be a code point.
-        `splits > 0`. input_splits must start with 0, even if there are no strings.
+        - replacement_char must be a code point.
+          `errors == "ignore" or 0 <= replacement_char <= 0x10FFFF`
+        - input_splits must start with 0, even if there are no strings. `splits > 0`
     """
 
     __slots__ = ()

@@ -26,7 +26,8 @@ class UnsortedSegmentJoin(SingleOutput[dtypes.String]):
     array([b'b', b'a-c'], dtype=object)
 
     Constraints:
-        `shape(inputs)[:rank(segment_ids)] == shape(segment_ids)`. The shape of inputs must start with that of segment_ids.
+        - The shape of inputs must start with that of segment_ids.
+          `shape(inputs)[:rank(segment_ids)] == shape(segment_ids)`
     """
 
     __slots__ = ()

@@ -61,7 +61,7 @@ def _contract(text: str) -> str:
     for axis in parse_contract(text):
         if axis.formula and not axis.variadic and type(axis.formula.tree) in (ast.List, ast.Tuple):
             raise ValueError("axes are separated by spaces, not commas; a list of them needs a *")
-    return text
+    return text.strip()
 
 
 def _input_contract(text: str) -> str:

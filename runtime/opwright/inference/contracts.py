@@ -67,6 +67,7 @@ class Bindings:
                 return None
             shape += (None,) if sizes is None else sizes
         if any(size is not None and size < 0 for size in shape):
+            contract = " ".join(contract.split())
             raise ShapeError(f'the output shape "{contract}" would be {tuple(shape)}.')
         return tuple(shape)
 

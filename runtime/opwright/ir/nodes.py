@@ -394,7 +394,13 @@ class Operand(OpBacked, Generic[T]):
     def __invert__(self: _Bits[T]) -> Operand[T]:
         return self.as_output()._apply("invert")
 
-    def __abs__(self) -> Operand[T]:
+    @overload
+    def __abs__(self: Operand[np.complex64]) -> Operand[np.float32]: ...  # type: ignore[overload-overlap]
+    @overload
+    def __abs__(self: Operand[np.complex128]) -> Operand[np.float64]: ...
+    @overload
+    def __abs__(self) -> Operand[T]: ...
+    def __abs__(self) -> Operand[Any]:
         return self._apply("abs")
 
     def __getitem__(self, key: object) -> Operand[T]:

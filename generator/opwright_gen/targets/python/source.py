@@ -22,9 +22,10 @@ class Brackets:
     opening: str
     items: Sequence[Code]
     closing: str = ")"
+    comma: str = ","
 
     def __str__(self) -> str:
-        return f"{self.opening}{', '.join(map(str, self.items))}{self.closing}"
+        return f"{self.opening}{f'{self.comma} '.join(map(str, self.items))}{self.closing}"
 
 
 Code = str | Brackets
@@ -55,14 +56,15 @@ def lay_out(code: Code, indent: int = 0, width: int = WIDTH) -> str:
     """The code, for a line that is indented already."""
     if isinstance(code, str):
         return code
-    opening, items, closing = code.opening, code.items, code.closing
+    opening, items, closing, comma = code.opening, code.items, code.closing, code.comma
     # Items are laid out as if on lines of their own. If the whole fits, each is one line anyway.
     texts = [item if type(item) is str else lay_out(item, indent + 4) for item in items]
-    flat = f"{opening}{', '.join(texts)}{closing}"
+    flat = f"{opening}{f'{comma} '.join(texts)}{closing}"
     if not texts or (indent + len(flat) < width and "\n" not in flat):
         return flat
     margin = "\n" + " " * indent
-    return f"{opening}{margin}    {f',{margin}    '.join(texts)},{margin}{closing.lstrip(',')}"
+    lines = f"{comma}{margin}    ".join(texts)
+    return f"{opening}{margin}    {lines}{comma}{margin}{closing.lstrip(',')}"
 
 
 def _escaped(text: str) -> str:
@@ -75,6 +77,12 @@ def _escaped(text: str) -> str:
 @lru_cache(maxsize=4096)
 def string_literal(text: str) -> str:
     return '"' + _escaped(text).replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def lines_literal(text: str, prefix: str = "") -> Code:
+    """Text of several lines, as adjacent literals that keep the author's layout."""
+    lines = list(map(string_literal, text.splitlines(keepends=True)))
+    return Brackets(f"{prefix}(", lines, comma="") if lines[1:] else prefix + string_literal(text)
 
 
 def literal(value: object) -> str:

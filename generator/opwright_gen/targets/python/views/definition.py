@@ -20,6 +20,7 @@ from opwright_gen.targets.python.source import (
     Code,
     bracketed,
     keywords,
+    lines_literal,
     literal,
     string_literal,
     tuple_of,
@@ -42,7 +43,9 @@ class DefinitionWriter:
         for index in compress(count(), map(ne, held, defaults)):
             each, label = held[index], labels[index]
             if type(each) is str:
-                items.append(label + string_literal(each))
+                items.append(
+                    lines_literal(each, label) if "\n" in each else label + string_literal(each)
+                )
             elif label == "allowed=" and value.kind == "type":
                 items.append(label + self._dtypes.names(each))
             else:

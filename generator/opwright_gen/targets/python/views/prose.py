@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from opwright.spec import UNSET, AttrType, ListType
+from opwright.spec import UNSET, AttrType, Constraint, ListType
 
 from opwright_gen.model import Arg, Attr, Op, Struct
 from opwright_gen.targets.python.names import Members, field_names
@@ -96,12 +96,16 @@ def overview(op: Op) -> str:
     """All that is said of the op as a whole."""
     notice = op.deprecated.notice(op.name) if op.deprecated else ""
     since = f"Added in {op.since}." if op.since else ""
-    checks = [f"`{one_line(each.check)}`. {each.message}".strip() for each in op.constraints]
-    constraints = (
-        "Constraints:" + "".join(f"\n    {one_line(each)}" for each in checks) if checks else ""
-    )
-    texts = [summary(op), _wrapped(notice), op.description, since, constraints]
+    constraints = "".join(["Constraints:", *map(_constraint, op.constraints)])
+    texts = [summary(op), _wrapped(notice), op.description, since]
+    texts += [constraints] if op.constraints else []
     return "\n\n".join(filter(None, texts))
+
+
+def _constraint(constraint: Constraint) -> str:
+    parts = [one_line(part) for part in (constraint.message, f"`{constraint.check}`") if part]
+    text = ("\n" if len(" ".join(parts)) > _WIDTH else " ").join(map(_wrapped, parts))
+    return "\n    - " + text.replace("\n", "\n      ")
 
 
 def one_line(text: str) -> str:
