@@ -138,8 +138,10 @@ def backpropagate(
         inputs = op.input_tensors
         if captured and op.op_type is PLACEHOLDER and op.output_tensors[0] in captured:
             inputs = [captured[op.output_tensors[0]]]
-        if op.definition.differentiable and not reached.isdisjoint(inputs):
-            reached.update([t for t in op.output_tensors if carries_gradient(t.type[0])])
+        if not reached.isdisjoint(inputs) and op.definition.differentiable:
+            for tensor in op.output_tensors:
+                if carries_gradient(tensor.type[0]):
+                    reached.add(tensor)
             between.append((op, inputs))
 
     terms: dict[Tensor, list[Operand[Any]]] = {}

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from opwright import Gradients, Operand, Scope, gradient
 from opwright_ops import math
 from opwright_ops.array import ZerosLike
+from opwright_ops.nn import SoftplusGrad
 
 from opwright_kernels.gradients.common.dtypes import T
 from opwright_kernels.gradients.common.operands import conjugate, is_complex
@@ -140,9 +141,17 @@ def sigmoid_slope(scope: Scope, x: Operand[T], y: Operand[T]) -> Operand[T]:
     return y * math.Sigmoid.create(scope, -x)
 
 
-@derivative(math.Tanh)
-def tanh_slope(scope: Scope, x: Operand[T], y: Operand[T]) -> Operand[T]:
-    return math.Sigmoid.create(scope, x * 2) * 4 * math.Sigmoid.create(scope, x * -2)
+@gradient(math.Tanh)
+def tanh_gradient(scope: Scope, inputs: math.Tanh.Inputs[T], grad: Operand[T]) -> Gradients:
+    # The slope is 4 * sigmoid(2x) * sigmoid(-2x).
+    x = conjugate(scope, inputs.x)
+    doubled = math.AddV2.create(scope, x, x)
+    for argument in (doubled, math.Neg.create(scope, doubled)):
+        if is_complex(grad):
+            grad = grad * math.Sigmoid.create(scope, argument)
+        else:  # the same in one op
+            grad = SoftplusGrad.create(scope, grad, argument)
+    return {"x": math.Mul.create(scope, grad, 4)}
 
 
 @gradient(math.Reciprocal, math.Inv)
