@@ -11,6 +11,7 @@ from opwright import (
     ArgumentError,
     DTypeError,
     Eager,
+    GradientError,
     Graph,
     KernelError,
     MissingKernelError,
@@ -247,6 +248,12 @@ def test_an_op_with_only_a_lowering_runs_and_has_a_gradient(mine):
     refused = mine.Flip.create(graph.scope, np.float64(1))
     with pytest.raises(MissingKernelError, match="no lowering that takes this call"):
         Session(graph).run(refused)
+    kernel(mine.Flip)(np.negative)
+    assert Session(graph).run(
+        gradients(graph.scope, mine.Flip.create(graph.scope, x), x), {x: 2}
+    ) == [-1]
+    with pytest.raises(GradientError, match="no lowering that takes this call"):
+        gradients(graph.scope, refused, refused.op.inputs[0])
 
 
 def test_a_kernel_may_be_registered_after_a_run_has_asked_for_it(mine):

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, Protocol, TypeAlias, overload
 
 from opwright.autodiff.gradient_ops import add_n, gradient_rule, ones_like, zeros_like
 from opwright.builder.ambient import operators_in, user_site
 from opwright.builder.arguments import as_operand
-from opwright.builder.copying import expand, inline, replay
+from opwright.builder.copying import expand, inline
 from opwright.builder.graph import FunctionGraph
 from opwright.builder.scope import Scope, require_scope
 from opwright.builder.views import inputs_view
 from opwright.dtypes import DType, Resource, dtype_kind, dtype_name
-from opwright.errors import DTypeError, GradientError, ShapeError, attributed, did_you_mean
+from opwright.errors import (
+    ArgumentError,
+    DTypeError,
+    GradientError,
+    ShapeError,
+    attributed,
+    did_you_mean,
+)
 from opwright.ir.layout import SINGLE, flat_args, regroup
 from opwright.ir.names import unique_function_name
 from opwright.ir.nodes import OpBacked, Operand, Operation, Output, Site, Tensor
 from opwright.ir.operand_types import T
-from opwright.ir.traversal import Request, function_operations, operations_for
+from opwright.ir.traversal import Request, operations_for
 from opwright.registry.core_ops import PLACEHOLDER, ZEROS_LIKE
 from opwright.shapes import compatible
 
@@ -204,7 +211,7 @@ def _input_gradients(
     site: Site,
 ) -> Sequence[Operand[Any] | None]:
     rule = gradient_rule(op.op_type)
-    if rule is None and not (op.call.expansion or op.op_type.find("composite")):
+    if rule is None and not (op.op_type.find("composite") or op.op_type.details("lowering")):
         raise GradientError(
             f"{op.type} {op.name!r} has no gradient rule. Register one with "
             f"@opwright.gradient({op.type}), or define the op with `differentiable: false`."
@@ -245,13 +252,7 @@ def _through_expansion(
     # A graph of its own keeps inputs apart that are one tensor, or depend on each other, outside.
     body = FunctionGraph(scope.env, ordered=False)
     inputs = [body.scope.placeholder(x.dtype, x.shape) for x in op.inputs]
-    outputs = expand(body.scope, op, inputs)
-    if outputs is None:  # the op is its lowering
-        lowered = op.call.expansion
-        assert lowered is not None
-        arguments = dict(zip(lowered.inputs, inputs, strict=True))
-        copies = replay(body.scope, function_operations(lowered), arguments)
-        outputs = [copies[y] for y in lowered.outputs]
+    outputs = _expanded(body.scope, op, inputs)
     pairs = [(y, grad) for y, grad in zip(outputs, grads, strict=True) if grad is not None]
     xs = [x for x, is_wanted in zip(inputs, wanted, strict=True) if is_wanted]
     found = gradients(body.scope, [y for y, _ in pairs], xs, seeds=[grad for _, grad in pairs])
@@ -260,6 +261,16 @@ def _through_expansion(
     given = dict(zip(inputs, op.inputs, strict=True))
     by_input = dict(zip(xs, inline(scope, body, found, given), strict=True))
     return [by_input.get(x) for x in inputs]
+
+
+def _expanded(scope: Scope, op: Operation, inputs: Sequence[Operand[Any]]) -> Sequence[Any]:
+    """The outputs of the op's composite, or else of the first lowering that takes the call."""
+    if (outputs := expand(scope, op, inputs)) is not None:
+        return outputs
+    for package in op.op_type.details("lowering"):
+        with suppress(ArgumentError, DTypeError, ShapeError):
+            return expand(scope, op, inputs, package) or ()
+    raise GradientError("it has no @gradient, and no lowering that takes this call.")
 
 
 def _flatten(op: Operation, answer: object) -> list[Operand[Any] | None]:
