@@ -27,10 +27,10 @@ _STYLES = {"passed": "green", "failed": "red", "not exercised": "yellow"}
 @click.option(
     "--backend",
     metavar="MODULE[:NAME]",
-    help="Also hold this engine, or module of functions, to the kernels.",
+    help="Also check this engine, or module of functions, against the kernels.",
 )
 def command(opdefs: Path, names: Sequence[str], seed: int, backend: str | None) -> None:
-    """Hold the kernels, shape rules, gradients and doc examples to the definitions."""
+    """Check the kernels, shape rules, gradients and doc examples against the definitions."""
     suite = Suite(opdefs, seed=seed, backend=backend)
     echo_warnings(suite.op_set.warnings)
     progress = Console(stderr=True)
@@ -60,7 +60,9 @@ def _status(outcome: Outcome) -> str:
 
 def _coverage(outcomes: Sequence[Outcome], has_backend: bool) -> Table:
     headings = ["Op", "Result", "Calls", "Dtypes", "Gradient", "Examples"]
-    table = Table(*headings, *["Backend"] * has_backend, "Never ran with", box=box.SIMPLE_HEAD)
+    table = Table(
+        *headings, *["Backend", "Declined"] * has_backend, "Never ran with", box=box.SIMPLE_HEAD
+    )
     for outcome in outcomes:
         status, dtypes = _status(outcome), outcome.dtypes
         table.add_row(
@@ -70,7 +72,7 @@ def _coverage(outcomes: Sequence[Outcome], has_backend: bool) -> Table:
             f"{sum(dtypes.values())}/{len(dtypes)}" if dtypes else "",
             "" if outcome.gradient == "none" else outcome.gradient,
             str(outcome.examples or ""),
-            *["agrees" if outcome.on_backend else "not compared"] * has_backend,
+            *[outcome.backend, escape(", ".join(outcome.declined))] * has_backend,
             escape(" ".join(outcome.never_ran_with)) if outcome.passed else "",
         )
     return table

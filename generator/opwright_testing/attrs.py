@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,12 @@ from opwright.spec import AttrDef
 from opwright_gen.axes import Sizes
 
 from opwright_testing.draws import CannotSample, Draws
-from opwright_testing.variants import LEFT_OUT, dtype_choices
+from opwright_testing.recipes import LEFT_OUT, dtype_choices
 
 
-def draw_attr(draws: Draws, attr: AttrDef, is_inferred: bool, usual_shape: Sizes) -> Any:
+def draw_attr(
+    draws: Draws, attr: AttrDef, is_inferred: bool, usual_shape: Callable[[], Sizes]
+) -> Any:
     """A value for the attr, or `LEFT_OUT`. A dtype is given by its name."""
     if not is_inferred and not attr.required:
         is_opaque = attr.kind in ("string", "tensor", "func") and not attr.allowed
@@ -26,7 +29,7 @@ def draw_attr(draws: Draws, attr: AttrDef, is_inferred: bool, usual_shape: Sizes
     return tuple(_item(draws, attr, True, usual_shape) for _ in range(length))
 
 
-def _item(draws: Draws, attr: AttrDef, is_length: bool, usual_shape: Sizes) -> Any:
+def _item(draws: Draws, attr: AttrDef, is_length: bool, usual_shape: Callable[[], Sizes]) -> Any:
     if attr.kind == "type":
         return draws.choice(dtype_choices(attr))
     if attr.allowed:
@@ -43,7 +46,7 @@ def _item(draws: Draws, attr: AttrDef, is_length: bool, usual_shape: Sizes) -> A
             [*values, -0.5] if attr.minimum is None or attr.minimum < -0.5 else values
         )
     if attr.kind == "shape":
-        return draws.choice([usual_shape, draws.shape()])
+        return draws.choice([usual_shape(), draws.shape()])
     if attr.kind == "tensor":
         return np.ones(draws.shape(), np.float32)
     return draws.choice([False, True] if attr.kind == "bool" else ["a", "", ","])

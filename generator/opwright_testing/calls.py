@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,15 +16,20 @@ from opwright import (
     Operand,
     Operation,
     OpType,
+    OpwrightError,
     Resource,
     Scope,
     Session,
     create_operation,
     op_set_of,
 )
+from opwright.building.tensor import regroup
 from opwright.dtypes import dtype_kind
 from opwright.shapes import Shape
 from opwright_gen.model import Op
+
+from opwright_testing import layouts
+from opwright_testing.closeness import Tolerance
 
 Observer: TypeAlias = Callable[[Scope, Operation], Sequence[Operand[Any]]]
 
@@ -55,15 +60,11 @@ class Knowledge(NamedTuple):
     place: str
     constant_kinds: tuple[str, ...]
     static_shape: Callable[[Array], Shape]
-    laid_out: Callable[[Array], Array] = np.asarray
+    laid_out: layouts.Layout = np.asarray
 
 
 def _unknown_sizes(array: Array) -> Shape:
     return (None,) * array.ndim
-
-
-def _with_gaps(array: Array) -> Array:
-    return np.stack([array, array], -1)[..., 0]
 
 
 _PARAMETERS = ("bool", "int", "string")
@@ -74,10 +75,10 @@ UNKNOWN_SIZES = Knowledge(
     "a graph with unknown sizes and constant integers, fed arrays in Fortran order",
     _PARAMETERS,
     _unknown_sizes,
-    lambda array: array.copy("F"),
+    layouts.transposed,
 )
 UNKNOWN_RANKS = Knowledge(
-    "a graph with unknown ranks, fed arrays with gaps", (), lambda array: None, _with_gaps
+    "a graph with unknown ranks, fed arrays with gaps", (), lambda array: None, layouts.strided
 )
 
 
@@ -93,6 +94,12 @@ class Built(NamedTuple):
     sources: dict[str, Operand[Any]]
     """Likewise, what to differentiate for: a handle stands for the tensor that it was made of."""
     feeds: dict[Operand[Any], Array]
+
+    def apply(self, function: Callable[..., Any], arrays: Sequence[Array]) -> Any:
+        """What a function that is called like the op's kernel returns for these flat inputs."""
+        signature = self.op.signature
+        grouped = regroup(signature.layout, arrays, list)
+        return function(*grouped, **signature.keywords(function))
 
     def session(self, engine: Any = None) -> Session:
         assert isinstance(self.scope.env, Graph)
@@ -117,6 +124,8 @@ class Call:
     without_gradient: frozenset[str]
     observer: Observer | None
     graph_only: bool
+    tolerance: Tolerance
+    depends_on_dtype: bool
 
     def items(self) -> Iterator[tuple[str, Given | Made]]:
         """Each input that is present, or each of its items, with the input's name."""
@@ -140,9 +149,36 @@ class Call:
         """Whether it gives the same results wherever it starts afresh."""
         return not self.op.stateful or self.observer is not None
 
-    def in_eager(self, altered: Callable[[Array], Array] = np.asarray) -> Built:
+    def with_tensors(self, change: Callable[[Given], Given]) -> Call:
+        """The same call on other tensors."""
+        made: dict[Made, Made] = {}
+
+        def changed(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(changed, value))
+            if isinstance(value, Made) and value not in made:
+                made[value] = Made(value.function, {k: change(t) for k, t in value.tensors.items()})
+            return made[value] if isinstance(value, Made) else value and change(value)
+
+        return replace(self, inputs={name: changed(value) for name, value in self.inputs.items()})
+
+    def with_arrays(self, change: Callable[[Given], Any]) -> Call:
+        return self.with_tensors(lambda t: t._replace(array=np.asarray(change(t))))
+
+    def in_simplest_mode(self) -> Built:
+        return self.in_graph(CONSTANTS) if self.graph_only else self.in_eager()
+
+    def attempt(self) -> tuple[Built, list[Array]] | None:
+        """For a call that only probes the op: its results, or `None` if it does not run."""
+        try:
+            built = self.in_simplest_mode()
+            return built, built.run(built.results)
+        except OpwrightError:
+            return None
+
+    def in_eager(self) -> Built:
         scope = Eager(operators=operators_of(self.op_type)).scope
-        operands = {t.label: scope.constant(altered(t.array), t.dtype) for t in self.tensors}
+        operands = {t.label: scope.constant(t.array, t.dtype) for t in self.tensors}
         return self._build(scope, operands, {})
 
     def in_graph(self, knowledge: Knowledge) -> Built:

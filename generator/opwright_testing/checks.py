@@ -2,32 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from opwright import Array, KernelError, Operand, OpwrightError, Static, String
 from opwright.dtypes import dtype_kind
-from opwright.extend import apply_kernel
 from opwright.shapes import compatible
 
 from opwright_testing import calls
-from opwright_testing.calls import Built, Call, Given
-from opwright_testing.closeness import same, show, tolerance_of
+from opwright_testing.calls import Built, Call, Given, Knowledge
+from opwright_testing.closeness import is_identical, is_near, show
+from opwright_testing.layouts import LAYOUTS
+from opwright_testing.numbers import float_info, is_inexact
 from opwright_testing.outcome import Failure
+from opwright_testing.probes import Probes
+from opwright_testing.rounding import Rounding
 
-_GRAPHS = (calls.CONSTANTS, calls.KNOWN_SHAPES, calls.UNKNOWN_SIZES, calls.UNKNOWN_RANKS)
+GRAPHS = (calls.CONSTANTS, calls.KNOWN_SHAPES, calls.UNKNOWN_SIZES, calls.UNKNOWN_RANKS)
+LAID_OUT_GRAPHS = [
+    calls.KNOWN_SHAPES._replace(place=f"a graph that is fed {name} arrays", laid_out=layout)
+    for name, layout in LAYOUTS.items()
+    if name != "contiguous"
+]
 
 
-class Reference(NamedTuple):
-    """A call's run in eager mode, to which all other ways to run it are held."""
+@dataclass
+class Reference:
+    """A call's run in eager mode, against which all other ways to run it are checked."""
 
     call: Call
     built: Built
     arrays: list[Array]
+    is_hard: bool = False
+    _accepted: dict[tuple[str, int], Array] = field(default_factory=dict, init=False)
 
-    @property
+    @cached_property
+    def probes(self) -> Probes:
+        return Probes(self.call, self.arrays)
+
+    @cached_property
     def is_trivial(self) -> bool:
         """Whether the first array that the op is given, or every result, has no elements."""
         given = [item.array for _, item in self.call.items() if isinstance(item, Given)]
@@ -36,25 +52,48 @@ class Reference(NamedTuple):
         return any(group and not any(array.size for array in group) for group in groups)
 
     def compare(self, kind: str, place: str, arrays: Sequence[Array]) -> None:
-        results = self.built.results
-        tolerance = tolerance_of(each.dtype for each in (*self.built.op.inputs, *results))
+        """Fail unless the results that were computed in `place` are these, but for rounding."""
+        call, results = self.call, self.built.results
+        is_same_kernel = kind in ("graph", "out")
         for index, (result, got, want) in enumerate(zip(results, arrays, self.arrays, strict=True)):
-            is_comparable = self.call.is_repeatable and dtype_kind(result.dtype) != "opaque"
-            if is_comparable and not same(got, want, tolerance):
-                problem = f"is {show(got)} in {place}, but {show(want)} in eager mode."
+            is_comparable = call.is_repeatable and dtype_kind(result.dtype) != "opaque"
+            accepted = (want, self._accepted.get((kind, index), want))
+            if not is_comparable or any(is_identical(got, each) for each in accepted):
+                continue
+            wrong = None
+            if (got.dtype, got.shape) == (want.dtype, want.shape):
+                wrong = Rounding(self.probes, index, is_same_kernel).wrong_elements(got)
+            if wrong is None or wrong.any():
+                source = "in eager mode" if is_same_kernel else "from the kernel"
+                problem = difference(call, got, place, want, source, wrong)
                 raise Failure(kind, f"{self.label(index)} {problem}")
+            self._accepted[kind, index] = got.copy()
 
     def label(self, index: int) -> str:
         """What messages call one of the results."""
         if self.call.observer:
             return f"observed value {index}"
-        return f"the output {self.built.op.call.output_label(index)}"
+        return f"the output {self.built.op.signature.output_label(index)}"
 
 
-def run_reference(call: Call) -> Reference | OpwrightError:
+def difference(
+    call: Call, got: Array, place: str, want: Array, source: str, wrong: Array | None
+) -> str:
+    """The end of a sentence about a result. Of several elements it shows the first wrong one."""
+    if wrong is None or want.size == 1:
+        return f"is {show(got)} {place}, but {show(want)} {source}."
+    index = tuple(map(int, np.argwhere(wrong)[0]))
+    key = (*index, ...)
+    beside = [t for t in call.tensors if t.array.shape == want.shape]
+    inputs = "".join(f" There {t.label} is {show(t.array[key])}." for t in beside[:3])
+    problem = f"at {list(index)} is {show(got[key])} {place}, but {show(want[key])} {source}"
+    return f"{problem} ({wrong.sum()} of {want.size} elements differ).{inputs}"
+
+
+def run_reference(call: Call, *, is_hard: bool) -> Reference | OpwrightError:
     """The call's results, or the error with which the op refused it."""
     try:
-        built = call.in_graph(calls.CONSTANTS) if call.graph_only else call.in_eager()
+        built = call.in_simplest_mode()
         arrays = built.run(built.results)
     except KernelError as error:
         if "read-only" in str(error):
@@ -66,9 +105,9 @@ def run_reference(call: Call) -> Reference | OpwrightError:
     except OpwrightError as error:
         return error
     for label, array, _ in () if call.graph_only else call.tensors:
-        if not same(built.operands[label].numpy(), array, 0):
+        if not is_identical(built.operands[label].numpy(), array):
             raise Failure("inputs", f"it changed its input {label}.")
-    reference = Reference(call, built, arrays)
+    reference = Reference(call, built, arrays, is_hard)
     for index, (result, array) in enumerate(zip(built.results, arrays, strict=True)):
         for item in array.flat if result.dtype is String else ():
             if not isinstance(item, bytes):
@@ -81,22 +120,23 @@ def check_unchanged(reference: Reference) -> None:
     """An eager result is still what it was after a call with other values of the same shapes."""
     if reference.call.graph_only:
         return
-    with suppress(OpwrightError):
-        reference.call.in_eager(_altered)
+    reference.call.with_arrays(altered).attempt()
     arrays = reference.built.run(reference.built.results)
     for index, (now, before) in enumerate(zip(arrays, reference.arrays, strict=True)):
-        if not now.dtype.hasobject and not same(now, before, 0):
+        if not now.dtype.hasobject and not is_identical(now, before):
             problem = "was overwritten by a later call; a kernel must not reuse its results"
             raise Failure("outputs", f"{reference.label(index)} {problem}.")
 
 
-def _altered(array: Array) -> Array:
+def altered(tensor: Given) -> Array:
+    """Other values, which the op is likely to take as well."""
+    array = tensor.array
     return np.asarray(array / 2 if array.dtype.kind in "fc" else np.flip(array), array.dtype)
 
 
-def check_graphs(reference: Reference) -> None:
+def check_graphs(reference: Reference, graphs: Iterable[Knowledge]) -> None:
     """Graphs agree with eager mode, and what they foretell holds, however little they know."""
-    for knowledge in _GRAPHS:
+    for knowledge in graphs:
         place = knowledge.place
         try:
             built = reference.call.in_graph(knowledge)
@@ -112,12 +152,12 @@ def check_graphs(reference: Reference) -> None:
             if known is not None and reference.call.is_repeatable and not _bears_out(known, real):
                 problem = f"is {show(real)}, but its value rule says {known.tolist()} in {place}"
                 raise Failure("graph", f"{reference.label(index)} {problem}.")
-        reference.compare("graph", place, arrays)
+        reference.compare("graph", f"in {place}", arrays)
 
 
 def _foretold(result: Operand[Any]) -> Array | None:
     has_rule = dtype_kind(result.dtype) != "opaque" and result.op.op_type.find("value_rule")
-    return Static.of(result).partial if has_rule else None
+    return Static(result._tensor).partial if has_rule else None
 
 
 def _bears_out(known: Array, array: Array) -> bool:
@@ -125,39 +165,22 @@ def _bears_out(known: Array, array: Array) -> bool:
         return False
     pairs = zip(known.flat, array.flat, strict=True)
     filled = np.array([real if said is None else said for said, real in pairs], array.dtype)
-    dtypes = [] if array.dtype.hasobject else [array.dtype.type]
-    return same(filled, array.ravel(), tolerance_of(dtypes))
+    dtype = array.dtype.type
+    return is_near(filled, array.ravel(), 4 * float_info(dtype).eps if is_inexact(dtype) else 0)
 
 
 def check_in_place(reference: Reference) -> None:
     """A kernel that takes `out` gives the same result when that is one of its inputs."""
     op = reference.built.op
-    if not op.call.takes_out or reference.call.graph_only or reference.call.observer:
+    if not op.signature.writes_in_place or reference.call.graph_only or reference.call.observer:
         return
     for position, operand in enumerate(op.inputs):
         if (operand.dtype, operand.shape) == (op.outputs[0].dtype, op.outputs[0].shape):
             arrays = [each.numpy() for each in op.inputs]
             place = f"a call with input {position} as `out`"
             try:
-                kernel: Any = op.op_type.find("kernel")
-                results = apply_kernel(op.call, kernel, arrays, out=arrays[position])
+                result = op.signature.bind()(*arrays, out=arrays[position])
+                results = op.signature.conform(result)
             except Exception as error:
                 raise Failure("out", f"{place} fails: {type(error).__name__}: {error}") from error
-            reference.compare("out", place, results)
-
-
-def check_backend(reference: Reference, backend: Any) -> bool:
-    """An engine or a function agrees with the kernel. False if it could not be compared."""
-    call, op = reference.call, reference.built.op
-    try:
-        if hasattr(backend, "open"):
-            built = call.in_graph(calls.KNOWN_SHAPES)
-            results = built.run(built.results, backend)
-        elif not (call.graph_only or call.observer):
-            results = apply_kernel(op.call, backend, [each.numpy() for each in op.inputs])
-        else:
-            return False
-    except Exception as error:
-        raise Failure("backend", f"the backend fails: {type(error).__name__}: {error}") from error
-    reference.compare("backend", "the backend", results)
-    return call.is_repeatable
+            reference.compare("out", f"in {place}", results)

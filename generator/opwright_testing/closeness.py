@@ -1,45 +1,55 @@
-"""How near two results of one call must be."""
+"""Whether two arrays are equal or near, and how messages show them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from opwright import Array, DType
-from opwright.dtypes import dtype_kind, dtype_name
+from opwright.dtypes import dtype_name
 
-_TOLERANCES = {8: 1e-9, 4: 1e-4}
-"""By the bytes in a real number. Anything narrower gets `_LOOSEST`."""
-_LOOSEST = 5e-2
+from opwright_testing.numbers import is_inexact, magnitudes, real_size, widened
 
-
-def real_size(dtype: DType) -> int:
-    """The bytes in one real number of the dtype, or 0 if it holds no floats."""
-    parts = {"float": 1, "complex": 2}.get(dtype_kind(dtype))
-    return np.dtype(dtype).itemsize // parts if parts else 0
+_ULPS = {1: 1, 2: 3}
+"""By the bytes in a real number. Wider floats get 4."""
 
 
-def tolerance_of(dtypes: Iterable[DType]) -> float:
-    """The relative error to allow in a computation that involves all of these."""
-    sizes = filter(None, map(real_size, dtypes))
-    return max((_TOLERANCES.get(size, _LOOSEST) for size in sizes), default=0)
+class Tolerance(NamedTuple):
+    """See `Sampler.tolerance`."""
+
+    ulps: float | None = None
+    absolute: float = 0
+    signed_zeros: bool = True
+
+    def ulps_for(self, dtype: DType) -> float:
+        return _ULPS.get(real_size(dtype), 4) if self.ulps is None else self.ulps
 
 
-def same(a: Array, b: Array, tolerance: float) -> bool:
+def is_identical(a: Array, b: Array) -> bool:
     if (a.dtype, a.shape) != (b.dtype, b.shape):
         return False
-    if a.tobytes() == b.tobytes() or a.tolist() == b.tolist():
-        return True
-    if a.dtype.hasobject or not real_size(a.dtype.type):
-        return False
-    with np.errstate(all="ignore"):
-        a, b = a.astype(np.complex128), b.astype(np.complex128)
-        scale = np.abs(b[np.isfinite(b)]).max(initial=1)
-        return bool(np.allclose(a, b, rtol=tolerance, atol=tolerance * scale, equal_nan=True))
+    return bool(a.tolist() == b.tolist()) if a.dtype.hasobject else a.tobytes() == b.tobytes()
+
+
+def within(got: Array, want: Array, error: Any) -> Array:
+    """For each pair of widened numbers, whether they are equal, both NaN, or finite and near."""
+    if np.iscomplexobj(want):  # no two libraries agree on which of the parts is NaN or infinite
+        alike = ~np.isfinite(got) & ~np.isfinite(want)
+    else:
+        alike = (got == want) | (np.isnan(got) & np.isnan(want))
+    return np.asarray(alike | (np.isfinite(got - want) & (np.abs(got - want) <= error)))
+
+
+def is_near(a: Array, b: Array, tolerance: float) -> bool:
+    """Whether they differ by at most this part of the largest element, or of 1."""
+    if (a.dtype, a.shape) != (b.dtype, b.shape) or not is_inexact(a.dtype.type):
+        return is_identical(a, b)
+    return bool(within(widened(a), widened(b), tolerance * magnitudes(b).max(initial=1)).all())
 
 
 def show(array: Array) -> str:
     name = "string" if array.dtype.hasobject else dtype_name(array.dtype.type)
     if not array.size:
         return f"{name} of shape {array.shape}"
-    return f"{name} {' '.join(np.array2string(array, separator=', ', threshold=30).split())}"
+    text = np.array2string(array, separator=", ", threshold=30, floatmode="unique")
+    return f"{name} {' '.join(text.split())}"

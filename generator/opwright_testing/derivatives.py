@@ -1,4 +1,4 @@
-"""Holds gradient rules to finite differences."""
+"""Checks gradient rules against finite differences."""
 
 from __future__ import annotations
 
@@ -13,14 +13,17 @@ from opwright.dtypes import dtype_kind
 from opwright_testing import calls
 from opwright_testing.calls import Built, Given, Knowledge
 from opwright_testing.checks import Reference
-from opwright_testing.closeness import real_size, same, show, tolerance_of
+from opwright_testing.closeness import is_near, show
 from opwright_testing.differences import Differences
+from opwright_testing.numbers import real_size
 from opwright_testing.outcome import Failure
-from opwright_testing.variants import GradientVariant
+from opwright_testing.recipes import GradientRecipe
 
 _ELEMENTS_PER_INPUT = 4
 """How many are moved one by one, unless moving all at once casts doubt on the gradient."""
 _ELEMENTS_IN_DOUBT = 64
+_TOLERANCES = {8: 1e-7, 4: 1e-2}
+"""Between two ways to compute a gradient, by the bytes in a real number."""
 
 
 class Derivatives:
@@ -45,7 +48,7 @@ class Derivatives:
         """The tensors whose gradients must be derivatives."""
         self._dtypes = [*(x.dtype for x in self.xs), *(w.dtype.type for w in self._weights)]
 
-    def check(self, variant: GradientVariant) -> set[str]:
+    def check(self, recipe: GradientRecipe) -> set[str]:
         """The names of the inputs that could be compared: that takes a smooth, finite point.
 
         If the call is not exact, its gradients need only run.
@@ -55,11 +58,11 @@ class Derivatives:
         built = self._call.in_graph(calls.KNOWN_PARAMETERS)
         found = self._checked(calls.KNOWN_PARAMETERS.place, lambda: self._in_graph(built))
         is_finite = all(np.isfinite(self._values[at]).all() for at in self._positions)
-        if not (variant.is_exact and is_finite):
+        if not (recipe.is_exact and is_finite):
             return set()
         compared = {x.input_name for x in self._compare_slopes(built, found)}
         others = [calls.UNKNOWN_SIZES, calls.UNKNOWN_RANKS, *[None] * (not self._call.graph_only)]
-        for knowledge in others if variant.turn is None else [others[variant.turn % len(others)]]:
+        for knowledge in others if recipe.turn is None else [others[recipe.turn % len(others)]]:
             self._require_same(knowledge, found)
         if len(self._positions) > 1:
             self._require_sum_of_parts(found)
@@ -132,9 +135,9 @@ class Derivatives:
     def _compare(
         self, found: list[Array], how: str, expected: list[Array | None], usually: str
     ) -> None:
-        tolerance = 100 * tolerance_of(self._dtypes)
+        tolerance = _TOLERANCES.get(min(map(real_size, self._dtypes)), 0.5)
         for x, a, b in zip(self.xs, found, self._filled(expected), strict=True):
-            if self._call.is_repeatable and not same(a, b, tolerance):
+            if self._call.is_repeatable and not is_near(a, b, tolerance):
                 problem = f"is {show(a)} {how}, but {show(b)} {usually}"
                 raise Failure("gradient", f"the gradient for {x.label} {problem}.")
 

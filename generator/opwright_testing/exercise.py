@@ -1,64 +1,45 @@
-"""Tries one op on every variant."""
+"""Runs every check on one op."""
 
 from __future__ import annotations
 
-import textwrap
-import traceback
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from random import Random
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
-import numpy as np
-from opwright import OpType, OpwrightError, op_set_of
-from opwright.dtypes import dtype_name
-from opwright.extend import gradient_rule
+from opwright import OpType
 from opwright_gen.model import Op
 
-from opwright_testing import checks
-from opwright_testing.calls import Call
+from opwright_testing import checks, recipes
+from opwright_testing.backends import Backend
 from opwright_testing.checks import Reference
+from opwright_testing.coverage import Coverage
 from opwright_testing.derivatives import Derivatives
-from opwright_testing.draws import CannotSample
+from opwright_testing.draws import CannotSample, Style
+from opwright_testing.dtypes import check_dtypes
 from opwright_testing.examples import check_examples
 from opwright_testing.outcome import Failure, Outcome
-from opwright_testing.printing import as_python
-from opwright_testing.sampler import Sampler
-from opwright_testing.shrinking import simplest
+from opwright_testing.recipes import GradientRecipe, Pins, Recipe
 from opwright_testing.signatures import check_signatures
-from opwright_testing.variants import (
-    SHAPES,
-    GradientVariant,
-    Pins,
-    dtype_choices,
-    gradient_variants,
-    has_floats,
-    option_choices,
-    variants,
-)
+from opwright_testing.trials import ATTEMPTS, Trials
+from opwright_testing.values import SPECIAL_COUNT
 
-_ATTEMPTS = 40
-"""How many calls that are refused, or have nothing to compute, it takes to give up on a variant."""
-
-Check: TypeAlias = Callable[[Reference], None]
+_MOST_AXES = 8
 
 
 class Exercise:
     def __init__(
         self, op: Op, op_type: OpType, package: ModuleType, seed: int, backend: Any
     ) -> None:
-        self._op, self._op_type, self._package, self._backend = op, op_type, package, backend
-        self._seed = f"{seed} {op.name}"
-        self._random = Random(self._seed)
-        self._refusals: Counter[str] = Counter()
-        self._failed: set[str] = set()
+        self._op, self._op_type, self._package = op, op_type, package
+        self._backend = None if backend is None else Backend(backend)
         self._compared: dict[str, bool] = {}
-        """For each input whose gradient must be a derivative, whether it was held to one."""
+        """For each input whose gradient must be a derivative, whether it was checked as one."""
         self._has_waiver = False
         self.outcome = Outcome(op)
+        self._coverage = Coverage(self.outcome)
+        self._trials = Trials(op, op_type, f"{seed} {op.name}", self._coverage)
 
     def run(self) -> Outcome:
         outcome, op_type = self.outcome, self._op_type
@@ -71,6 +52,13 @@ class Exercise:
                 self._try_values()
                 self._try_gradients()
             outcome.examples = check_examples(self._op, op_type, self._package)
+        outcome.failures[:0] = self._trials.failures.values()
+        if "backend" in self._trials.failures:
+            outcome.backend = "fails"
+        elif self._backend:
+            outcome.declined = self._backend.declined
+            if self._backend.compared and outcome.passed:
+                outcome.backend = "agrees"
         return outcome
 
     def run_through(self, served: Sequence[Outcome]) -> Outcome:
@@ -87,51 +75,71 @@ class Exercise:
         try:
             yield
         except Failure as failure:
-            self.outcome.failures.append(self._describe(failure))
+            self.outcome.failures.append(self._trials.describe(failure))
         except SystemExit:
             self.outcome.failures.append("it tried to end the program.")
         except CannotSample as error:
-            has_samples = self._op_type.find("samples")
-            advice = (
-                "Mend its @samples function." if has_samples else "Give it a @samples function."
-            )
+            advice = "State what it needs in constraints, or give it a @samples function."
+            if self._op_type.find("samples"):
+                advice = "Have its @samples function return such calls."
             self.outcome.not_exercised = f"{error}\n{advice}"
 
     def _try_values(self) -> None:
-        outcome = self.outcome
-        for attr in self._op.attrs:
-            if attr.type == "type":
-                outcome.dtypes |= {(attr.name, dtype): False for dtype in dtype_choices(attr)}
-            outcome.options |= {(attr.name, value): False for value in option_choices(attr)}
-            if attr.type == "int" and isinstance(attr.default, int):
-                outcome.options[attr.name, attr.default] = False  # it may need a far larger input
-        for pins in variants(self._op):
-            self._try(pins, self._check_values)
-        if not outcome.calls and not outcome.failures:
-            reasons = [f", as in:\n  {text}" for text, _ in self._refusals.most_common(1)]
-            problem = "it refused every call that was made up and had something to compute"
-            raise CannotSample(problem + ("".join(reasons) or "."))
+        trials, coverage = self._trials, self._coverage
+        for recipe in recipes.ordinary_recipes(self._op):
+            trials.run(recipe, self._check_ordinary)
+        for _ in range(5):  # what few calls have can take some finding
+            if coverage.lacking and not trials.failures:
+                trials.run(Recipe({}), self._check_ordinary, coverage.adds)
+        if not trials.failures and (gap := coverage.gap()):
+            raise CannotSample(gap)
+        if not self._op.inputs:
+            return
+        ran = self.outcome.dtypes
+        dtypes = [pins for pins in recipes.dtype_pins(self._op) if all(map(ran.get, pins.items()))]
+        axes = min(trials.axes, _MOST_AXES)
+        if self._backend:
+            for pins in dtypes or [{}]:
+                self._try_special_values(pins)
+            self._try_hard(recipes.thorough_recipes(self._op, dtypes or [{}], axes))
+        self._try_hard(recipes.hard_recipes(dtypes or [{}], axes))
+
+    def _try_hard(self, hard: Iterable[Recipe]) -> None:
+        for turn, recipe in enumerate(hard):
+            if not self._trials.failures:
+                self._trials.run(recipe, partial(self._check_hard, recipe.style, turn))
+
+    def _try_special_values(self, pins: Pins) -> None:
+        """Go on until each has met each other, however few elements the op's inputs have."""
+        turn, arrays = 0, 1
+        while turn < SPECIAL_COUNT**arrays and not self._trials.failures:
+            style = Style("large" if turn > SPECIAL_COUNT else "ordinary", "special", turn)
+            check = partial(self._check_hard, style, turn)
+            reference = self._trials.run(Recipe(pins, style), check)
+            sizes = [t.array.size for t in reference.call.tensors[:2]] if reference else []
+            turn, arrays = turn + max([1, *sizes[:1]]), max(arrays, len(sizes))
 
     def _try_gradients(self) -> None:
-        op, outcome = self._op, self.outcome
+        op, outcome, trials = self._op, self.outcome, self._trials
         inputs, outputs = (
-            has_floats(name for arg in args for name in op.dtypes(arg) or ["float32"])
+            recipes.has_floats(name for arg in args for name in op.dtypes(arg) or ["float32"])
             for args in (op.inputs, op.outputs)
         )
         if not op.differentiable:
             return
-        if not (gradient_rule(self._op_type) or self._op_type.find("composite")):
+        if not (self._op_type.find("gradient") or self._op_type.find("composite")):
             outcome.gradient = "missing" if inputs and outputs else "none"
             return
         if inputs and outputs:
             outcome.gradient = "unchecked"
-        for variant in gradient_variants(op) if outcome.calls else ():
-            self._try(variant.pins, partial(self._check_gradient, variant))
-        for _ in range(_ATTEMPTS):  # a smooth point can take some finding
+        for each in recipes.gradient_recipes(op) if outcome.calls else ():
+            trials.run(each.recipe, partial(self._check_gradient, each))
+        for _ in range(ATTEMPTS):  # a smooth point can take some finding
             present = {name: True for name, compared in self._compared.items() if not compared}
-            if present and not outcome.failures:
-                self._try({**variant.pins, **present}, partial(self._check_gradient, variant))
-        if outcome.failures:
+            if present and not trials.failures:
+                recipe = Recipe({**each.recipe.pins, **present})
+                trials.run(recipe, partial(self._check_gradient, each))
+        if trials.failures:
             return
         if lacking := [name for name, compared in self._compared.items() if not compared]:
             outcome.gradient = "unchecked"
@@ -144,96 +152,30 @@ class Exercise:
         elif outcome.gradient == "unchecked":
             raise CannotSample("no call had floats among both its inputs and its results.")
 
-    def _check_values(self, reference: Reference) -> None:
-        outcome = self.outcome
-        checks.check_graphs(reference)
+    def _check_ordinary(self, reference: Reference) -> None:
+        checks.check_graphs(reference, checks.GRAPHS)
         checks.check_unchanged(reference)
-        checks.check_in_place(reference)
-        if self._backend is not None:
-            outcome.on_backend |= checks.check_backend(reference, self._backend)
-        if reference.is_trivial:
-            return
-        outcome.calls += 1
-        for name, value in reference.built.op.attrs.items():
-            if isinstance(value, type):
-                outcome.dtypes[name, dtype_name(value)] = True
-            elif isinstance(value, (str, int, float)) and (name, value) in outcome.options:
-                outcome.options[name, value] = True
+        self._trials.parameters.learn(reference)
+        self._check_results(reference)
 
-    def _check_gradient(self, variant: GradientVariant, reference: Reference) -> None:
+    def _check_hard(self, style: Style, turn: int, reference: Reference) -> None:
+        graphs = checks.LAID_OUT_GRAPHS
+        checks.check_graphs(reference, graphs if style.shapes == "deep" else [graphs[turn % 3]])
+        self._check_results(reference)
+
+    def _check_results(self, reference: Reference) -> None:
+        checks.check_in_place(reference)
+        if self._backend:
+            self._backend.check(reference)
+        check_dtypes(reference)
+        self._coverage.ran(reference)
+
+    def _check_gradient(self, recipe: GradientRecipe, reference: Reference) -> None:
         derivatives = Derivatives(reference)
-        compared = derivatives.check(variant)
+        compared = derivatives.check(recipe)
         if reference.is_trivial:  # any rule gives the zeros that empty results call for
             return
         self._has_waiver |= bool(reference.call.without_gradient)
         for name in (x.input_name for x in derivatives.xs if x.array.size):
             self._compared[name] = self._compared.get(name, False) or name in compared
         self.outcome.gradient_calls += bool(compared)
-
-    def _try(self, pins: Pins, check: Check) -> None:
-        """Make calls until one counts, or fails."""
-        for attempt in range(_ATTEMPTS):
-            if attempt == _ATTEMPTS // 2:  # it may need more elements than it was offered
-                pins = {SHAPES: "large", **pins}
-            call = self._sample(self._random, pins)
-            try:
-                reference = self._run(call, check)
-            except Failure as failure:
-                if failure.kind not in self._failed:
-                    self._failed.add(failure.kind)
-                    self.outcome.failures.append(self._report(pins, check, call, failure))
-                return
-            if isinstance(reference, OpwrightError):
-                self._refusals[str(reference)] += 1
-            elif not reference.is_trivial or pins.get(SHAPES) == "empty":
-                return
-
-    def _sample(self, random: Random, pins: Pins) -> Call:
-        with self._blaming_samples():
-            return Sampler(self._op, self._op_type, random, pins).call()
-
-    def _run(self, call: Call, check: Check) -> Reference | OpwrightError:
-        with self._blaming_samples(), np.errstate(all="ignore"):
-            reference = checks.run_reference(call)
-            if isinstance(reference, Reference):
-                check(reference)
-        return reference
-
-    @contextmanager
-    def _blaming_samples(self) -> Iterator[None]:
-        """The core wraps the errors of kernels and rules, so any other is from `@samples`."""
-        try:
-            yield
-        except (Failure, CannotSample):
-            raise
-        except Exception as error:
-            if not self._op_type.find("samples"):
-                raise
-            kind = "" if isinstance(error, OpwrightError) else f"{type(error).__name__}: "
-            problem = f"its @samples fails: {kind}{error}"
-            raise Failure("samples", problem) from error
-
-    def _describe(self, failure: Failure) -> str:
-        """Its message, with the author's line that raised the first error behind it."""
-        place, error = "", failure.__cause__
-        while error is not None:
-            for frame, line in traceback.walk_tb(error.__traceback__):
-                if op_set_of(self._op_type).owns_module(frame.f_globals.get("__name__", "")):
-                    place = f"\nRaised at {frame.f_code.co_filename}:{line}"
-            error = error.__cause__
-        return str(failure).removeprefix(f"{self._op.name} {self._op.name!r}: ") + place
-
-    def _report(self, pins: Pins, check: Check, call: Call, failure: Failure) -> str:
-        def fail_alike(pins: Pins, random: Random) -> tuple[Call, Failure] | None:
-            smaller = call
-            try:
-                smaller = self._sample(random, pins)
-                self._run(smaller, check)
-            except Failure as other:
-                return (smaller, other) if other.kind == failure.kind else None
-            return None
-
-        choices = [{**pins, SHAPES: "ordinary"}, pins] if pins.get(SHAPES) == "large" else [pins]
-        found = (simplest(partial(fail_alike, each), self._seed) for each in choices)
-        shown, reason = next(filter(None, found), (call, failure))
-        return f"{self._describe(reason)}\n\n{textwrap.indent(as_python(shown), '    ')}"

@@ -8,6 +8,7 @@ from typing import Literal
 from opwright_gen.model import Op
 
 Gradient = Literal["checked", "unchecked", "waived", "missing", "none"]
+Verdict = Literal["agrees", "fails", "not compared"]
 
 
 class Failure(Exception):
@@ -32,7 +33,9 @@ class Outcome:
     options: dict[tuple[str, object], bool] = field(default_factory=dict)
     """Likewise for each value of a bool or of `allowed`, and for each int default."""
     gradient: Gradient = "none"
-    on_backend: bool = False
+    backend: Verdict = "not compared"
+    declined: list[str] = field(default_factory=list)
+    """What the backend returned `NotImplemented` for."""
     failures: list[str] = field(default_factory=list)
     not_exercised: str | None = None
 

@@ -14,6 +14,9 @@ from opwright_gen.targets.python.source import Brackets, lay_out
 
 from opwright_testing.calls import Call, Given, Made
 
+_MOST_ELEMENTS = 300
+"""A larger array is abbreviated."""
+
 
 def as_python(call: Call) -> str:
     op, name = call.op, class_name(call.op)
@@ -59,8 +62,19 @@ def _array_source(array: Array, dtype: DType) -> str:
     storage = "object" if array.dtype.hasobject else _source(dtype)
     if array.size == 0:
         return f"np.zeros({array.shape}, {storage})"
-    text = np.array2string(array, separator=", ", threshold=10**9, floatmode="unique")
-    if not array.dtype.hasobject:
-        text = re.sub(r"\b(nan|inf)\b", r"np.\1", text)
+    text = np.array2string(
+        array, separator=", ", threshold=_MOST_ELEMENTS, formatter={"all": _item}
+    )
     one_line = re.sub(r" *\n\s*", " ", text)
-    return f"np.array({one_line}, {storage})"
+    note = f".reshape({array.shape})" * (array.size > _MOST_ELEMENTS)
+    return f"np.array({one_line}, {storage}){note}"
+
+
+def _item(value: Any) -> str:
+    """The shortest Python for an element. A literal would lose a complex number's -0.0 or NaN."""
+    if isinstance(value, np.complexfloating):
+        return f"complex({_item(value.real)}, {_item(value.imag)})"
+    if not isinstance(value, np.generic):
+        return repr(value)
+    text = str(value)
+    return "-0.0" if text == "-0" else re.sub(r"nan|inf", r"np.\g<0>", text)

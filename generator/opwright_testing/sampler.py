@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -17,8 +18,9 @@ from opwright_gen.model import Op
 
 from opwright_testing.attrs import draw_attr
 from opwright_testing.calls import Call, Given, Made, Observer
+from opwright_testing.closeness import Tolerance
 from opwright_testing.draws import CannotSample, Draws
-from opwright_testing.variants import LEFT_OUT, SHAPES, Pins
+from opwright_testing.recipes import LEFT_OUT, Recipe, has_floats
 
 
 class Sampler(Draws):
@@ -28,8 +30,19 @@ class Sampler(Draws):
     you can, as what you return in their place takes over.
     """
 
-    def __init__(self, op: Op, op_type: OpType, random: Random, pins: Pins) -> None:
-        super().__init__(random, pins.get(SHAPES, "ordinary"))
+    def __init__(
+        self,
+        op: Op,
+        op_type: OpType,
+        random: Random,
+        recipe: Recipe,
+        parameters: Collection[str] = (),
+    ) -> None:
+        """The inputs that `parameters` names keep to small values, as large ones set sizes."""
+        pins, style = recipe
+        floats = [arg.name for arg in op.inputs if has_floats(op.dtypes(arg) or ["float32"])]
+        super().__init__(random, style, has_hard_floats=set(floats).isdisjoint(parameters))
+        self._parameters = parameters
         self.op_name = op.name
         self.input_names = tuple(arg.name for arg in op.inputs)
         self.attr_names = tuple(op.attr_by_name)
@@ -39,13 +52,16 @@ class Sampler(Draws):
         self._without_gradient: set[str] = set()
         self._observer: Observer | None = None
         self._graph_only = False
-        self._usual_shape = self.shape()
+        self._tolerance = Tolerance()
+        self._depends_on_dtype = False
 
     def attr(self, name: str) -> Any:
         """The value that the attr has in this call, unless you return another."""
         attr = self._op.attr_by_name[_one_of(name, self.attr_names, "attr")]
         if name not in self._chosen:
-            self._chosen[name] = draw_attr(self, attr, name in self._op.inferred, self._usual_shape)
+            self._chosen[name] = draw_attr(
+                self, attr, name in self._op.inferred, lambda: self._usual_shape
+            )
         value = self._chosen[name]
         if value is LEFT_OUT:
             value = None if attr.optional or attr.default_from else attr.default
@@ -94,6 +110,24 @@ class Sampler(Draws):
         """Say that this call has no meaning in eager mode."""
         self._graph_only = True
 
+    def tolerance(
+        self, *, ulps: float | None = None, absolute: float = 0, signed_zeros: bool = True
+    ) -> None:
+        """Let two implementations' results for this call differ by more than rounding explains.
+
+        Args:
+            ulps: The relative error, in units of the dtype's epsilon.
+            absolute: An error that is allowed on top of that, for integers too.
+            signed_zeros: With `False`, 0.0 and -0.0 count as equal.
+        """
+        if not all(0 <= each < np.inf for each in (ulps or 0, absolute)):
+            raise ArgumentError("a tolerance must be finite and not negative.")
+        self._tolerance = Tolerance(ulps, absolute, signed_zeros)
+
+    def depends_on_dtype(self) -> None:
+        """Say that the same numbers in another dtype give another result on purpose."""
+        self._depends_on_dtype = True
+
     def call(self) -> Call:
         op, function = self._op, self._op_type.find("samples")
         given = function(self) if function else None
@@ -119,13 +153,21 @@ class Sampler(Draws):
             frozenset(self._without_gradient),
             self._observer,
             self._graph_only,
+            self._tolerance,
+            self._depends_on_dtype,
         )
+
+    @cached_property
+    def _usual_shape(self) -> Sizes:
+        return self.shape(max_rank=5 if self._shapes == "deep" else 4)
 
     def _input(self, name: str) -> ArgDef:
         return self._op.inputs[self.input_names.index(_one_of(name, self.input_names, "input"))]
 
     def _new_sizes(self, variadic: bool) -> Sizes:
-        return self.shape(max_rank=2) if variadic else (self.size(),)
+        return (
+            self.shape(max_rank=5 if self._shapes == "deep" else 2) if variadic else (self.size(),)
+        )
 
     def _shrunk_sizes(self, sizes: Sizes, variadic: bool) -> Sizes:
         if self.integer(0, 2) < 2:
@@ -173,7 +215,13 @@ class Sampler(Draws):
             raise CannotSample(f"a {dtype_name(dtype)} for {arg.name} cannot be made up.")
         sizes = self._draw_shape(arg, dtype) if shape is None else tuple(map(int, shape))
         self._axes.note(arg.shape or "...", sizes)
-        return self.values(dtype, sizes, low, high)
+        return self._values(dtype, sizes, low, high, self._is_data(arg, dtype))
+
+    def _is_data(self, arg: ArgDef, dtype: DType) -> bool:
+        """Whether an input can take any value. An index, an axis or a count cannot."""
+        types = [each.type for each in (self._op.inputs[0], *self._op.outputs)]
+        is_index = dtype in (np.int32, np.int64) and arg.type not in types
+        return not is_index and arg.name not in self._parameters
 
     def _draw_shape(self, arg: ArgDef, dtype: DType) -> Sizes:
         if arg.shape is not None:

@@ -31,5 +31,6 @@ def examples(draw: Sampler) -> Arguments:
     if draw.op_name == "ParseExampleV2":
         given |= {"ragged_keys": ["ids"], "ragged_value_types": [np.int64], "num_sparse": 1}
         given["ragged_split_types"] = [draw.choice([np.int32, np.int64])]
-    inputs = by_position(draw, serialized, np.empty(0, object), ["words"], ["pair", "ids"])
+    names = draw.values(String, [draw.choice([0, len(serialized)])])
+    inputs = by_position(draw, serialized, names, ["words"], ["pair", "ids"])
     return inputs | given | {"dense_defaults": defaults}

@@ -35,6 +35,7 @@ def with_a_shape(draw: Sampler) -> Arguments:
 
 @samples("Bitcast")
 def bitcast(draw: Sampler) -> Arguments:
+    draw.depends_on_dtype()
     ratio = np.dtype(draw.attr("type")).itemsize // np.dtype(draw.attr("T")).itemsize
     return {"input": draw.array("input", draw.shape() + (ratio,) * (ratio > 1))}
 

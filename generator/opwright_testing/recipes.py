@@ -1,0 +1,172 @@
+"""The cases that each op is tried on, listed from its definition."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, product
+from typing import Any, NamedTuple, TypeAlias
+
+from opwright.spec import AttrDef, OpDef
+from opwright.spec.dtypes import DTYPES
+
+from opwright_testing.draws import ShapeKind, Style
+from opwright_testing.values import SPECIAL_COUNT, ValueKind
+
+Pins: TypeAlias = Mapping[str, Any]
+"""The attrs that are fixed, and whether optional inputs are present, by name."""
+
+LEFT_OUT = object()
+_COMMON_DTYPES = "float32 float64 float16 int32 int64 uint8 bool complex64 string"
+_FREE_CALLS = 6
+_MOST_COMBINATIONS = 16
+_LENGTHS = (16, 19, 37, 67, 256, 263, 1031, 4099)
+"""Whole vectors and tiles, and sizes that leave a tail after any power of two."""
+_TILES = ((19, 37, 21), (67, 35, 41), (131, 67), (257, 263))
+_TURNS: Mapping[ValueKind, int] = {
+    "signed": 2,
+    "ties": 4,
+    "repeated": 4,
+    "scaled": 16,
+    "outlier": 18,
+    "wide": 12,
+    "uniform": 13,
+}
+"""How many calls it takes to try all that a kind of values has."""
+
+
+class Recipe(NamedTuple):
+    """What is fixed of a call. The rest is left to chance."""
+
+    pins: Pins
+    style: Style = Style()
+
+
+class GradientRecipe(NamedTuple):
+    recipe: Recipe
+    is_exact: bool
+    """Whether its floats are the op's widest, so that finite differences can be trusted."""
+    turn: int | None = None
+    """Its number among equal recipes, which share the costlier checks between them."""
+
+
+def dtype_choices(attr: AttrDef) -> list[str]:
+    """The dtypes to try, the most ordinary first. Values of an opaque one cannot be made up."""
+    common = _COMMON_DTYPES.split()
+    names = [name for name in attr.allowed or common if DTYPES[name].kind != "opaque"]
+    return sorted(names or attr.allowed or (), key=lambda name: name not in common[:1])
+
+
+def option_choices(attr: AttrDef) -> Sequence[Any]:
+    """All the values of a bool, or of an attr with `allowed` values that are not dtypes."""
+    if attr.is_list or attr.type == "type":
+        return ()
+    return attr.allowed or ((False, True) if attr.type == "bool" else ())
+
+
+def has_floats(dtypes: Iterable[str]) -> bool:
+    return any(DTYPES[name].kind in ("float", "complex") for name in dtypes)
+
+
+def ordinary_recipes(op: OpDef) -> Iterator[Recipe]:
+    """Small tensors of small values, in each dtype and with each option."""
+    for pins in dtype_pins(op):
+        yield Recipe(pins)
+        if "string" in pins.values():  # NumPy treats such arrays of objects unlike others
+            yield from (Recipe(pins, Style(kind)) for kind in ("scalar", "empty"))
+    yield from _other_recipes(op)
+
+
+def dtype_pins(op: OpDef) -> list[Pins]:
+    types = [attr for attr in op.attrs if attr.type == "type"]
+    return [{attr.name: dtype} for attr in types for dtype in dtype_choices(attr)]
+
+
+def hard_recipes(dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
+    """Enough to find where a kernel crashes, or is at odds with itself in another dtype or layout.
+
+    Args:
+        axes: How many sizes a call of the op draws, at most.
+    """
+    for pins in dtypes:
+        yield Recipe(pins, Style(values="special", turn=0, long={0: SPECIAL_COUNT}))
+        yield Recipe(pins, Style(values="wide", turn=0, long={0: 19}))
+        if not pins or has_floats(pins.values()):
+            yield Recipe(pins, Style(values="outlier", turn=0))
+    kinds: tuple[ValueKind, ...] = ("signed", "repeated")
+    yield from (Recipe({}, Style("deep", kind)) for kind in kinds)
+    yield from (Recipe({}, Style(values=kind)) for kind in ("uniform", "scaled", "outlier"))
+    yield from (Recipe({}, Style(values="signed", long={axis: 67})) for axis in range(axes))
+
+
+def thorough_recipes(op: OpDef, dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
+    """Every kind of value and of size in every dtype, for when there is a result to compare with.
+
+    Small calls come first, as the first failure is the one that is reported.
+    """
+    shapes: tuple[ShapeKind, ...] = ("ordinary", "large")
+    for (kind, turns), pins in product(_TURNS.items(), dtypes):
+        for turn in range(turns):
+            yield Recipe(pins, Style(shapes[2 * turn // turns], kind, turn))
+    for (pins, _), kind in product(_other_recipes(op), ("signed", "ties", "outlier", "special")):
+        yield Recipe(pins, Style("large", kind))
+    for pins in dtypes:
+        yield from (Recipe(pins, Style(kind)) for kind in ("scalar", "empty", "deep"))
+        yield Recipe(pins, Style("deep", "repeated"))
+    for length, axis, pins in product(_LENGTHS, range(axes), dtypes):
+        yield Recipe(pins, Style(values="signed", long={axis: length}))
+        # The last element is NaN in one, and a sum of the other has no cancellation.
+        yield Recipe(pins, Style(values="outlier", turn=0, long={axis: length}))
+        yield Recipe(pins, Style(long={axis: length}))
+        if length in (67, 1031):
+            for kind in ("special", "wide", "scaled", "ties"):
+                yield Recipe(pins, Style(values=kind, long={axis: length}))
+    for sizes, first, pins in product(_TILES, range(axes if axes > 1 else 0), dtypes):
+        long = {(first + step) % axes: size for step, size in enumerate(sizes)}
+        yield Recipe(pins, Style(values="signed", long=long))
+
+
+def gradient_recipes(op: OpDef) -> Iterator[GradientRecipe]:
+    """Each float dtype, then all that is not a dtype in the widest floats."""
+    types = {attr.name: dtype_choices(attr) for attr in op.attrs if attr.type == "type"}
+    widest = {
+        name: wide
+        for name, choices in types.items()
+        for wide in ("float16", "complex64", "complex128", "float32", "float64")
+        if wide in choices
+    }
+    for name, choices in types.items():
+        for dtype in choices:
+            if dtype == "complex128":
+                alike = {other: dtype for other in types if dtype in types[other]}
+                yield from (GradientRecipe(Recipe(widest | alike), True, turn) for turn in range(3))
+            elif has_floats([dtype]) and dtype != widest.get(name):
+                yield GradientRecipe(Recipe({name: dtype}), False)
+    for (pins, style), equal in groupby(_other_recipes(op)):
+        count = len(list(equal))
+        turns = range(count) if count > 1 else [None]
+        yield from (GradientRecipe(Recipe({**pins, **widest}, style), True, turn) for turn in turns)
+
+
+def _other_recipes(op: OpDef) -> Iterator[Recipe]:
+    yield from map(Recipe, _option_pins(op))
+    kinds: tuple[ShapeKind, ...] = ("scalar", "empty", "empty", "empty", "large")
+    yield from (Recipe({}, Style(kind)) for kind in kinds if op.inputs)
+    yield from [Recipe({})] * _FREE_CALLS
+
+
+def _option_pins(op: OpDef) -> Iterator[Pins]:
+    counts = {arg.count for arg in (*op.inputs, *op.outputs)}
+    options: dict[str, Sequence[Any]] = {a.name: (True, False) for a in op.inputs if a.optional}
+    for attr in op.attrs:
+        if attr.name in counts:
+            least = 1 if attr.minimum is None else int(attr.minimum)
+            yield from ({attr.name: count} for count in attr.allowed or range(least, least + 3))
+        elif values := option_choices(attr):
+            options[attr.name] = values
+    if options and math.prod(map(len, options.values())) <= _MOST_COMBINATIONS:
+        yield from (dict(zip(options, each, strict=True)) for each in product(*options.values()))
+    else:
+        yield from ({name: value} for name, values in options.items() for value in values)
+    if optional := [attr.name for attr in op.settable if not attr.required]:
+        yield dict.fromkeys(optional, LEFT_OUT)
