@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from opwright import Array, Graph, MissingKernelError
 from opwright.dtypes import dtype_name
+from opwright.extend import apply_kernel
 
 from opwright_testing import calls
 from opwright_testing.checks import Reference, altered
@@ -80,7 +81,7 @@ class Backend:
             raise _Declined
         if not all(map(is_identical, arrays, originals)):
             raise Failure("backend", "the backend changed one of its inputs.")
-        return op.signature.conform(result)
+        return apply_kernel(op.call, lambda *_: result, arrays)
 
     def _on_engine(self, reference: Reference, layouts: Sequence[Layout]) -> list[Array]:
         turns = cycle(layouts)

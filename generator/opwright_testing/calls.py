@@ -23,8 +23,8 @@ from opwright import (
     create_operation,
     op_set_of,
 )
-from opwright.building.tensor import regroup
 from opwright.dtypes import dtype_kind
+from opwright.extend import attr_keywords, regroup
 from opwright.shapes import Shape
 from opwright_gen.model import Op
 
@@ -97,9 +97,10 @@ class Built(NamedTuple):
 
     def apply(self, function: Callable[..., Any], arrays: Sequence[Array]) -> Any:
         """What a function that is called like the op's kernel returns for these flat inputs."""
-        signature = self.op.signature
-        grouped = regroup(signature.layout, arrays, list)
-        return function(*grouped, **signature.keywords(function))
+        op = self.op
+        grouped = regroup(op.call.layout, arrays, list)
+        keywords = attr_keywords(function, len(grouped), op.attrs, op.definition.inferred)
+        return function(*grouped, **keywords)
 
     def session(self, engine: Any = None) -> Session:
         assert isinstance(self.scope.env, Graph)

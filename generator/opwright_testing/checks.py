@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from opwright import Array, KernelError, Operand, OpwrightError, Static, String
 from opwright.dtypes import dtype_kind
+from opwright.extend import apply_kernel
 from opwright.shapes import compatible
 
 from opwright_testing import calls
@@ -73,7 +74,7 @@ class Reference:
         """What messages call one of the results."""
         if self.call.observer:
             return f"observed value {index}"
-        return f"the output {self.built.op.signature.output_label(index)}"
+        return f"the output {self.built.op.call.output_label(index)}"
 
 
 def difference(
@@ -157,7 +158,7 @@ def check_graphs(reference: Reference, graphs: Iterable[Knowledge]) -> None:
 
 def _foretold(result: Operand[Any]) -> Array | None:
     has_rule = dtype_kind(result.dtype) != "opaque" and result.op.op_type.find("value_rule")
-    return Static(result._tensor).partial if has_rule else None
+    return Static.of(result).partial if has_rule else None
 
 
 def _bears_out(known: Array, array: Array) -> bool:
@@ -172,15 +173,15 @@ def _bears_out(known: Array, array: Array) -> bool:
 def check_in_place(reference: Reference) -> None:
     """A kernel that takes `out` gives the same result when that is one of its inputs."""
     op = reference.built.op
-    if not op.signature.writes_in_place or reference.call.graph_only or reference.call.observer:
+    if not op.call.takes_out or reference.call.graph_only or reference.call.observer:
         return
     for position, operand in enumerate(op.inputs):
         if (operand.dtype, operand.shape) == (op.outputs[0].dtype, op.outputs[0].shape):
             arrays = [each.numpy() for each in op.inputs]
             place = f"a call with input {position} as `out`"
             try:
-                result = op.signature.bind()(*arrays, out=arrays[position])
-                results = op.signature.conform(result)
+                kernel: Any = op.op_type.find("kernel")
+                results = apply_kernel(op.call, kernel, arrays, out=arrays[position])
             except Exception as error:
                 raise Failure("out", f"{place} fails: {type(error).__name__}: {error}") from error
             reference.compare("out", f"in {place}", results)

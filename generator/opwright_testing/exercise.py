@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from opwright import OpType
+from opwright.extend import gradient_rule
 from opwright_gen.model import Op
 
 from opwright_testing import checks, recipes
@@ -127,7 +128,7 @@ class Exercise:
         )
         if not op.differentiable:
             return
-        if not (self._op_type.find("gradient") or self._op_type.find("composite")):
+        if not (gradient_rule(self._op_type) or self._op_type.find("composite")):
             outcome.gradient = "missing" if inputs and outputs else "none"
             return
         if inputs and outputs:

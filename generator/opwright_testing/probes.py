@@ -10,8 +10,8 @@ import numpy as np
 from opwright import Array, OpwrightError
 
 from opwright_testing.calls import KNOWN_SHAPES, Call, Given
-from opwright_testing.layouts import transposed
 from opwright_testing.closeness import is_near
+from opwright_testing.layouts import transposed
 from opwright_testing.numbers import float_info, is_inexact, magnitudes, narrowed, widened
 
 _MARKERS = np.array([0.37, 0.61, 0.83, 1.13, 1.41, 1.93, 2.57])
@@ -153,7 +153,9 @@ class Probes:
         try:
             built = call.in_eager()
             result = built.apply(kernel, [_wider(each.numpy()) for each in built.op.inputs])
-            return widened(np.asarray(built.op.signature.flatten_outputs(result)[position]))
+            groups = result if len(call.op.outputs) > 1 else [result]
+            flat = [y for each in groups for y in (each if isinstance(each, list) else [each])]
+            return widened(np.asarray([y for y in flat if y is not None][position]))
         except Exception:  # noqa: BLE001 - it was never promised such inputs
             return None
 

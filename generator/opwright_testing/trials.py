@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import textwrap
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,7 +13,7 @@ from random import Random
 from typing import TypeAlias
 
 import numpy as np
-from opwright import OpType, OpwrightError
+from opwright import DTypeError, OpType, OpwrightError, op_set_of
 from opwright_gen.model import Op
 
 from opwright_testing import calls
@@ -54,6 +55,7 @@ class Trials:
         pins, style = recipe
         if math.prod(style.long.values()) > self._longest:
             return None
+        dtype_errors: Counter[str] = Counter()
         for attempt in range(_HARD_ATTEMPTS if style.is_hard else ATTEMPTS):
             if attempt == ATTEMPTS // 2 and style.shapes == "ordinary":
                 recipe = Recipe(pins, Style("large"))  # it may need more elements than it was given
@@ -72,6 +74,9 @@ class Trials:
                 return None
             if isinstance(reference, OpwrightError):
                 self._coverage.refused(None if style.is_hard else call, str(reference))
+                dtype_errors[str(reference)] += isinstance(reference, DTypeError)
+                if dtype_errors[str(reference)] > _HARD_ATTEMPTS and pins:
+                    break  # no other values or shapes will help
             elif not reference.is_trivial or style.shapes == "empty":
                 if style.long and sum(array.size for array in reference.arrays) > _MOST_RESULTS:
                     self._longest = math.prod(style.long.values())
@@ -134,7 +139,7 @@ class Trials:
         place, error = "", failure.__cause__
         while error is not None:
             for frame, line in traceback.walk_tb(error.__traceback__):
-                if self._op_type.op_set.owns_module(frame.f_globals.get("__name__", "")):
+                if op_set_of(self._op_type).owns_module(frame.f_globals.get("__name__", "")):
                     place = f"\nRaised at {frame.f_code.co_filename}:{line}"
             error = error.__cause__
         return str(failure).removeprefix(f"{self._op.name} {self._op.name!r}: ") + place
