@@ -132,7 +132,8 @@ def _unless_declined(result: Any) -> Any:
 
 def _arrangements(reference: Reference) -> Iterator[tuple[str, Sequence[Layout]]]:
     """The layouts that give other strides, for all inputs and then for only some."""
-    arrays, seen = [tensor.array for tensor in reference.call.tensors], set()
+    arrays = [tensor.array for tensor in reference.call.tensors]
+    seen: set[object] = set()
     plain = LAYOUTS["contiguous"]
     for name, layout in LAYOUTS.items():
         strides = tuple(layout(array).strides for array in arrays)

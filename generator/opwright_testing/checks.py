@@ -84,7 +84,7 @@ def difference(
     if wrong is None or want.size == 1:
         return f"is {show(got)} {place}, but {show(want)} {source}."
     index = tuple(map(int, np.argwhere(wrong)[0]))
-    key = (*index, ...)
+    key: Any = (*index, ...)
     beside = [t for t in call.tensors if t.array.shape == want.shape]
     inputs = "".join(f" There {t.label} is {show(t.array[key])}." for t in beside[:3])
     problem = f"at {list(index)} is {show(got[key])} {place}, but {show(want[key])} {source}"

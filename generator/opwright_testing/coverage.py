@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from opwright.dtypes import dtype_kind, dtype_name
+from opwright.dtypes import dtype_name
 from opwright.spec import StructType, counted
 
 from opwright_testing.calls import Call, Given
@@ -81,7 +81,7 @@ def _features(call: Call) -> Iterator[str]:
     for name, item in call.items():
         if isinstance(item, Given) and item.array.size:
             yield f"elements in {name}"
-            if dtype_kind(item.dtype) == "int" and item.array.ndim and np.any(item.array):
+            if not item.array.dtype.hasobject and item.array.ndim and np.any(item.array):
                 yield f"anything but zeros in {name}"
     if any(tensor.array.size > 1 for tensor in call.tensors):
         yield "a tensor of several elements"

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import ml_dtypes
 import numpy as np
 from opwright import Array, DType
 from opwright.dtypes import as_dtype, dtype_kind
+
+
+V = TypeVar("V")
+
+
+def per_dtype(function: Callable[[DType], V]) -> Callable[[DType], V]:
+    """`cache`, for which mypy does not count a class as hashable."""
+    return cast("Callable[[DType], V]", cache(function))
 
 
 class FloatInfo(NamedTuple):
@@ -25,19 +34,19 @@ class FloatInfo(NamedTuple):
         return float(self.largest**0.25)
 
 
-@cache
+@per_dtype
 def float_info(dtype: DType) -> FloatInfo:
     info: Any = ml_dtypes.finfo(dtype)
     return FloatInfo(*map(float, (info.eps, info.max, info.tiny, info.smallest_subnormal)))
 
 
-@cache
+@per_dtype
 def int_range(dtype: DType) -> tuple[int, int]:
     info: Any = ml_dtypes.iinfo(np.dtype(dtype))
     return int(info.min), int(info.max)
 
 
-@cache
+@per_dtype
 def is_inexact(dtype: DType) -> bool:
     return dtype is not np.object_ and dtype_kind(dtype) in ("float", "complex")
 

@@ -204,7 +204,7 @@ def _parities(shape: tuple[int, ...]) -> Array:
 
 def _parts(array: Array) -> Array:
     values = widened(array).ravel()
-    return np.abs(np.concatenate([values.real, values.imag]))
+    return np.asarray(np.abs(np.concatenate([values.real, values.imag])))
 
 
 def _wider(array: Array) -> Array:

@@ -43,7 +43,9 @@ class Rounding:
         wrong = ~within(got, want, error) & ~rounded_up
         if wrong.any() and not probes.selects(position):
             wrong = self._unexplained(got, want, error, wrong)
-        if tolerance.signed_zeros and not np.iscomplexobj(want):
+        # Zeros may stand in for an absent input, such as a bias, and adding one loses the sign.
+        is_complete = all(value is not None for value in probes.call.inputs.values())
+        if tolerance.signed_zeros and is_complete and not np.iscomplexobj(want):
             flipped = (got == 0) & (want == 0) & (np.signbit(got) != np.signbit(want))
             if flipped.any() and probes.is_elementwise(position):
                 wrong |= flipped & probes.signed_zeros(position)

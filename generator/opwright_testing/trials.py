@@ -95,9 +95,9 @@ class Trials:
             raise
         if not style.is_hard:
             self.axes = max(self.axes, sampler.sizes_drawn)
-        elif style.long and self.axes:
-            if sampler.sizes_drawn <= max(style.long) or self._is_huge(call, style):
-                raise Unsuitable("it has no such axis, or its results would be too large.")
+        lacks_axis = self.axes and sampler.sizes_drawn <= max(style.long, default=-1)
+        if lacks_axis or (style.long and self._is_huge(call, style)):
+            raise Unsuitable("it has no such axis, or its results would be too large.")
         return call
 
     def _is_huge(self, call: Call, style: Style) -> bool:

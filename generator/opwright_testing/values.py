@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from opwright import Array, DType
 from opwright.dtypes import dtype_kind
 
-from opwright_testing.numbers import float_info, int_range, narrowed
+from opwright_testing.numbers import float_info, int_range, narrowed, per_dtype
 
 ValueKind: TypeAlias = Literal[
     "ordinary", "special", "outlier", "uniform", "wide", "scaled", "ties", "signed", "repeated"
@@ -35,7 +34,7 @@ _SCALES = ((100, 0), (-10, 1), (1000, 30), (1e-3, 0), (-200, 4), (10, 0), (1e-6,
 """Each has a magnitude and, for values of one sign, how many times their spread that is."""
 
 
-@cache
+@per_dtype
 def special_values(dtype: DType) -> Array:
     """The most telling ones come first."""
     items: list[Any]

@@ -127,7 +127,7 @@ def test_a_stale_example_is_caught(run_test):
 def test_a_failure_is_shrunk_to_a_call_that_can_be_pasted(run_test):
     result = run_test(OPS, KERNELS.replace("x**3 * factor", "x**3 * np.float32(factor)"))
     code = "\n".join(line[4:] for line in result.stdout.split("\n\n")[1].splitlines())
-    assert "x=np.array([1.], np.float16)" in code
+    assert "x=np.array([1.0], np.float16)" in code
     with pytest.raises(Exception, match="returned float32"):
         exec(code, {})  # noqa: S102
 

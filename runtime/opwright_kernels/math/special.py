@@ -73,11 +73,22 @@ def digamma(x: Array, *, out: Array | None) -> Any:
     return np.where(x == 0, -np.inf, _scipy().digamma(x))
 
 
+def _hurwitz_zeta(s: Array, q: Array) -> Any:
+    """SciPy takes a step for each whole number from `q` to 0, so far below 0 this reflects."""
+    function = _scipy().zeta
+    far = (q < -64) & (q != np.floor(q))
+    if not far.any():
+        return function(s, q)
+    near = function(s, np.where(far, q - np.floor(q), q))
+    rest = function(s, np.where(far, np.ceil(q) - q, 1)) - function(s, np.where(far, 1 - q, 1))
+    return np.where(far, near + (-1) ** s * rest, near)
+
+
 @kernel("Polygamma")
 @blockwise
 def polygamma(a: Array, x: Array, *, out: Array | None) -> Any:
     order = np.where((a >= 0) & (a == np.floor(a)), a, np.nan).astype(np.float64)
-    result = (-1) ** (order + 1) * _scipy().gamma(order + 1) * _scipy().zeta(order + 1, x)
+    result = (-1) ** (order + 1) * _scipy().gamma(order + 1) * _hurwitz_zeta(order + 1, x)
     result[a == 0] = digamma(x[a == 0])
     result[(a == 0) & (x == 0)] = np.nan  # as in TensorFlow, although its Digamma gives -inf
     return result.astype(x.dtype)
@@ -86,7 +97,7 @@ def polygamma(a: Array, x: Array, *, out: Array | None) -> Any:
 @kernel("Zeta")
 @blockwise
 def zeta(x: Array, q: Array, *, out: Array | None) -> Any:
-    return _scipy().zeta(x, q, out=out)
+    return _hurwitz_zeta(x, q)
 
 
 @kernel("Igamma")
