@@ -47,6 +47,12 @@ def command(opdefs: Path, names: Sequence[str], seed: int, backend: str | None) 
     console.print(_coverage(outcomes, backend is not None))
     if lacking := [outcome.op.name for outcome in outcomes if outcome.gradient == "missing"]:
         click.echo(f"Float ops with no gradient: {', '.join(lacking)}")
+    for outcome in outcomes:
+        if versions := ", ".join(map(str, outcome.missing_upgrades)):
+            problem = f"is at version {outcome.op.version}, but has no @upgrade from {versions}"
+            click.echo(
+                f"{outcome.op.name} {problem}. Graphs that were saved then cannot be loaded."
+            )
     counts = Counter(map(_status, outcomes))
     shown = [status for status in _STYLES if counts[status] or status == "passed"]
     click.echo(", ".join(f"{counts[status]} {status}" for status in shown))
@@ -60,6 +66,8 @@ def _status(outcome: Outcome) -> str:
 
 def _coverage(outcomes: Sequence[Outcome], has_backend: bool) -> Table:
     headings = ["Op", "Result", "Calls", "Dtypes", "Gradient", "Examples"]
+    has_expansions = any(outcome.expansions for outcome in outcomes)
+    headings += ["Also checked"] * has_expansions
     table = Table(
         *headings, *["Backend", "Declined"] * has_backend, "Never ran with", box=box.SIMPLE_HEAD
     )
@@ -72,6 +80,7 @@ def _coverage(outcomes: Sequence[Outcome], has_backend: bool) -> Table:
             f"{sum(dtypes.values())}/{len(dtypes)}" if dtypes else "",
             "" if outcome.gradient == "none" else outcome.gradient,
             str(outcome.examples or ""),
+            *[escape(", ".join(outcome.expansions))] * has_expansions,
             *[outcome.backend, escape(", ".join(outcome.declined))] * has_backend,
             escape(" ".join(outcome.never_ran_with)) if outcome.passed else "",
         )

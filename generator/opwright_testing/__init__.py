@@ -1,4 +1,4 @@
-"""Holds an op set's kernels, rules and doc examples to its definitions: `opwright test`."""
+"""Checks an op set's kernels, rules and examples against its definitions: `opwright test`."""
 
 from opwright_testing.sampler import Sampler
 from opwright_testing.suite import Suite, pytest_suite

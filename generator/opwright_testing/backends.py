@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import cycle
 from typing import Any
 
-import numpy as np
-from opwright import Array, Graph, MissingKernelError
-from opwright.dtypes import dtype_name
-from opwright.extend import apply_kernel
+from opwright import Array, Function, Graph, MissingKernelError, Session
+from opwright.extend import apply_kernel, attr_keywords
 
 from opwright_testing import calls
 from opwright_testing.checks import Reference, altered
 from opwright_testing.closeness import is_identical
 from opwright_testing.layouts import LAYOUTS, Layout
-from opwright_testing.numbers import widened
 from opwright_testing.outcome import Failure
+from opwright_testing.refusals import Refusals
 
 
 class _Declined(BaseException):
@@ -30,10 +28,7 @@ class Backend:
 
     def __init__(self, implementation: Any) -> None:
         self._implementation = implementation
-        self.compared = 0
-        """How often it had something to compute and gave the kernel's results."""
-        self._accepted: set[str] = set()
-        self._declined: list[list[str]] = []
+        self.refusals = Refusals()
 
     def check(self, reference: Reference) -> None:
         call = reference.call
@@ -42,17 +37,16 @@ class Backend:
             return
         run = self._on_engine if is_engine else self._on_function
         kept: list[tuple[Array, Array]] = []
-        common = _features(reference)
         for name, layouts in _arrangements(reference):
             views = (layout(t.array) for layout, t in zip(cycle(layouts), call.tensors))
-            features = common + [f"{name} inputs"] * (name != "contiguous")
+            features = [f"{name} inputs"]
             if not all(view.flags.c_contiguous for view in views):
-                features.insert(-1, "inputs that are not contiguous")
+                features.insert(0, "inputs that are not contiguous")
             place = "in the backend" + (f", given {name} inputs" if name != "contiguous" else "")
             try:
                 results = run(reference, layouts)
             except (_Declined, MissingKernelError):
-                self._declined.append(features)
+                self.refusals.declined(reference, features)
                 continue
             except Failure:
                 raise
@@ -60,8 +54,7 @@ class Backend:
                 problem = f"it fails {place}: {type(error).__name__}: {error}"
                 raise Failure("backend", problem) from error
             reference.compare("backend", place, results)
-            self._accepted.update(features)
-            self.compared += call.is_repeatable and not reference.is_trivial
+            self.refusals.accepted(reference, features)
             kept = [(each, each.copy()) for each in results if not each.dtype.hasobject]
         if kept and not is_engine and not reference.is_hard:
             with suppress(Exception, _Declined):
@@ -76,7 +69,11 @@ class Backend:
         arrays = [layout(array) for layout, array in zip(cycle(layouts), originals)]
         for array in arrays:
             array.setflags(write=False)
-        result = reference.built.apply(self._implementation, arrays)
+        function = self._implementation
+        extras = attr_keywords(
+            function, len(op.call.layout), {"context": _Context()}, frozenset(["context"])
+        )
+        result = reference.built.apply(function, arrays, **extras)
         if result is NotImplemented:
             raise _Declined
         if not all(map(is_identical, arrays, originals)):
@@ -89,22 +86,28 @@ class Backend:
         built = reference.call.in_graph(knowledge)
         return built.run(built.results, _DecliningEngine(self._implementation))
 
-    @property
-    def declined(self) -> list[str]:
-        """The fewest features that it always declined which account for what it declined."""
-        if self._declined and not self.compared:
-            return ["everything"]
-        reasons, left = [], self._declined
-        while counts := Counter(
-            f for features in left for f in features if f not in self._accepted
-        ):
-            [(reason, count)] = counts.most_common(1)
-            if count < 3:  # as likely to be chance
-                break
-            reasons.append(reason)
-            left = [features for features in left if reason not in features]
-        other = " other" * bool(reasons)
-        return reasons + [f"{len(left)}{other} call{'s' * (len(left) > 1)}"] * bool(left)
+
+class _Context:
+    """What a backend's function gets for `context`. The regions run on the kernels."""
+
+    op_name = None
+
+    def __init__(self) -> None:
+        self._resources: dict[Hashable, Any] = {}
+
+    def resource(self, key: Hashable, create: Callable[[], Any]) -> Any:
+        if key not in self._resources:
+            self._resources[key] = create()
+        return self._resources[key]
+
+    def prepare(self, function: Function) -> Callable[[Sequence[Array]], Any]:
+        assert isinstance(function.graph, Graph)
+        session: Session = self.resource(function, partial(Session, function.graph))
+        fetches = list(function.outputs)
+        return lambda arrays: session.run(fetches, dict(zip(function.inputs, arrays, strict=True)))
+
+    def call(self, function: Function, *arguments: Array) -> Any:
+        return self.prepare(function)(arguments)
 
 
 class _DecliningEngine:
@@ -143,20 +146,3 @@ def _arrangements(reference: Reference) -> Iterator[tuple[str, Sequence[Layout]]
                 yield name, [plain, layout]
                 yield name, [layout, plain]
         seen.add(strides)
-
-
-def _features(reference: Reference) -> list[str]:
-    """What a backend may decline a call for, the likeliest first."""
-    op, arrays = reference.built.op, [tensor.array for tensor in reference.call.tensors]
-    found = [dtype_name(each.dtype) for each in (*op.inputs, *op.outputs)]
-    found += [f"{k}={v}" for k, v in op.attrs.items() if isinstance(v, (str, int, float))]
-    for arg in reference.call.op.inputs:
-        is_absent = reference.call.inputs[arg.name] is None
-        found += [f"calls {'without' if is_absent else 'with'} {arg.name}"] * arg.optional
-    found += ["empty tensors"] * any(not array.size for array in arrays)
-    floats = [widened(tensor.array) for tensor in reference.probes.floats]
-    found += ["NaN"] * any(np.isnan(array).any() for array in floats)
-    found += ["infinities"] * any(np.isinf(array).any() for array in floats)
-    found += ["subnormals"] * reference.probes.has_subnormals
-    found += [f"rank {array.ndim}" for array in arrays[:1]]
-    return list(dict.fromkeys(found))

@@ -95,12 +95,12 @@ class Built(NamedTuple):
     """Likewise, what to differentiate for: a handle stands for the tensor that it was made of."""
     feeds: dict[Operand[Any], Array]
 
-    def apply(self, function: Callable[..., Any], arrays: Sequence[Array]) -> Any:
+    def apply(self, function: Callable[..., Any], arrays: Sequence[Array], **extras: Any) -> Any:
         """What a function that is called like the op's kernel returns for these flat inputs."""
         op = self.op
         grouped = regroup(op.call.layout, arrays, list)
         keywords = attr_keywords(function, len(grouped), op.attrs, op.definition.inferred)
-        return function(*grouped, **keywords)
+        return function(*grouped, **extras | keywords)
 
     def session(self, engine: Any = None) -> Session:
         assert isinstance(self.scope.env, Graph)

@@ -163,4 +163,5 @@ class Draws:
             high = usual[1] if low == usual[0] else low + 3
         # Rounded, so that a printed call is short.
         places = 4 - math.floor(math.log10(high - low)) if high > low else 17
-        return np.round(low + (high - low) * np.array(self._many(count, 0, 200)) / 200, places)
+        steps = np.array(self._many(count, 0, 200))
+        return np.asarray(np.round(low + (high - low) * steps / 200, places))

@@ -24,7 +24,7 @@ _ADVICE = "If the op depends on the dtype on purpose, call draw.depends_on_dtype
 
 def check_dtypes(reference: Reference) -> None:
     call = reference.call
-    if call.depends_on_dtype or not call.is_repeatable:
+    if call.depends_on_dtype or call.op.stateful:
         return
     _check_float64(reference)
     changes = _wider_dtypes(reference)
@@ -141,6 +141,8 @@ def _wrong_elements(narrow: Reference, wide: Reference, position: int) -> Array:
     if dtype_kind(result.dtype.type) == "int":
         low, high = int_range(result.dtype.type)
         wrong &= (low <= want.real) & (want.real <= high)  # the rest may wrap or saturate
+        if dtype_kind(expected.dtype.type) == "int":  # as does the minimum of nothing
+            wrong &= ~np.isin(expected, [each for each in int_range(expected.dtype.type) if each])
     floats = [t.dtype for t in narrow.probes.floats] + [result.dtype.type]
     if not (floats := list(filter(is_inexact, floats))):
         # A sum on the way to a mean may wrap as well.

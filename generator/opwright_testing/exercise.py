@@ -8,7 +8,7 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
-from opwright import OpType
+from opwright import MissingKernelError, OpType
 from opwright.extend import gradient_rule
 from opwright_gen.model import Op
 
@@ -20,6 +20,7 @@ from opwright_testing.derivatives import Derivatives
 from opwright_testing.draws import CannotSample, Style
 from opwright_testing.dtypes import check_dtypes
 from opwright_testing.examples import check_examples
+from opwright_testing.expansions import Expansion, expansions_of
 from opwright_testing.outcome import Failure, Outcome
 from opwright_testing.recipes import GradientRecipe, Pins, Recipe
 from opwright_testing.signatures import check_signatures
@@ -35,6 +36,7 @@ class Exercise:
     ) -> None:
         self._op, self._op_type, self._package = op, op_type, package
         self._backend = None if backend is None else Backend(backend)
+        self._expansions: list[Expansion] = []
         self._compared: dict[str, bool] = {}
         """For each input whose gradient must be a derivative, whether it was checked as one."""
         self._has_waiver = False
@@ -45,20 +47,25 @@ class Exercise:
     def run(self) -> Outcome:
         outcome, op_type = self.outcome, self._op_type
         with self._reporting():
-            if not (op_type.find("kernel") or op_type.find("composite")):
+            upgrades = op_type.details("upgrade")
+            outcome.missing_upgrades = [v for v in range(1, self._op.version) if v not in upgrades]
+            if not (op_type.find("kernel") or op_type.find("composite") or op_type.details("lowering")):
                 outcome.not_exercised = "it has no kernel."
                 return outcome
             check_signatures(op_type)
+            self._expansions = expansions_of(op_type)
             with self._reporting():
                 self._try_values()
                 self._try_gradients()
             outcome.examples = check_examples(self._op, op_type, self._package)
         outcome.failures[:0] = self._trials.failures.values()
+        for expansion in self._expansions if outcome.passed else ():
+            self._sum_up(expansion)
         if "backend" in self._trials.failures:
             outcome.backend = "fails"
         elif self._backend:
-            outcome.declined = self._backend.declined
-            if self._backend.compared and outcome.passed:
+            outcome.declined = self._backend.refusals.summary
+            if self._backend.refusals.compared and outcome.passed:
                 outcome.backend = "agrees"
         return outcome
 
@@ -85,6 +92,16 @@ class Exercise:
                 advice = "Have its @samples function return such calls."
             self.outcome.not_exercised = f"{error}\n{advice}"
 
+    def _sum_up(self, expansion: Expansion) -> None:
+        refusals, error = expansion.refusals, expansion.last_error
+        if refusals.compared:
+            declined = f" (but for {', '.join(refusals.summary)})" * bool(refusals.summary)
+            self.outcome.expansions.append(expansion.name + declined)
+        elif error and not isinstance(error, MissingKernelError):
+            self.outcome.not_exercised = f"its {expansion.name} refused every call:\n  {error}"
+        else:
+            self.outcome.expansions.append(f"{expansion.name} (not compared)")
+
     def _try_values(self) -> None:
         trials, coverage = self._trials, self._coverage
         for recipe in recipes.ordinary_recipes(self._op):
@@ -99,7 +116,7 @@ class Exercise:
         ran = self.outcome.dtypes
         dtypes = [pins for pins in recipes.dtype_pins(self._op) if all(map(ran.get, pins.items()))]
         axes = min(trials.axes, _MOST_AXES)
-        if self._backend:
+        if self._backend or self._expansions:
             for pins in dtypes or [{}]:
                 self._try_special_values(pins)
             self._try_hard(recipes.thorough_recipes(self._op, dtypes or [{}], axes))
@@ -128,7 +145,8 @@ class Exercise:
         )
         if not op.differentiable:
             return
-        if not (gradient_rule(self._op_type) or self._op_type.find("composite")):
+        expands = self._op_type.find("composite") or not self._op_type.find("kernel")
+        if not (gradient_rule(self._op_type) or expands):
             outcome.gradient = "missing" if inputs and outputs else "none"
             return
         if inputs and outputs:
@@ -168,6 +186,8 @@ class Exercise:
         checks.check_in_place(reference)
         if self._backend:
             self._backend.check(reference)
+        for expansion in self._expansions:
+            expansion.check(reference)
         check_dtypes(reference)
         self._coverage.ran(reference)
 

@@ -11,7 +11,6 @@ import numpy as np
 from opwright import Array, DType
 from opwright.dtypes import as_dtype, dtype_kind
 
-
 V = TypeVar("V")
 
 

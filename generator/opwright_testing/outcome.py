@@ -36,6 +36,10 @@ class Outcome:
     backend: Verdict = "not compared"
     declined: list[str] = field(default_factory=list)
     """What the backend returned `NotImplemented` for."""
+    expansions: list[str] = field(default_factory=list)
+    """The composite and the lowerings that there was a kernel or each other to check against."""
+    missing_upgrades: list[int] = field(default_factory=list)
+    """The earlier versions from which it has no `@upgrade`."""
     failures: list[str] = field(default_factory=list)
     not_exercised: str | None = None
 

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from opwright import Array, DType
 from opwright.dtypes import dtype_name
+from opwright.extend import Struct
+from opwright.spec import StructLiteral
 from opwright.spec.dtypes import DTYPES
 from opwright_gen.targets.python.names import OpNames, class_name
 from opwright_gen.targets.python.source import Brackets, lay_out
@@ -52,6 +54,9 @@ def _source(value: Any) -> str:
         return _array_source(value, value.dtype.type)
     if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(_source, value))}]"
+    if isinstance(value, StructLiteral | Struct):
+        held = vars(value) if isinstance(value, StructLiteral) else value.__getstate__()
+        return f"{{{', '.join(f'{name!r}: {_source(item)}' for name, item in held.items())}}}"
     if isinstance(value, type):
         info = DTYPES[dtype_name(value)]
         return f"{'np' if info.provider == 'numpy' else 'opwright.dtypes'}.{info.python_name}"

@@ -61,7 +61,17 @@ def option_choices(attr: AttrDef) -> Sequence[Any]:
     """All the values of a bool, or of an attr with `allowed` values that are not dtypes."""
     if attr.is_list or attr.type == "type":
         return ()
-    return attr.allowed or ((False, True) if attr.type == "bool" else ())
+    return attr.choices or ((False, True) if attr.type == "bool" else ())
+
+
+def float_choices(attr: AttrDef) -> list[float]:
+    """A few values within the attr's limits, the most harmless first."""
+    low = -math.inf if attr.minimum is None else attr.minimum
+    high = math.inf if attr.maximum is None else attr.maximum
+    values = [max(low, 0.0) + step for step in (1.0, 0.5, 2.0, 0.25)] + [-0.5] * (low < -0.5)
+    if high < math.inf:
+        values += [high, high - min(1, (high - low) / 4)]
+    return list(dict.fromkeys(float(value) for value in values if low <= value <= high))
 
 
 def has_floats(dtypes: Iterable[str]) -> bool:
@@ -108,7 +118,8 @@ def thorough_recipes(op: OpDef, dtypes: Sequence[Pins], axes: int) -> Iterator[R
     for (kind, turns), pins in product(_TURNS.items(), dtypes):
         for turn in range(turns):
             yield Recipe(pins, Style(shapes[2 * turn // turns], kind, turn))
-    for (pins, _), kind in product(_other_recipes(op), ("signed", "ties", "outlier", "special")):
+    telling: tuple[ValueKind, ...] = ("special", "wide", "scaled", "ties")
+    for pins, kind in product(_option_pins(op), telling):
         yield Recipe(pins, Style("large", kind))
     for pins in dtypes:
         yield from (Recipe(pins, Style(kind)) for kind in ("scalar", "empty", "deep"))
@@ -119,8 +130,7 @@ def thorough_recipes(op: OpDef, dtypes: Sequence[Pins], axes: int) -> Iterator[R
         yield Recipe(pins, Style(values="outlier", turn=0, long={axis: length}))
         yield Recipe(pins, Style(long={axis: length}))
         if length in (67, 1031):
-            for kind in ("special", "wide", "scaled", "ties"):
-                yield Recipe(pins, Style(values=kind, long={axis: length}))
+            yield from (Recipe(pins, Style(values=kind, long={axis: length})) for kind in telling)
     for sizes, first, pins in product(_TILES, range(axes if axes > 1 else 0), dtypes):
         long = {(first + step) % axes: size for step, size in enumerate(sizes)}
         yield Recipe(pins, Style(values="signed", long=long))
@@ -161,7 +171,10 @@ def _option_pins(op: OpDef) -> Iterator[Pins]:
     for attr in op.attrs:
         if attr.name in counts:
             least = 1 if attr.minimum is None else int(attr.minimum)
-            yield from ({attr.name: count} for count in attr.allowed or range(least, least + 3))
+            counted = attr.allowed or range(least, least + 3)
+            yield from ({attr.name: count} for count in counted if not attr.violation(count))
+        elif attr.type == "float" and not attr.allowed:
+            yield from ({attr.name: value} for value in float_choices(attr)[1:])
         elif values := option_choices(attr):
             options[attr.name] = values
     if options and math.prod(map(len, options.values())) <= _MOST_COMBINATIONS:

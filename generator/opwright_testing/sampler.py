@@ -12,15 +12,17 @@ from opwright import ArgumentError, Array, DType, OpType
 from opwright.dtypes import as_dtype, dtype_kind, dtype_name, dtype_named
 from opwright.errors import did_you_mean
 from opwright.extend import to_array
-from opwright.spec import ArgDef
+from opwright.spec import ArgDef, AttrDef
 from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Op
 
-from opwright_testing.attrs import draw_attr
+from opwright_testing.attrs import AttrDraws, default_of
 from opwright_testing.calls import Call, Given, Made, Observer
 from opwright_testing.closeness import Tolerance
 from opwright_testing.draws import CannotSample, Draws
 from opwright_testing.recipes import LEFT_OUT, Recipe, has_floats
+from opwright_testing.regions import make_region
+from opwright_testing.solver import Plan, Solver
 
 
 class Sampler(Draws):
@@ -36,13 +38,14 @@ class Sampler(Draws):
         op_type: OpType,
         random: Random,
         recipe: Recipe,
-        parameters: Collection[str] = (),
+        parameters: Collection[str],
+        solver: Solver,
     ) -> None:
         """The inputs that `parameters` names keep to small values, as large ones set sizes."""
         pins, style = recipe
         floats = [arg.name for arg in op.inputs if has_floats(op.dtypes(arg) or ["float32"])]
         super().__init__(random, style, has_hard_floats=set(floats).isdisjoint(parameters))
-        self._parameters = parameters
+        self._parameters, self._solver = parameters, solver
         self.op_name = op.name
         self.input_names = tuple(arg.name for arg in op.inputs)
         self.attr_names = tuple(op.attr_by_name)
@@ -59,21 +62,20 @@ class Sampler(Draws):
         """The value that the attr has in this call, unless you return another."""
         attr = self._op.attr_by_name[_one_of(name, self.attr_names, "attr")]
         if name not in self._chosen:
-            self._chosen[name] = draw_attr(
-                self, attr, name in self._op.inferred, lambda: self._usual_shape
-            )
+            self._chosen[name] = self._draw_attr(attr)
         value = self._chosen[name]
         if value is LEFT_OUT:
-            value = None if attr.optional or attr.default_from else attr.default
+            value = default_of(attr)
         if attr.kind == "type" and value is not None:
-            return tuple(map(as_dtype, value)) if attr.is_list else as_dtype(value)
+            return _as_dtypes(value)
         return value
 
     def dtype(self, name: str, index: int = 0) -> DType:
         """The dtype of an input or, in a list of mixed dtypes, of its item at `index`."""
         arg = self._input(name)
         dtype = self.attr(arg.type) if arg.type in self._op.attr_by_name else dtype_named(arg.type)
-        return as_dtype(dtype[index] if self._op.is_mixed(arg) else dtype)
+        name = dtype_name(dtype[index] if self._op.is_mixed(arg) else dtype)
+        return dtype_named(arg.dtype_map(name) if arg.dtype_map else name)
 
     def array(
         self,
@@ -140,11 +142,14 @@ class Sampler(Draws):
                 raise ArgumentError(f"it gives {name}, but the inputs determine that.")
             if _one_of(name, [*self.input_names, *settable], "input or attr") in settable:
                 self._chosen[name] = LEFT_OUT if value is None else value
-        values = {name: self.attr(name) for name in settable}
-        inputs = {a.name: self._as_given(a, given[a.name]) for a in op.inputs if a.name in given}
+        inputs = {a.name: self._input_value(a, given[a.name]) for a in op.inputs if a.name in given}
+        fixed = {*self._chosen, *inputs}
         inputs |= {
-            a.name: self._as_given(a, self._draw(a)) for a in op.inputs if a.name not in given
+            a.name: self._input_value(a, self._draw(a)) for a in op.inputs if a.name not in given
         }
+        if self._solver.goals[True]:
+            inputs |= self._repaired(inputs, fixed)
+        values = {name: self.attr(name) for name in settable}
         return Call(
             op,
             self._op_type,
@@ -156,6 +161,45 @@ class Sampler(Draws):
             self._tolerance,
             self._depends_on_dtype,
         )
+
+    def _repaired(self, inputs: Mapping[str, Any], fixed: Collection[str]) -> dict[str, Any]:
+        """Change the attrs to satisfy the constraints, and give the inputs that must change too."""
+        op = self._op
+        for attr in op.attrs:
+            if attr.kind != "func":
+                self.attr(attr.name)
+        before = Plan(dict(self._chosen), {name: _shapes(value) for name, value in inputs.items()})
+        plan = self._solver.repaired(before, fixed, self._style, self.integer(0, 1 << 16))
+        self._chosen = dict(plan.attrs)
+        changed = {}
+        for arg in op.inputs:
+            if (
+                arg.name not in fixed
+                and (shapes := plan.shapes[arg.name]) != before.shapes[arg.name]
+            ):
+                items = enumerate(shapes or ())
+                arrays = [self._array(arg, self.dtype(arg.name, at), shape) for at, shape in items]
+                changed[arg.name] = self._as_given(arg, arrays if op.is_list(arg) else arrays[0])
+        return changed
+
+    def _draw_attr(self, attr: AttrDef) -> Any:
+        if attr.signature is None or (not attr.required and not self.integer(0, 1)):
+            draws = AttrDraws(self, lambda: self._usual_shape)
+            return draws.attr(attr, is_inferred=attr.name in self._op.inferred)
+        takes, gives = attr.signature.dtypes(self._named_dtypes)
+        may_loop = sum(each.kind == "func" for each in self._op.attrs) > 1
+        region = make_region(self._op_type, takes, gives, may_loop=may_loop)
+        return (region,) * max(attr.min_length or 0, 1) if attr.is_list else region
+
+    def _named_dtypes(self, name: str) -> Sequence[DType]:
+        value = self.attr(name) if name in self.attr_names else dtype_named(name)
+        return value if isinstance(value, tuple) else [value or np.float32]
+
+    def _input_value(self, arg: ArgDef, value: Any) -> Any:
+        given = self._as_given(arg, value)
+        if (shapes := _shapes(given)) is not None:
+            self._axes.inputs[arg.name] = tuple(shapes) if self._op.is_list(arg) else shapes[0]
+        return given
 
     @cached_property
     def _usual_shape(self) -> Sizes:
@@ -182,15 +226,18 @@ class Sampler(Draws):
             return Made(value, {})
         is_mixed = self._op.is_mixed(arg)
         if index is None and self._op.is_list(arg):
+            items = [self._as_given(arg, item, position) for position, item in enumerate(value)]
             if arg.count:
-                self._chosen[arg.count] = len(value)
-            return [self._as_given(arg, item, position) for position, item in enumerate(value)]
+                self._chosen[arg.count] = len(items)
+            elif not arg.dtype_map and all(isinstance(item, Given) for item in items):
+                self._chosen[arg.type] = tuple(dtype_name(item.dtype) for item in items)
+            return items
         dtype = None if is_mixed else self.dtype(arg.name)
         if hasattr(value, "dtype") and (dtype is None or value.dtype != np.dtype(dtype)):
             dtype = None  # the author has chosen the dtype
         label = arg.name if index is None else f"{arg.name}[{index}]"
         tensor = Given(label, *to_array(value, dtype))
-        if arg.type in self._op.inferred and not is_mixed:
+        if arg.type in self._op.inferred and not (is_mixed or arg.dtype_map):
             self._chosen[arg.type] = dtype_name(tensor.dtype)
         self._axes.note(arg.shape or "...", tensor.array.shape)
         return tensor
@@ -231,6 +278,16 @@ class Sampler(Draws):
         if arg.type == self._op.inputs[0].type or dtype_kind(dtype) != "int":
             return self.choice([usual] * 4 + [usual[1:], (), usual[-1:], self.shape()])
         return self.choice([(), (1,), (len(usual),), usual[:1], usual, self.shape()])
+
+
+def _as_dtypes(value: Any) -> Any:
+    return tuple(map(_as_dtypes, value)) if isinstance(value, list | tuple) else as_dtype(value)
+
+
+def _shapes(value: Any) -> list[Sizes | None] | None:
+    items = value if isinstance(value, list) else [value]
+    shapes = [item.array.shape if isinstance(item, Given) else None for item in items]
+    return None if value is None else shapes
 
 
 def _one_of(name: str, names: Collection[str], noun: str) -> str:

@@ -1,4 +1,4 @@
-"""Holds the parameters of kernels and rules to the definition."""
+"""Checks the parameters of kernels and rules against the definition."""
 
 from __future__ import annotations
 
@@ -18,8 +18,10 @@ def check_signatures(op_type: OpType) -> None:
     definition = op_type.definition
     inputs = [arg.name for arg in definition.inputs]
     attrs = dict.fromkeys(definition.attr_by_name)
-    for role in _CALLED_LIKE_KERNELS:
-        function, leading = op_type.find(role), int(role == "composite")
+    rules = [(role, op_type.find(role)) for role in _CALLED_LIKE_KERNELS]
+    rules += [("lowering", op_type.find("lowering", to)) for to in op_type.details("lowering")]
+    for role, function in rules:
+        leading = int(role in ("composite", "lowering"))
         if not inspect.isfunction(function):
             continue
         signature = inspect.signature(function)

@@ -24,9 +24,10 @@ class Suite:
 
     Args:
         seed: Chooses the calls that are made up. Equal seeds give equal runs.
-        backend: Another implementation to hold to the kernels: an `Engine`, or an object or module
-            with a function for each op, named like the op or its facade method and called like a
-            kernel. A string is `"module"` or `"module:name"`.
+        backend: Another implementation to check against the kernels: an `Engine`, or an object or
+            module with a function for each op, named like the op or its facade method and called
+            like a kernel. It declines a call by returning `NotImplemented`. A string is `"module"`
+            or `"module:name"`.
     """
 
     def __init__(self, opdefs: Path | str, *, seed: int = 0, backend: object = None) -> None:

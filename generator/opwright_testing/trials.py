@@ -27,6 +27,7 @@ from opwright_testing.printing import as_python
 from opwright_testing.recipes import Recipe
 from opwright_testing.sampler import Sampler
 from opwright_testing.shrinking import simplest
+from opwright_testing.solver import Solver
 
 ATTEMPTS = 40
 """How many calls that are refused, or have nothing to compute, it takes to give up on a recipe."""
@@ -42,6 +43,7 @@ class Trials:
         self._op, self._op_type, self._seed, self._coverage = op, op_type, seed, coverage
         self._random = Random(seed)
         self._longest = math.inf
+        self._solver = Solver(op)
         self.parameters = Parameters()
         self.axes = 0
         """The most sizes that one call has drawn."""
@@ -84,7 +86,9 @@ class Trials:
         return None
 
     def _sample(self, random: Random, recipe: Recipe) -> Call:
-        sampler = Sampler(self._op, self._op_type, random, recipe, self.parameters.names)
+        sampler = Sampler(
+            self._op, self._op_type, random, recipe, self.parameters.names, self._solver
+        )
         style = recipe.style
         try:
             with self._blaming_samples(), np.errstate(all="ignore"):

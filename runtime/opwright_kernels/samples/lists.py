@@ -60,7 +60,7 @@ def lists(draw: Sampler) -> Arguments:
         "size": draw.size(),
         "num_elements": length,
         "max_num_elements": draw.choice([-1, length]),
-        "leading_dims": [],
+        "leading_dims": draw.choice([[], list(shape[:1]) * length]),
     }
     static: dict[str, Arguments] = {
         "TensorListConcat": {"element_shape": None},

@@ -88,6 +88,12 @@ def range_(draw: Sampler) -> Arguments:
     return by_position(draw, high, low, -step)
 
 
+@samples("PopulationCount", "LeftShift", "RightShift")
+def of_bits(draw: Sampler) -> Arguments:
+    draw.depends_on_dtype()
+    return {}
+
+
 @samples("Select")
 def select(draw: Sampler) -> Arguments:
     shape = draw.array("t").shape

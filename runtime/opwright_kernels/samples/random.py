@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     "StatelessMultinomial",
 )
 def seeded(draw: Sampler) -> Arguments:
+    draw.depends_on_dtype()
     given = {"shape": draw.shape(), "num_samples": draw.size(), "counter": [draw.size(), 0]}
     given |= {"minval": draw.integer(0, 2), "maxval": draw.integer(3, 9), "alg": 1}
     given = {name: value for name, value in given.items() if name in draw.input_names}

@@ -1,0 +1,255 @@
+"""Repairs the attrs and shapes of a call until it satisfies its op's constraints.
+
+It is a local search: it changes something that a broken constraint reads, and keeps the change
+unless that leaves the call further from all constraints than before.
+"""
+
+from __future__ import annotations
+
+import ast
+import math
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from opwright.spec import UNSET, ArgDef, AttrDef, ListType, OpDef
+from opwright.spec.contracts import Axis, parse_contract
+from opwright.spec.evaluation import EvaluationError, evaluate
+from opwright.spec.expressions import Expression
+from opwright_gen.axes import Sizes
+
+from opwright_testing.attrs import default_of
+from opwright_testing.distances import distance
+from opwright_testing.draws import Style
+from opwright_testing.mutations import Mutations, numbers_in
+from opwright_testing.recipes import LEFT_OUT
+
+_STEPS = 400
+_PATIENCE = 40
+"""After this many searches in a row have failed, the later ones are kept short."""
+_TEMPERATURE = 0.2
+
+Key: TypeAlias = str | tuple[str, int, int]
+"""An attr's or an axis's name; or an input, an item of it and a nameless word of its contract."""
+State: TypeAlias = dict[Key, Any]
+
+
+class Plan(NamedTuple):
+    """A call without its values."""
+
+    attrs: Mapping[str, Any]
+    """All of them: a value or `LEFT_OUT`."""
+    shapes: Mapping[str, list[Sizes | None] | None]
+    """For each input, the shape of each item if it is known, or `None` if the input is absent."""
+
+
+class _Goal(NamedTuple):
+    check: Expression
+    fields: frozenset[str]
+    """The fields of structs that it reads."""
+
+
+def _goal(check: Expression) -> _Goal:
+    nodes = ast.walk(check.tree)
+    return _Goal(check, frozenset(node.attr for node in nodes if isinstance(node, ast.Attribute)))
+
+
+def _at_least(axis: Axis, formula: Expression, least: int) -> Expression:
+    """The check that a computed axis has a size."""
+    sizes = formula.tree if axis.variadic else ast.List([formula.tree], ast.Load())
+    item = ast.Compare(ast.Name("", ast.Load()), [ast.GtE()], [ast.Constant(least)])
+    each = ast.GeneratorExp(item, [ast.comprehension(ast.Name("", ast.Store()), sizes, [], 0)])
+    return formula._replace(tree=ast.Call(ast.Name("all", ast.Load()), [each], []))
+
+
+class Solver:
+    """It lasts for all of an op's calls, as a hard search can start from an earlier solution."""
+
+    def __init__(self, op: OpDef) -> None:
+        self.op = op
+        self.solutions: list[State] = []
+        self._failures = 0
+
+    def _goals(self, least: int) -> list[_Goal]:
+        contracts = (arg.shape or "" for arg in (*self.op.inputs, *self.op.outputs))
+        axes = [axis for contract in contracts for axis in parse_contract(contract)]
+        sizes = [_at_least(a, a.formula, least) for a in axes if a.formula and a.formula.names]
+        return list(map(_goal, [*(each.expression for each in self.op.constraints), *sizes]))
+
+    @cached_property
+    def goals(self) -> dict[bool, list[_Goal]]:
+        """By whether tensors may be empty."""
+        return {True: self._goals(0), False: self._goals(1)}
+
+    def repaired(self, plan: Plan, fixed: Collection[str], style: Style, seed: int) -> Plan:
+        """A plan that differs only in the attrs and inputs that are not fixed.
+
+        If none is found it is the same plan, and the op's refusal will say what is wrong with it.
+        """
+        search = _Search(self.op, self.goals[style.shapes == "empty"], plan, fixed, style, seed)
+        steps = _STEPS if self._failures < _PATIENCE else _STEPS // 20
+        found = search.run(search.start, steps)
+        if found is search.start:
+            return plan
+        if found is None and self.solutions and search.has_hope:
+            found = search.run(search.blended(search.random.choice(self.solutions)), steps)
+        self._failures = 0 if found else self._failures + search.has_hope
+        if found is None:
+            return plan
+        self.solutions += [found] * (not style.long and style.shapes != "empty")
+        return search.plan(found)
+
+
+class _Search:
+    def __init__(
+        self,
+        op: OpDef,
+        goals: list[_Goal],
+        plan: Plan,
+        fixed: Collection[str],
+        style: Style,
+        seed: int,
+    ) -> None:
+        self._op, self._goals, self._plan, self._style = op, goals, plan, style
+        self.random = Random(seed)
+        self._mutations = Mutations(self.random)
+        self.has_hope = True
+        self.start: State = {k: v for k, v in plan.attrs.items() if not self._is_axis(k)}
+        self._free: dict[Key, AttrDef] = {
+            attr.name: attr
+            for attr in op.attrs
+            if attr.name not in fixed
+            and attr.kind not in ("type", "tensor", "func")
+            and not self._is_axis(attr.name)
+        }
+        for arg in sorted(op.inputs, key=lambda arg: arg.name not in fixed):
+            for item, shape in enumerate(plan.shapes[arg.name] or ()):
+                self._bind(arg, item, shape, is_fixed=arg.name in fixed)
+        self._longest = max(numbers_in(self._sizes(self.start)), default=0) if style.long else 0
+
+    def _is_axis(self, name: str) -> bool:
+        return name in self._op.axes and not self._op.gives_size(name, self._op.axes[name])
+
+    def _bind(self, arg: ArgDef, item: int, shape: Sizes | None, *, is_fixed: bool) -> None:
+        """Make a variable of each word in the contract that does not have one."""
+        words, start = parse_contract(_contract(arg)), 0
+        for position, word in enumerate(words):
+            key = word.name or (arg.name, item, position)
+            end = start + (len(shape or ()) - len(words) + 1 if word.variadic else 1)
+            if shape is None or not start <= end <= len(shape):
+                return
+            if not word.formula and key not in self.start:
+                self.start[key] = shape[start:end] if word.variadic else shape[start]
+                if not is_fixed:
+                    least = int(self._style.shapes != "empty")
+                    kind = ListType("int") if word.variadic else "int"
+                    self._free[key] = AttrDef("", kind, minimum=least)  # type: ignore[arg-type]
+            elif is_fixed:
+                self._free.pop(key, None)
+            start = end
+
+    def _sizes(self, state: State) -> tuple[Any, ...]:
+        return tuple(v for k, v in state.items() if isinstance(k, tuple) or k in self._op.axes)
+
+    def _view(self, state: State) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The values and the inputs' shapes, as expressions read them."""
+        attrs = self._op.attr_by_name
+        values = {
+            key: default_of(attrs[key]) if value is LEFT_OUT else value
+            for key, value in state.items()
+            if isinstance(key, str)
+        }
+        inputs: dict[str, Any] = {}
+        for arg in self._op.inputs:
+            if (drawn := self._plan.shapes[arg.name]) is None:
+                inputs[arg.name] = UNSET
+                continue
+            count = values[arg.count] if arg.count else len(drawn)
+            items = tuple(self._shape(arg, item, state, values, inputs) for item in range(count))
+            inputs[arg.name] = items if self._op.is_list(arg) else items[0]
+        return values, inputs
+
+    def _shape(
+        self, arg: ArgDef, item: int, state: State, values: dict[str, Any], inputs: dict[str, Any]
+    ) -> Sizes | None:
+        shape: list[int] = []
+        for position, word in enumerate(parse_contract(_contract(arg))):
+            # An item that the search has added to a list is like the first.
+            sizes = state.get((arg.name, item, position), state.get((arg.name, 0, position)))
+            try:
+                sizes = evaluate(word.formula, values, inputs) if word.formula else sizes
+            except EvaluationError:
+                return None
+            sizes = values.get(word.name) if word.name else sizes
+            if sizes is None or (word.variadic and None in sizes):
+                return None
+            shape += sizes if word.variadic else [sizes]
+        return tuple(max(size, 0) for size in shape)
+
+    def _variables(self, goal: _Goal) -> list[Key]:
+        names = set(goal.check.names)
+        for arg in self._op.inputs:
+            if arg.name in goal.check.names:
+                for word in parse_contract(_contract(arg)):
+                    names.update(word.formula.names if word.formula else [word.name or ""])
+                names.add(arg.count or "")
+        return [key for key in self._free if (key if isinstance(key, str) else key[0]) in names]
+
+    def run(self, state: State, steps: int) -> State | None:
+        variables = list(map(self._variables, self._goals))
+        view = self._view(state)
+        costs = [distance(goal.check, *view) for goal in self._goals]
+        if any(cost and not keys for cost, keys in zip(costs, variables, strict=True)):
+            self.has_hope = False
+            return None
+        for step in range(steps):
+            if not (broken := [at for at, cost in enumerate(costs) if cost and variables[at]]):
+                break
+            # Authors list the basic constraints first, and later ones often rely on them.
+            at = self.random.choice([broken[0], self.random.choice(broken)])
+            key = self.random.choice(variables[at])
+            hints = [state[each] for each in variables[at]] + [
+                source.get(name) for source in view for name in self._goals[at].check.names
+            ]
+            changed = self._mutations.of(
+                self._free[key], state[key], self._goals[at].fields, hints, step > steps // 2
+            )
+            other = state | {key: changed}
+            if changed == state[key] or not self._keeps_long_axis(other):
+                continue
+            other_view = self._view(other)
+            new = [
+                distance(goal.check, *other_view) if key in keys else cost
+                for goal, keys, cost in zip(self._goals, variables, costs, strict=True)
+            ]
+            if sum(new) - sum(costs) <= -_TEMPERATURE * math.log(1 - self.random.random()):
+                state, view, costs = other, other_view, new
+        return None if any(costs) else state
+
+    def _keeps_long_axis(self, state: State) -> bool:
+        return not self._longest or max(numbers_in(self._sizes(state)), default=0) >= self._longest
+
+    def blended(self, solution: State) -> State:
+        """An earlier solution, with one of this call's own variables and all its fixed ones."""
+        own = self.random.choice(list(self._free))
+        state = self.start | {k: v for k, v in solution.items() if k in self._free and k != own}
+        sized = [k for k in self._free if not self._free[k].name and state[k] != ()]
+        if not self._keeps_long_axis(state) and sized:
+            key = self.random.choice(sized)
+            state[key] = self._mutations.with_number(state[key], self._longest)
+        return state
+
+    def plan(self, state: State) -> Plan:
+        (_, before), (_, after) = self._view(self.start), self._view(state)
+        shapes = dict(self._plan.shapes)
+        for arg in self._op.inputs:
+            if after[arg.name] != before[arg.name]:  # the others may go on broadcasting
+                items = after[arg.name] if self._op.is_list(arg) else [after[arg.name]]
+                shapes[arg.name] = list(items)
+        attrs = {k: v if self._is_axis(k) else state[k] for k, v in self._plan.attrs.items()}
+        return Plan(attrs, shapes)
+
+
+def _contract(arg: ArgDef) -> str:
+    return "..." if arg.shape is None else arg.shape
