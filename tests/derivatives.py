@@ -11,6 +11,7 @@ STATIC_SHAPES = {
     "unknown ranks": lambda array: None,
 }
 MODES = [*STATIC_SHAPES, "eager"]
+TOLERANCES = {8: 1e-6, 4: 1e-2}  # by the bytes in a float
 
 
 def spaced(*shape, dtype=np.float64, low=-2.0, high=2.0, seed=0):
@@ -35,7 +36,7 @@ def check_derivatives(function, *arrays):
     """Check `function(ops, *operands)` on these arrays, in every mode."""
     runs = [_derivatives(lambda s, *xs: function(Ops.create(s), *xs), arrays, m) for m in MODES]
     expected = _check(runs[0], arrays)
-    tolerance = 1000 * max(np.finfo(each.dtype).eps for each in expected) ** 0.75
+    tolerance = max(np.finfo(each.dtype).eps for each in expected) ** 0.5
     for mode, run in zip(MODES[1:], runs[1:], strict=True):
         for got, want in zip(_gradients_of(run(arrays)), expected, strict=True):
             np.testing.assert_allclose(got, want, 0, tolerance * abs(want).max(), err_msg=mode)
@@ -57,7 +58,7 @@ def _check(run, arrays):
             assert grad.shape == array.shape
             direction = spaced(*array.shape, dtype=array.dtype, low=-1, high=1, seed=3)
             claimed = float(np.vdot(grad, direction))
-            slope = Differences(terms, array, size).judge(direction, claimed)
+            slope = Differences(terms, array, size, TOLERANCES[size]).judge(direction, claimed)
             assert slope, f"order {order + 1}, input {at}: not smooth enough to tell"
             assert slope.admits(claimed), f"order {order + 1}, input {at}: {claimed}, not {slope}"
     return _gradients_of(orders)

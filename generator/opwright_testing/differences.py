@@ -35,9 +35,16 @@ class Slope(NamedTuple):
 class Differences:
     """The slopes, at `point`, of the sum of all the elements that `terms` gives."""
 
-    def __init__(self, terms: Callable[[Array], list[Array]], point: Array, real_size: int) -> None:
+    def __init__(
+        self,
+        terms: Callable[[Array], list[Array]],
+        point: Array,
+        real_size: int,
+        tolerance: float | None = None,
+    ) -> None:
         self._terms, self._point = terms, point
-        self._steps, self._tolerance, least_slope = _ACCURACY[real_size]
+        self._steps, usual, least_slope = _ACCURACY[real_size]
+        self._tolerance = tolerance or usual
         here = terms(point)
         self._here = _total(here)
         magnitude = _total(list(map(np.abs, here)))
@@ -46,7 +53,7 @@ class Differences:
         """Errors are relative to the slope or, if that is smaller, to this."""
 
     def judge(self, direction: Array, claimed: float) -> Slope | None:
-        """The slope to which a claim can be held, or `None` if there is no telling."""
+        """The slope against which a claim can be checked, or `None` if there is no telling."""
         for step in self._steps:
             if slope := self._slope(direction, step):
                 break

@@ -16,7 +16,7 @@ from opwright_testing.numbers import is_inexact, widened
 from opwright_testing.values import SPECIAL_COUNT, ValueKind, hard_values
 
 V = TypeVar("V")
-ShapeKind: TypeAlias = Literal["ordinary", "scalar", "empty", "large", "deep"]
+ShapeKind: TypeAlias = Literal["ordinary", "scalar", "empty", "large", "flat", "deep"]
 
 _WORDS = (b"a", b"", b"12", b"Two words", b"a,b", "\N{GREEK SMALL LETTER PI}".encode())
 _SHRINKABLE = 64
@@ -84,7 +84,7 @@ class Draws:
 
     def shape(self, min_rank: int = 0, max_rank: int = 4, min_size: int = 0) -> Sizes:
         """A shape of such sizes."""
-        more = {"scalar": [0], "deep": [3, 4, 5]}.get(self._shapes, [1, 2, 1, 0, 2, 3])
+        more = {"scalar": [0], "flat": [1], "deep": [3, 4, 5]}.get(self._shapes, [1, 2, 1, 0, 2, 3])
         rank = min(min_rank + self.choice(more), max(min_rank, max_rank))
         return tuple(self.size(min_size) for _ in range(rank))
 

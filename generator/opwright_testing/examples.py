@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import opwright
+from opwright.extend import Struct
 from opwright_gen.model import Op
 
 from opwright_testing.calls import operators_of
@@ -16,14 +17,17 @@ from opwright_testing.outcome import Failure
 
 
 def check_examples(op: Op, op_type: opwright.OpType, package: ModuleType) -> int:
-    """How many there are. They see `np`, `opwright`, an eager `scope`, `ops` and the op classes."""
+    """How many there are. They see `np`, `opwright`, an eager `scope`, `ops`, ops and structs."""
     if ">>>" not in op.description:
         return 0
     # A fence that closes an example would otherwise count as a line of its output.
     text = re.sub(r"(?m)^\s*(```|~~~).*$", "", op.description)
     scope = opwright.Eager(operators=operators_of(op_type)).scope
-    mentioned = set(re.findall(r"\w+", text)).intersection(package.op_names())
+    words = set(re.findall(r"\w+", text))
+    mentioned = words.intersection(package.op_names())
     names: dict[str, Any] = {c.__name__: c for c in map(package.op_class, [op.name, *mentioned])}
+    exports = {word: getattr(package, word, None) for word in words if word[0].isupper()}
+    names |= {k: v for k, v in exports.items() if isinstance(v, type) and issubclass(v, Struct)}
     names |= {"np": np, "opwright": opwright, "scope": scope, "Ops": package.Ops}
     names["ops"] = package.Ops.create(scope)
     try:

@@ -49,7 +49,9 @@ class Exercise:
         with self._reporting():
             upgrades = op_type.details("upgrade")
             outcome.missing_upgrades = [v for v in range(1, self._op.version) if v not in upgrades]
-            if not (op_type.find("kernel") or op_type.find("composite") or op_type.details("lowering")):
+            if not (
+                op_type.find("kernel") or op_type.find("composite") or op_type.details("lowering")
+            ):
                 outcome.not_exercised = "it has no kernel."
                 return outcome
             check_signatures(op_type)

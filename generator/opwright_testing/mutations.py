@@ -39,7 +39,7 @@ class Mutations:
         """Another value, or the same one if the change broke a limit.
 
         Args:
-            fields: Those of a struct that are worth changing.
+            fields: Those of a struct that are worth changing, and `len` if inner lists' lengths are.
             hints: Values from which to borrow numbers, lengths and lists.
             bold: Whether to try negative numbers, which few kernels expect unless they say so.
         """
@@ -89,7 +89,8 @@ class Mutations:
         random = self._random
         at = random.randrange(len(items) or 1)
         move = random.choice(["change"] * 4 + ["insert", "remove", "resize", "order"])
-        if move == "change" and items:
+        keeps_length = list_type != attr.type and not (self._is_bold or "len" in self._fields)
+        if items and (move == "change" or keeps_length):
             return _replaced(items, at, self._any(attr, list_type.item, items[at]))
         if move == "remove" and items:
             return items[:at] + items[at + 1 :]

@@ -60,11 +60,17 @@ class Probes:
 
     def selects(self, position: int) -> bool:
         """Whether a result only holds zeros and elements of the inputs, give or take a sign."""
-        for call, results in self._marked:
+        if not (self._marked and self.floats):
+            return False
+        negated = self._marked[0][0].with_arrays(
+            lambda t: -t.array if is_inexact(t.dtype) else t.array
+        )
+        runs = [*self._marked, (negated, self._run(negated) or self._marked[0][1])]
+        for call, results in runs:
             given = [_parts(t.array) for t in call.tensors if is_inexact(t.dtype)]
             if not np.isin(_parts(results[position]), np.concatenate([[0], *given])).all():
                 return False
-        return bool(self._marked and self.floats)
+        return any(_parts(results[position]).any() for _, results in runs)
 
     def is_elementwise(self, position: int) -> bool:
         """Whether each element of a result comes from one element each of one or two real inputs.

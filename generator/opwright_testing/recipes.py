@@ -107,6 +107,7 @@ def hard_recipes(dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
     yield from (Recipe({}, Style("deep", kind)) for kind in kinds)
     yield from (Recipe({}, Style(values=kind)) for kind in ("uniform", "scaled", "outlier"))
     yield from (Recipe({}, Style(values="signed", long={axis: 67})) for axis in range(axes))
+    yield Recipe({}, Style("flat", "signed", long={0: 263}))
 
 
 def thorough_recipes(op: OpDef, dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
@@ -124,6 +125,8 @@ def thorough_recipes(op: OpDef, dtypes: Sequence[Pins], axes: int) -> Iterator[R
     for pins in dtypes:
         yield from (Recipe(pins, Style(kind)) for kind in ("scalar", "empty", "deep"))
         yield Recipe(pins, Style("deep", "repeated"))
+    for length, pins in product(_LENGTHS, dtypes):
+        yield Recipe(pins, Style("flat", "signed", long={0: length}))
     for length, axis, pins in product(_LENGTHS, range(axes), dtypes):
         yield Recipe(pins, Style(values="signed", long={axis: length}))
         # The last element is NaN in one, and a sum of the other has no cancellation.

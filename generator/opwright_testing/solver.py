@@ -47,12 +47,18 @@ class Plan(NamedTuple):
 class _Goal(NamedTuple):
     check: Expression
     fields: frozenset[str]
-    """The fields of structs that it reads."""
+    """The fields of structs that it reads, and `len` if it measures something inside a list."""
 
 
 def _goal(check: Expression) -> _Goal:
-    nodes = ast.walk(check.tree)
-    return _Goal(check, frozenset(node.attr for node in nodes if isinstance(node, ast.Attribute)))
+    fields = set()
+    for node in ast.walk(check.tree):
+        match node:
+            case ast.Attribute(_, field):
+                fields.add(field)
+            case ast.Call(ast.Name("len"), [each]) if getattr(each, "id", "") not in check.names:
+                fields.add("len")
+    return _Goal(check, frozenset(fields))
 
 
 def _at_least(axis: Axis, formula: Expression, least: int) -> Expression:
@@ -89,8 +95,9 @@ class Solver:
         """
         search = _Search(self.op, self.goals[style.shapes == "empty"], plan, fixed, style, seed)
         steps = _STEPS if self._failures < _PATIENCE else _STEPS // 20
-        found = search.run(search.start, steps)
+        found = search.run(search.start, steps, may_be_bold=not self.solutions)
         if found is search.start:
+            self.solutions += [found] * (not self.solutions and style.shapes == "ordinary")
             return plan
         if found is None and self.solutions and search.has_hope:
             found = search.run(search.blended(search.random.choice(self.solutions)), steps)
@@ -196,7 +203,7 @@ class _Search:
                 names.add(arg.count or "")
         return [key for key in self._free if (key if isinstance(key, str) else key[0]) in names]
 
-    def run(self, state: State, steps: int) -> State | None:
+    def run(self, state: State, steps: int, *, may_be_bold: bool = False) -> State | None:
         variables = list(map(self._variables, self._goals))
         view = self._view(state)
         costs = [distance(goal.check, *view) for goal in self._goals]
@@ -213,7 +220,11 @@ class _Search:
                 source.get(name) for source in view for name in self._goals[at].check.names
             ]
             changed = self._mutations.of(
-                self._free[key], state[key], self._goals[at].fields, hints, step > steps // 2
+                self._free[key],
+                state[key],
+                self._goals[at].fields,
+                hints,
+                may_be_bold and step > steps // 2,
             )
             other = state | {key: changed}
             if changed == state[key] or not self._keeps_long_axis(other):

@@ -8,9 +8,9 @@ import pytest
 def write_op_set(project):
     """Writes definitions and a kernel module, in which `PACKAGE` is the generated package."""
     kernels = f"{project.name}_kernels"
-    project.write("opset.yaml", f"package: {project.name}\nkernels: {kernels}")
 
-    def write(ops, source):
+    def write(ops, source, op_set=""):
+        project.write("opset.yaml", f"package: {project.name}\nkernels: {kernels}\n{op_set}")
         project.write("ops.yaml", ops)
         text = textwrap.dedent(source).replace("PACKAGE", project.name)
         (project.root / f"{kernels}.py").write_text(text)
@@ -21,8 +21,8 @@ def write_op_set(project):
 
 @pytest.fixture
 def run_test(project, write_op_set):
-    def run(ops, source, *options):
-        write_op_set(ops, source)
+    def run(ops, source, *options, op_set=""):
+        write_op_set(ops, source, op_set)
         return project.run("test", *options)
 
     return run

@@ -5,7 +5,7 @@ from opwright import Eager, GradientError, Graph, Resource, Session, Tape, gradi
 from opwright_flow import TensorList, Variable, cond, function, switch, while_loop
 from opwright_ops import Ops
 
-from tests.gradients.differences import MODES, check_gradients, total
+from tests.derivatives import MODES, check_gradients, total
 
 
 def repeat(scope, count, step, *values):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from opwright_ops import Ops
 
-from tests.gradients.differences import MODES, check_gradients
+from tests.derivatives import MODES, check_gradients
 
 ONES, WINDOW = [1, 1, 1, 1], [1, 2, 2, 1]
 IMAGE = (2, 4, 4, 2)

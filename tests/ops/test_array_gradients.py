@@ -5,7 +5,7 @@ import pytest
 from opwright import ArgumentError, Eager, GradientError, Graph, Session, Tape, gradients
 from opwright_ops import Ops
 
-from tests.ops.finite_differences import check_derivatives, spaced
+from tests.derivatives import check_derivatives, spaced
 
 IGNORE = {"bad_indices_policy": "IGNORE"}
 MARGINS = [[1, 0], [2, 1]]

@@ -5,7 +5,7 @@ import pytest
 from opwright import ArgumentError, Eager, Tape
 from opwright_ops import Ops
 
-from tests.ops.finite_differences import check_derivatives, spaced
+from tests.derivatives import check_derivatives, spaced
 
 IMAGES = spaced(2, 4, 5, 2, dtype=np.float32)
 COLOURS = spaced(2, 3, 3, dtype=np.float32, low=0.1, high=0.9)

@@ -5,7 +5,7 @@ import pytest
 from opwright import Eager, Tape
 from opwright_ops import Ops
 
-from tests.gradients.differences import MODES, check_gradients
+from tests.derivatives import MODES, check_gradients
 from tests.ops.complex_values import through_complex
 
 

@@ -5,7 +5,7 @@ import pytest
 from opwright import Eager, Tape
 from opwright_ops import Ops
 
-from tests.ops.finite_differences import check_derivatives, spaced
+from tests.derivatives import check_derivatives, spaced
 
 IMAGES = spaced(2, 5, 4, 4)
 VOLUMES = spaced(1, 3, 4, 3, 2, dtype=np.float32)

@@ -5,7 +5,7 @@ import pytest
 from opwright import Eager, ShapeError
 from opwright_ops import Ops, op_class
 
-from tests.gradients.differences import MODES, check_gradients
+from tests.derivatives import MODES, check_gradients
 from tests.ops.complex_values import as_real, through_complex
 
 signal = Ops.create(Eager().scope).signal

@@ -5,7 +5,7 @@ import pytest
 from opwright import ArgumentError, Eager, ShapeError, Tape
 from opwright_ops import Ops
 
-from tests.ops.finite_differences import check_derivatives, spaced
+from tests.derivatives import check_derivatives, spaced
 
 ops = Ops.create(Eager().scope).sparse
 
