@@ -38,7 +38,8 @@ class AttrDraws:
             return self._element(attr, is_length=is_inferred)
         least = attr.min_length or int(is_inferred)
         usual = len(attr.default) if isinstance(attr.default, tuple) else 0
-        length = usual or self._draws.choice([least, least, least + 1, least + 2])
+        longest = [min(attr.max_length, least + 8)] if attr.max_length else []
+        length = usual or self._draws.choice([least, least, least + 1, least + 2, *longest])
         length = length if attr.max_length is None else min(length, attr.max_length)
         return tuple(self.item(attr, attr.type.item) for _ in range(length))
 

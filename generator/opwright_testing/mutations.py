@@ -39,7 +39,7 @@ class Mutations:
         """Another value, or the same one if the change broke a limit.
 
         Args:
-            fields: Those of a struct that are worth changing, and `len` if inner lists' lengths are.
+            fields: Those of a struct that are worth changing, and `len` if an inner length is.
             hints: Values from which to borrow numbers, lengths and lists.
             bold: Whether to try negative numbers, which few kernels expect unless they say so.
         """

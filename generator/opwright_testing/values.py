@@ -70,7 +70,7 @@ def hard_values(kind: ValueKind, ordinary: Array, turn: int, serial: int, seed: 
     if kind == "special":
         # A Latin square: any two arrays have every pair of values within SPECIAL_COUNT**2 places.
         laps, steps = np.divmod(turn + np.arange(count), SPECIAL_COUNT)
-        return np.take(specials, (steps + serial * laps) % SPECIAL_COUNT).reshape(ordinary.shape)
+        return np.reshape(specials[(steps + serial * laps) % SPECIAL_COUNT], ordinary.shape)
     if kind == "uniform":
         return np.full(ordinary.shape, specials[turn % SPECIAL_COUNT])
     if kind == "outlier":

@@ -199,28 +199,49 @@ RIGHT = {
     "sums sorted": ("Sum", lambda x: in_order(np.sort(x))),
     "sums as NumPy does": ("Mean", lambda x: x[..., ::-1].sum(-1) / x.shape[-1]),
     "multiplies backward": ("Prod", lambda x: x[..., ::-1].prod(-1)),
-    "multiplies by the inverse": ("Softmax", lambda x: softmax(x[..., ::-1])[..., ::-1]),
+    "works backward": ("Softmax", lambda x: softmax(x[..., ::-1])[..., ::-1]),
     "works in tiles": ("MatMul", tiled),
     **{
         f"{op} in float64": (op, in_float64(KERNELS[op]))
-        for op in "Gelu Sigmoid MulAdd Softmax Cumsum RmsNorm Prod Variance Norm MatMul".split()
+        for op in [
+            "Gelu",
+            "Sigmoid",
+            "MulAdd",
+            "Softmax",
+            "Cumsum",
+            "RmsNorm",
+            "Prod",
+            "Variance",
+            "Norm",
+            "MatMul",
+        ]
     },
 }
 
 
-@pytest.mark.parametrize(("op", "backend"), WRONG.values(), ids=WRONG)
+def cases(backends):
+    """An op that combines many elements takes seconds, as it is tried along every axis."""
+    quick = ("Relu", "Neg", "Abs", "Half", "Twice", "Round", "Maximum")
+    return [
+        pytest.param(op, backend, id=name, marks=[] if op in quick else [pytest.mark.slow])
+        for name, (op, backend) in backends.items()
+    ]
+
+
+@pytest.mark.parametrize(("op", "backend"), cases(WRONG))
 def test_a_wrong_backend_fails(check, monkeypatch, op, backend):
     monkeypatch.setattr("opwright_testing.trials.simplest", lambda *_: None)  # it only takes time
     outcome = check(op, backend)
     assert (outcome.passed, outcome.backend) == (False, "fails"), str(outcome)
 
 
-@pytest.mark.parametrize(("op", "backend"), RIGHT.values(), ids=RIGHT)
+@pytest.mark.parametrize(("op", "backend"), cases(RIGHT))
 def test_a_backend_that_only_rounds_otherwise_agrees(check, op, backend):
     outcome = check(op, backend)
     assert (outcome.backend, outcome.declined) == ("agrees", []), str(outcome)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("takes", "declined"),
     [
@@ -257,6 +278,7 @@ class Device:
         return SimpleNamespace(prepare=prepare, close=inner.close)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "verdict", "declined"),
     [

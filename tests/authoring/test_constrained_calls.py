@@ -78,6 +78,7 @@ def test_a_pool_is_tried_with_many_windows_that_fit(run):
     assert "Pool is at version 3, but has no @upgrade from 1." in result.stdout
 
 
+@pytest.mark.slow
 def test_a_failure_with_a_region_can_be_pasted(run):
     result, _ = run(POOL, POOL_KERNEL.replace("    return y", "    return y[: 9 - 4 * window]"))
     code = "\n".join(line[4:] for line in result.stdout.split("\n\n")[1].splitlines())
@@ -185,6 +186,7 @@ def loop(x, *, cond, body, context):
     assert (result.exit_code, bool(seen)) == (0, True), result.output
 
 
+@pytest.mark.slow
 def test_constraints_that_nothing_satisfies_are_named(run):
     ops = """
         ops:

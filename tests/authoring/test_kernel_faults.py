@@ -62,7 +62,9 @@ def test_a_kernel_that_only_rounds_or_overflows_sooner_passes(run, dtypes, formu
 
 def test_an_op_can_say_that_it_depends_on_the_dtype(run):
     source = "kernel('Op')(lambda x: x * x.itemsize)\n"
-    assert run(FLOATS, source + "samples('Op')(lambda draw: draw.depends_on_dtype())").exit_code == 0
+    assert (
+        run(FLOATS, source + "samples('Op')(lambda draw: draw.depends_on_dtype())").exit_code == 0
+    )
 
 
 @pytest.mark.parametrize(

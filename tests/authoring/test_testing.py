@@ -170,14 +170,25 @@ def test_a_composite_needs_no_kernel_rule_or_gradient(run_test):
 
 
 @pytest.mark.parametrize(("power", "status"), [(3, 0), (2, 1)])
-def test_a_backend_is_held_to_the_kernels(run_test, project, power, status):
+def test_a_backend_is_checked_against_the_kernels(run_test, project, power, status):
     body = f"x**{power} * factor + (0 if bias is None else bias)"
     (project.root / f"{project.name}_device.py").write_text(
         f"def cube(x, bias, *, factor): return {body}"
     )
     result = run_test(OPS, KERNELS, "--backend", f"{project.name}_device")
     assert result.exit_code == status
-    assert ("in the backend" if status else "agrees") in result.stdout
+    assert ("in the backend" in result.stdout, "agrees" in result.stdout) == (status, not status)
+
+
+def test_the_table_says_what_a_backend_declined(run_test, project):
+    (project.root / f"{project.name}_device.py").write_text(
+        f"from {project.name}_kernels import cube as kernel\n"
+        "def cube(x, bias, *, factor):\n"
+        "    return kernel(x, bias, factor=factor) if x.itemsize == 4 else NotImplemented"
+    )
+    result = run_test(OPS, KERNELS, "--backend", f"{project.name}_device")
+    assert result.exit_code == 0, result.output
+    assert all(word in result.stdout for word in ("agrees", "float16", "float64"))
 
 
 def test_a_backend_module_is_read_by_facade_names(run_test, project):
