@@ -74,7 +74,7 @@ def test_the_program_runs(hlo, folder, capsys):
     assert capsys.readouterr().out == "[[0 3]\n [1 2]]\n"
 
 
-@pytest.mark.parametrize("name", ["Abs"])
+@pytest.mark.parametrize("name", ["Abs", "Gather", "Sort"])
 def test_some_ops_pass_the_tester(hlo, folder, name):
     outcome = Suite(folder / "opdefs").check(name)
     assert outcome.passed, outcome

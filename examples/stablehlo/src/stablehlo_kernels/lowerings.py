@@ -1,6 +1,7 @@
 """Some of the ops in terms of the bundled, TensorFlow-like ones.
 
-A lowering refuses a call that its target cannot express, as most do for some dtypes.
+A lowering refuses a call that its target cannot express, as most do for some dtypes. It also
+gives its op a gradient. Python's operators mean the bundled ops here.
 """
 
 from collections.abc import Sequence
@@ -34,21 +35,22 @@ def absolute(scope: Scope, operand: Tensor) -> Tensor:
 
 @lowering("Add", to=BUNDLED)
 def add(scope: Scope, lhs: Tensor, rhs: Tensor) -> Tensor:
-    if lhs.dtype is np.bool_:
-        return math.LogicalOr.create(scope, lhs, rhs)
-    return math.AddV2.create(scope, lhs, rhs)
+    return lhs | rhs if lhs.dtype is np.bool_ else lhs + rhs
 
 
 @lowering("Subtract", to=BUNDLED)
 def subtract(scope: Scope, lhs: Tensor, rhs: Tensor) -> Tensor:
-    return math.Sub.create(scope, lhs, rhs)
+    return lhs - rhs
 
 
 @lowering("Multiply", to=BUNDLED)
 def multiply(scope: Scope, lhs: Tensor, rhs: Tensor) -> Tensor:
-    if lhs.dtype is np.bool_:
-        return math.LogicalAnd.create(scope, lhs, rhs)
-    return math.Mul.create(scope, lhs, rhs)
+    return lhs & rhs if lhs.dtype is np.bool_ else lhs * rhs
+
+
+@lowering("Negate", to=BUNDLED)
+def negate(scope: Scope, operand: Tensor) -> Tensor:
+    return -operand
 
 
 @lowering("Tanh", to=BUNDLED)
