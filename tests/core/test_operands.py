@@ -57,6 +57,8 @@ def test_a_graph_condition_is_refused(shape):
     for comparison in (a == b, a != b, a == 0, a != a):  # noqa: PLR0124
         with pytest.raises(DTypeError, match="graph"):
             bool(comparison)
+    for _ in range(100):  # also once the interpreter has specialised this code
+        assert b in [a, b] and b not in (a,)
 
 
 def test_a_traced_function_cannot_branch_in_python(eager):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import sys
+from dis import opname
 from functools import cache
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -107,13 +110,18 @@ class Comparison(Operand[np.bool_]):
                 return bool(np.all(a.value == b.value))
             except ValueError:  # their shapes do not broadcast
                 return False
-        if not (_has_many(x.shape) or _has_many(y.shape)):
+        if not (_has_many(x.shape) or _has_many(y.shape) or _is_searching(sys._getframe(2))):
             raise DTypeError(
                 f"whether {x!r} equals {y!r} is not known until the graph runs.\n"
                 "  To branch on it, use an op, such as opwright_flow.cond. To ask whether they are "
-                "one tensor, use opwright.same_tensor, or look in a set."
+                "one tensor, use opwright.same_tensor."
             )
         return a is b
+
+
+def _is_searching(caller: FrameType) -> bool:
+    """Whether the caller is running `x in items`, which looks for an operand and not a value."""
+    return opname[caller.f_code.co_code[caller.f_lasti]] == "CONTAINS_OP"
 
 
 def _has_many(shape: Any) -> bool:
