@@ -235,7 +235,7 @@ def _gradient_status(op: Op, roles: Roles) -> Status:
         return Status("Gradient", "Not differentiable", "None. It is not differentiable.")
     if roles.get("gradient") or op.gradient:
         return Status("Gradient", "Gradient", "Yes.", is_present=True)
-    if roles.get("composite") or (roles.get("lowering") and not roles.get("kernel")):
+    if roles.get("composite") or roles.get("lowering"):
         return Status("Gradient", "Gradient", "That of the ops it is built from.", is_present=True)
     if "gradient" in roles:
         return Status("Gradient", "No gradient", "None is registered.")
