@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 WIDTH = 100
-_SHORT = 76
+_SHORT = 76  # what is left of a line at the deepest indent
 _PLAIN = bytes(range(32, 127)) + b"\n"
 
 

@@ -22,6 +22,7 @@ class Annotations:
     def __init__(self, op: Op, py: Symbols, dtypes: DTypeNames) -> None:
         self._op, self._py, self._dtypes = op, py, dtypes
         self._usual: dict[str, str] = {}
+        """What `dtype` has answered for `ANY_CALL`, which is asked again and again."""
         self.flow = flow = DTypeFlow(op)
         only = flow.defaulted[0] if len(flow.defaulted) == 1 else None
         self.chosen_by_attrs = only if only and only.type == "type" and not only.optional else None
@@ -67,10 +68,9 @@ class Annotations:
             arguments = f"{py['Concatenate']}[{py['Scope']}, ...]"
         if gives and lists.isdisjoint(gives):
             results = [f"{py['OperandLike']}[{self.dtype(word, case)}]" for word in gives]
-            several = f"[{', '.join(results)}]"
-            result = (
-                f"{py['tuple']}{several} | {py['list']}[{py['Any']}]" if results[1:] else results[0]
-            )
+            result = results[0]
+            if len(results) > 1:
+                result = f"{py['tuple']}{_subscript(results)} | {py['list']}[{py['Any']}]"
         else:
             result = py["object"]
         return f"{py['Callable']}[{arguments}, {result}]"

@@ -96,13 +96,11 @@ class DTypeFlow:
 
     def repeat(self, variable: Variable, case: Case) -> int:
         """How many earlier sources have the same choices, and so need other variables."""
-        count = 0
+        count, wanted = 0, set(variable.choices or ())
         for attr in self._attrs.values():
             if attr.name == variable.source:
                 break
-            count += set(case.narrowed.get(attr.name, attr.allowed) or ()) == set(
-                variable.choices or ()
-            )
+            count += set(case.narrowed.get(attr.name, attr.allowed) or ()) == wanted
         return count
 
     def narrowings(self) -> list[Case]:
