@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib
 import io
@@ -62,3 +63,4 @@ def main(ctx: click.Context) -> None:
         thresholds = gc.get_threshold()
         ctx.call_on_close(lambda: gc.set_threshold(*thresholds))
         gc.set_threshold(5_000_000)
+        atexit.register(gc.freeze)  # or Python would search them all as it shuts down

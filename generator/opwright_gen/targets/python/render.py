@@ -36,10 +36,18 @@ class _Environment(jinja2.Environment):
 
 def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str, bytes]:
     """Each file's contents, by its path in the package. `templates` come before the built-in."""
-    if templates:
-        _require_known(templates)
+    if templates is None:
+        return _render(op_set, [TEMPLATES])
+    _require_known(templates)
+    try:
+        return _render(op_set, [templates, TEMPLATES])
+    except Exception as error:
+        raise OpwrightError(f"{_place(error, templates)}: {error}") from error
+
+
+def _render(op_set: OpSetDef, folders: list[Path]) -> dict[str, bytes]:
     environment = _Environment(
-        loader=jinja2.FileSystemLoader([*filter(None, [templates]), TEMPLATES]),
+        loader=jinja2.FileSystemLoader(folders),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -49,15 +57,14 @@ def render_package(op_set: OpSetDef, templates: Path | None = None) -> dict[str,
         optimized=False,
     )
     environment.filters |= {"code": lay_out, "docstring": docstring}
+    # Every op's module uses these macros, so they are imported once.
+    for name in ("method.jinja", "wrapper.jinja"):
+        macros = vars(environment.get_template(name).module)
+        environment.globals |= {key: macros[key] for key in macros if key[0] != "_"}
     files: dict[str, bytes] = {}
 
     def render(path: str, template: str, **views: object) -> None:
-        try:
-            text = environment.get_template(f"{template}.jinja").render(views)
-        except Exception as error:
-            if templates is None:
-                raise
-            raise OpwrightError(f"{_place(error, templates)}: {error}") from error
+        text = environment.get_template(f"{template}.jinja").render(views)
         if not f"{op_set.package}/{path}".islower():  # linters object to the author's capitals
             text = f"# ruff: noqa: N999, RUF100\n{text}"
         files[path] = f"# {marker('generate', path)}\n{text}".encode()

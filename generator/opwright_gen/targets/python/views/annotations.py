@@ -6,8 +6,6 @@ is what makes both mypy and pyright refuse mixed dtypes and dtypes outside the s
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from opwright.spec import DTypeMap, FuncSignature
 
 from opwright_gen.model import Arg, Attr, Op
@@ -19,6 +17,8 @@ from opwright_gen.targets.python.views.symbols import Symbols
 
 
 class Annotations:
+    """The parameters and the result of `create`."""
+
     def __init__(self, op: Op, py: Symbols, dtypes: DTypeNames) -> None:
         self._op, self._py, self._dtypes = op, py, dtypes
         self._usual: dict[str, str] = {}
@@ -80,21 +80,25 @@ class Annotations:
         dtypes = [self.dtype(arg.type, case, arg.dtype_map) for arg in self.flow.outputs.values()]
         return _subscript(dtypes)
 
-    @cached_property
-    def _class_variables(self) -> dict[str, str]:
-        variable = self._dtypes.class_variable
-        return {written: variable(written, n) for n, written in enumerate(self.flow.outputs)}
 
-    @cached_property
-    def _inputs_variables(self) -> dict[str, str]:
-        """`Inputs` is generic in the wrapper's dtypes, and then in the others of its inputs."""
-        args = self.flow.outputs | self.flow.open_args(self._op.inputs)
-        return {written: self._dtypes.inputs_variable(written, n) for n, written in enumerate(args)}
+class ClassAnnotations:
+    """The bases of an op's classes, and the types of their fields."""
+
+    def __init__(self, op: Op, py: Symbols, dtypes: DTypeNames, flow: DTypeFlow) -> None:
+        self._op, self._py, self._flow = op, py, flow
+        self._class_variables = {
+            written: dtypes.class_variable(written, n) for n, written in enumerate(flow.outputs)
+        }
+        # `Inputs` is generic in the wrapper's dtypes, and then in the others of its inputs.
+        self._inputs_variables = {
+            written: dtypes.inputs_variable(written, n)
+            for n, written in enumerate(flow.outputs | flow.open_args(op.inputs))
+        }
 
     def _in_class(self, arg: Arg, variables: dict[str, str], *, evaluated: bool = False) -> str:
         if arg.written_type in variables:
             return variables[arg.written_type]
-        found = self.flow.dtype(arg.type, arg.dtype_map, ANY_CALL)
+        found = self._flow.dtype(arg.type, arg.dtype_map, ANY_CALL)
         if isinstance(found, str):
             return self._py.dtype(found, evaluated=evaluated)
         return self._py["Any"]
@@ -131,7 +135,7 @@ class Annotations:
 
     def inputs_bases(self, wrapper: str) -> str:
         variables = self._inputs_variables
-        typed = wrapper + _subscript([variables[written] for written in self.flow.outputs])
+        typed = wrapper + _subscript([variables[written] for written in self._flow.outputs])
         return f'{self._py["BaseInputs"]}["{typed}"]{self._generic(variables)}'
 
     def _generic(self, variables: dict[str, str]) -> str:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import NamedTuple
 
 from opwright_gen.model import Arg, Attr, Op
 from opwright_gen.targets.python.names import OpNames, class_name
 from opwright_gen.targets.python.source import Brackets
 from opwright_gen.targets.python.views import prose
+from opwright_gen.targets.python.views.annotations import ClassAnnotations
 from opwright_gen.targets.python.views.attr_types import value_type
 from opwright_gen.targets.python.views.definition import DefinitionWriter
 from opwright_gen.targets.python.views.dtypes import DTypeNames
@@ -50,16 +50,20 @@ class WrapperView:
         self.doc = methods.overview
         self.create = methods.create(reference, py)
         self._types = methods.types
-        self._chosen = self._types.chosen_by_attrs
+        self._classes = ClassAnnotations(op, py, dtypes, methods.types.flow)
+        self._chosen = chosen = self._types.chosen_by_attrs
+        self._chosen_variable = (
+            dtypes.defaulted_variable(chosen.name, chosen.default) if chosen else None
+        )
         self._settings = methods.settings
 
     @property
     def inputs_bases(self) -> str:
-        return self._types.inputs_bases(self.reference)
+        return self._classes.inputs_bases(self.reference)
 
     @property
     def bases(self) -> str:
-        return self._types.bases()
+        return self._classes.bases()
 
     @property
     def definition(self) -> Brackets:
@@ -73,7 +77,7 @@ class WrapperView:
         return [
             Field(
                 name,
-                self._types.output_field(arg),
+                self._classes.output_field(arg),
                 prose.describe_tensor(arg, "output"),
                 f"self._output({index[arg.name]})",
             )
@@ -86,24 +90,19 @@ class WrapperView:
         return [
             Field(
                 name,
-                self._types.inputs_field(part),
+                self._classes.inputs_field(part),
                 prose.describe(part, "input"),
                 f"self._input({index[part.name]})",
             )
             if isinstance(part, Arg)
             else Field(
                 name,
-                self._types.inputs_field(part),
+                self._classes.inputs_field(part),
                 prose.describe(part, "attr"),
                 f'self._attr("{part.name}")',
             )
             for name, part in self.names.fields
         ]
-
-    @cached_property
-    def _chosen_variable(self) -> str | None:
-        chosen = self._chosen
-        return self._dtypes.defaulted_variable(chosen.name, chosen.default) if chosen else None
 
     @property
     def attrs_bases(self) -> str:
