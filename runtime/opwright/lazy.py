@@ -1,28 +1,20 @@
 """Packages whose members are imported on first use."""
 
-import ast
+import dis
 import importlib
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from types import CodeType
 
 
 def lazy_exports(package: str) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
     """The `__getattr__` and `__dir__` of a package, which also gains an `__all__`.
 
     It exports what it shows to type checkers: each `from module import Name as Name` that stands
-    under `if TYPE_CHECKING:` in its source.
+    under `if TYPE_CHECKING:`. Call it in the `else` of that block.
     """
     namespace = vars(sys.modules[package])
-    source = namespace["__spec__"].loader.get_source(package)
-    homes = {
-        member.name: "." * statement.level + (statement.module or "")
-        for block in ast.parse(source).body
-        if isinstance(block, ast.If)
-        for statement in block.body
-        if isinstance(statement, ast.ImportFrom)
-        for member in statement.names
-        if member.asname == member.name
-    }
+    homes = dict(_skipped_imports(sys._getframe(1).f_code))
     namespace["__all__"] = list(homes)
 
     def load(name: str) -> object:
@@ -34,6 +26,23 @@ def lazy_exports(package: str) -> tuple[Callable[[str], object], Callable[[], li
         return value
 
     return load, lambda: sorted({*namespace, *homes})
+
+
+def _skipped_imports(code: CodeType) -> Iterator[tuple[str, str]]:
+    """Each name that a module imports after its first `if`, and where from.
+
+    They are read from the bytecode, as a frozen application has no source.
+    """
+    level, module, is_past_if = 0, "", False
+    for instruction in dis.get_instructions(code):
+        if instruction.opname == "IMPORT_NAME":
+            module = "." * level + instruction.argval
+        elif instruction.opname == "IMPORT_FROM" and is_past_if:
+            yield instruction.argval, module
+        elif "JUMP" in instruction.opname:
+            is_past_if = True
+        elif instruction.opname.startswith("LOAD") and type(instruction.argval) is int:
+            level = instruction.argval
 
 
 def alias_subpackages(package: str, folders: Mapping[str, str]) -> None:

@@ -1,5 +1,6 @@
 """Each op has a module of its own, behind the import paths of its group."""
 
+import compileall
 import importlib
 import pickle
 import re
@@ -83,6 +84,16 @@ def test_any_name_gets_a_file_that_every_system_can_hold(project, awkward):
 @pytest.mark.slow
 def test_awkward_file_names_lint_and_type_check(project, awkward):
     assert_lints_and_type_checks(project.out)
+
+
+def test_a_package_works_without_its_source(project):
+    project.build("group: nn\nops: [{name: Frozen}]")
+    assert compileall.compile_dir(project.package, legacy=True, quiet=1)
+    for path in project.package.rglob("*.py"):
+        path.unlink()
+    project.forget()
+    importlib.invalidate_caches()
+    assert importlib.import_module(project.name).nn.Frozen.OP_NAME == "Frozen"
 
 
 def test_a_package_can_be_moved_into_another(project, tmp_path):
