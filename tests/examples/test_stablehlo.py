@@ -74,7 +74,7 @@ def test_the_program_runs(hlo, folder, capsys):
     assert capsys.readouterr().out == "[[0 3]\n [1 2]]\n"
 
 
-@pytest.mark.parametrize("name", ["Gather", "Sort", "While"])
+@pytest.mark.parametrize("name", ["Convolution", "Sort", "While"])
 def test_some_ops_pass_the_tester(hlo, folder, name):
     outcome = Suite(folder / "opdefs").check(name)
     assert outcome.passed, outcome
@@ -336,6 +336,7 @@ def test_the_reference_shows_structs_constraints_and_lowerings(hlo, folder):
     result = run_cli("docs", folder / "opdefs", "--out", folder / "site")
     assert result.exit_code == 0, result.output
     page = (folder / "site" / "ops" / "DotGeneral.html").read_text()
+    assert "lhs_contracting_dimensions]\n== [r[axis]" in page  # a long constraint keeps its lines
     assert "That of the ops it is built from." in page
     for text in ("DotDimensionNumbers", "must pair up with equal sizes", "opwright_ops"):
         assert text in page

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from textwrap import indent
 
 from opwright.spec import UNSET, EnumType, StructType, counted, switch_name
 
@@ -12,6 +13,7 @@ from opwright_gen.targets.python.names import Members
 from opwright_gen.targets.python.views import prose
 from opwright_gen.targets.python.views.wrapper import WrapperView
 
+_LONGEST_TITLE = 80
 _MOST_DTYPES_IN_PLACE = 4
 
 
@@ -55,10 +57,12 @@ def _last_facts(part: Arg | Attr, name: str) -> list[Fact]:
 
 
 def _constraints(op: Op) -> Section:
-    entries = [
-        Entry(f"constraint-{number}", prose.one_line(each.check), "", each.message)
-        for number, each in enumerate(op.constraints, 1)
-    ]
+    entries = []
+    for number, (check, message) in enumerate(op.constraints, 1):
+        title = prose.one_line(check)
+        if len(title) > _LONGEST_TITLE:
+            title, message = f"constraint {number}", f"{message}\n\n{indent(check, '    ')}"
+        entries.append(Entry(f"constraint-{number}", title, "", message))
     return Section("constraints", "Constraints", entries, "Every call must satisfy these.")
 
 
@@ -72,9 +76,8 @@ def _tensor_facts(op: Op, arg: Arg, role: str, common: str) -> Iterator[Fact]:
     if attr and (dtypes := op.dtypes(arg)) and len(dtypes) <= _MOST_DTYPES_IN_PLACE:
         yield Fact("one of", dtypes)
     if arg.shape is not None:
-        yield (
-            Fact("shape", (f"[{arg.shape}]",), f"{common}#shapes") if arg.shape else Fact("scalar")
-        )
+        shape = prose.one_line(arg.shape)
+        yield Fact("shape", (f"[{shape}]",), f"{common}#shapes") if shape else Fact("scalar")
     if arg.ref:
         yield Fact("mutable reference")
     if arg.optional and role == "output":
