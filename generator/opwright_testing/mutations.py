@@ -25,8 +25,9 @@ def numbers_in(value: Any) -> Iterator[int]:
 
 
 class Mutations:
-    def __init__(self, random: Random) -> None:
-        self._random = random
+    def __init__(self, random: Random, largest: int) -> None:
+        """No number grows past `largest`, or a search could drift to calls that fill the memory."""
+        self._random, self._largest = random, largest
         draws = Draws(random, Style())
         self._fresh = AttrDraws(draws, draws.shape)
         self._fields: Collection[str] = ()
@@ -77,7 +78,7 @@ class Mutations:
         small = self._random.randint(0, 4)
         number = pick([pick(near), small, small, pick(seen), pick(seen), pick(seen) * pick(seen)])
         number = pick([number, -number, -1]) if self._is_bold and attr.minimum is None else number
-        is_wild = abs(number) > max(64, 2 * max(seen)) or (
+        is_wild = abs(number) > max(self._largest, abs(value)) or (
             number < min(value, 0) and not self._is_bold
         )
         return value if is_wild else number

@@ -65,11 +65,7 @@ def _test(takes: Sequence[DType], *, may_loop: bool) -> _Result:
     if takes[0] in takes[1:] and not may_loop:
         other = takes.index(takes[0], 1)
         return _Result(f"x[0] < x[{other}]", lambda scope, x: x[0] < x[other])
-
-    def is_in_range(scope: Scope, x: Sequence[Operand[Any]]) -> Operand[Any]:
-        return (x[0] > 0) & (x[0] < 5) if x[0].shape == () else scope.constant(False)
-
-    return _Result("(x[0] > 0) & (x[0] < 5)", is_in_range)
+    return _Result("(x[0] > 0) & (x[0] < 5)", lambda scope, x: (x[0] > 0) & (x[0] < 5))
 
 
 def _constant(number: int, dtype: DType) -> _Result:

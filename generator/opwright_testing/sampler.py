@@ -57,6 +57,7 @@ class Sampler(Draws):
         self._graph_only = False
         self._tolerance = Tolerance()
         self._depends_on_dtype = False
+        self.was_repaired = False
 
     def attr(self, name: str) -> Any:
         """The value that the attr has in this call, unless you return another."""
@@ -170,7 +171,7 @@ class Sampler(Draws):
                 self.attr(attr.name)
         before = Plan(dict(self._chosen), {name: _shapes(value) for name, value in inputs.items()})
         plan = self._solver.repaired(before, fixed, self._style, self.integer(0, 1 << 16))
-        self._chosen = dict(plan.attrs)
+        self._chosen, self.was_repaired = dict(plan.attrs), plan is not before
         changed = {}
         for arg in op.inputs:
             if (

@@ -29,6 +29,7 @@ _STEPS = 400
 _PATIENCE = 40
 """After this many searches in a row have failed, the later ones are kept short."""
 _TEMPERATURE = 0.2
+_MOST_AXES = 5
 
 Key: TypeAlias = str | tuple[str, int, int]
 """An attr's or an axis's name; or an input, an item of it and a nameless word of its contract."""
@@ -48,17 +49,20 @@ class _Goal(NamedTuple):
     check: Expression
     fields: frozenset[str]
     """The fields of structs that it reads, and `len` if it measures something inside a list."""
+    constants: tuple[int, ...]
 
 
 def _goal(check: Expression) -> _Goal:
-    fields = set()
+    fields, constants = set(), []
     for node in ast.walk(check.tree):
         match node:
+            case ast.Constant(int(number)) if number > 4:
+                constants.append(number)
             case ast.Attribute(_, field):
                 fields.add(field)
             case ast.Call(ast.Name("len"), [each]) if getattr(each, "id", "") not in check.names:
                 fields.add("len")
-    return _Goal(check, frozenset(fields))
+    return _Goal(check, frozenset(fields), tuple(constants))
 
 
 def _at_least(axis: Axis, formula: Expression, least: int) -> Expression:
@@ -120,7 +124,6 @@ class _Search:
     ) -> None:
         self._op, self._goals, self._plan, self._style = op, goals, plan, style
         self.random = Random(seed)
-        self._mutations = Mutations(self.random)
         self.has_hope = True
         self.start: State = {k: v for k, v in plan.attrs.items() if not self._is_axis(k)}
         self._free: dict[Key, AttrDef] = {
@@ -134,6 +137,10 @@ class _Search:
             for item, shape in enumerate(plan.shapes[arg.name] or ()):
                 self._bind(arg, item, shape, is_fixed=arg.name in fixed)
         self._longest = max(numbers_in(self._sizes(self.start)), default=0) if style.long else 0
+        constants = [number for goal in goals for number in goal.constants]
+        self._mutations = Mutations(
+            self.random, max(12, self._longest, *(3 * n for n in constants))
+        )
 
     def _is_axis(self, name: str) -> bool:
         return name in self._op.axes and not self._op.gives_size(name, self._op.axes[name])
@@ -149,12 +156,17 @@ class _Search:
             if not word.formula and key not in self.start:
                 self.start[key] = shape[start:end] if word.variadic else shape[start]
                 if not is_fixed:
-                    least = int(self._style.shapes != "empty")
-                    kind = ListType("int") if word.variadic else "int"
-                    self._free[key] = AttrDef("", kind, minimum=least)  # type: ignore[arg-type]
+                    self._free[key] = self._size_attr(word)
             elif is_fixed:
                 self._free.pop(key, None)
             start = end
+
+    def _size_attr(self, word: Axis) -> AttrDef:
+        """The type and limits of the sizes that a word of a contract stands for."""
+        least = int(self._style.shapes != "empty")
+        if word.variadic:
+            return AttrDef("", ListType("int"), minimum=least, max_length=_MOST_AXES)
+        return AttrDef("", "int", minimum=least)
 
     def _sizes(self, state: State) -> tuple[Any, ...]:
         return tuple(v for k, v in state.items() if isinstance(k, tuple) or k in self._op.axes)
@@ -216,7 +228,7 @@ class _Search:
             # Authors list the basic constraints first, and later ones often rely on them.
             at = self.random.choice([broken[0], self.random.choice(broken)])
             key = self.random.choice(variables[at])
-            hints = [state[each] for each in variables[at]] + [
+            hints = [*self._goals[at].constants, *(state[each] for each in variables[at])] + [
                 source.get(name) for source in view for name in self._goals[at].check.names
             ]
             changed = self._mutations.of(

@@ -100,22 +100,12 @@ class Trials:
         if not style.is_hard:
             self.axes = max(self.axes, sampler.sizes_drawn)
         lacks_axis = self.axes and sampler.sizes_drawn <= max(style.long, default=-1)
-        if lacks_axis or (style.long and self._is_huge(call, style)):
-            raise Unsuitable("it has no such axis, or its results would be too large.")
-        return call
-
-    def _is_huge(self, call: Call, style: Style) -> bool:
-        """Whether the results may not fit in memory, as those of an outer product or a tiling."""
         sizes = [t.array.size for t in call.tensors if t.input_name in self.parameters.sizes]
-        if not sizes and math.prod(style.long.values()) <= 256:
-            return False
-        try:
-            shapes = [y.shape for y in call.in_graph(calls.KNOWN_PARAMETERS).op.outputs]
-        except OpwrightError:
-            return False
-        if any(shape is None or None in shape for shape in shapes) and max(sizes, default=0) > 8:
-            return True
-        return any(math.prod(n or 1 for n in shape or ()) > _MOST_RESULTS for shape in shapes)
+        may_be_huge = sampler.was_repaired or math.prod(style.long.values()) > 256
+        with self._blaming_samples():
+            if lacks_axis or ((may_be_huge or (style.long and sizes)) and _is_huge(call, sizes)):
+                raise Unsuitable("it has no such axis, or its results would be too large.")
+        return call
 
     def _run(self, call: Call, recipe: Recipe, check: Check) -> Reference | OpwrightError:
         with self._blaming_samples(), np.errstate(all="ignore"):
@@ -166,3 +156,18 @@ class Trials:
         found = (simplest(partial(fail_alike, Recipe(pins, each)), self._seed) for each in styles)
         shown, reason = next(filter(None, found), (call, failure))
         return f"{self.describe(reason)}\n\n{textwrap.indent(as_python(shown), '    ')}"
+
+
+def _is_huge(call: Call, sizes: list[int]) -> bool:
+    """Whether the results may not fit in memory, as those of an outer product or a tiling.
+
+    Args:
+        sizes: The number of elements in each input whose values set the results' shapes.
+    """
+    try:
+        shapes = [y.shape for y in call.in_graph(calls.KNOWN_PARAMETERS).op.outputs]
+    except OpwrightError:
+        return False
+    if any(shape is None or None in shape for shape in shapes) and max(sizes, default=0) > 8:
+        return True
+    return any(math.prod(n or 1 for n in shape or ()) > _MOST_RESULTS for shape in shapes)
