@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from opwright.spec import AttrDef, AttrType, ListType, StructLiteral, StructType
+from opwright.spec import UNSET, AttrDef, AttrType, ListType, StructLiteral, StructType
 from opwright_gen.axes import Sizes
 
 from opwright_testing.draws import CannotSample, Draws
@@ -16,7 +16,7 @@ from opwright_testing.recipes import LEFT_OUT, dtype_choices, float_choices
 
 def default_of(attr: AttrDef) -> Any:
     """What an attr or field is when it is left out."""
-    return None if attr.optional or attr.default_from else attr.default
+    return None if attr.default is UNSET else attr.default
 
 
 class AttrDraws:

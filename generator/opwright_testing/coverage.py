@@ -13,7 +13,7 @@ from opwright.spec import StructType, counted
 from opwright_testing.calls import Call, Given
 from opwright_testing.checks import Reference
 from opwright_testing.outcome import Outcome
-from opwright_testing.recipes import dtype_choices, option_choices
+from opwright_testing.recipes import dtype_pins, option_choices
 
 _FEWEST_CALLS = 5
 
@@ -26,9 +26,8 @@ class Coverage:
         """What some call must have, with the error for the first such call that was refused."""
         self._ran: set[str] = set()
         self._calls = 0
+        outcome.dtypes = dict.fromkeys(dtype_pins(outcome.op), False)
         for attr in outcome.op.attrs:
-            if attr.type == "type":
-                outcome.dtypes |= {(attr.name, dtype): False for dtype in dtype_choices(attr)}
             outcome.options |= {(attr.name, value): False for value in option_choices(attr)}
             if attr.type == "int" and isinstance(attr.default, int):
                 outcome.options[attr.name, attr.default] = False  # it may need a far larger input
@@ -51,6 +50,9 @@ class Coverage:
         for name, value in reference.built.op.attrs.items():
             if isinstance(value, type):
                 outcome.dtypes[name, dtype_name(value)] = True
+            elif isinstance(value, tuple) and value and isinstance(value[0], type):
+                ran = {(name, dtype_name(each)) for each in value}
+                outcome.dtypes |= dict.fromkeys(ran & outcome.dtypes.keys(), True)
             elif isinstance(value, (str, int, float)) and (name, value) in outcome.options:
                 outcome.options[name, value] = True
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import cycle
 from types import ModuleType
 from typing import Any
 
-from opwright import MissingKernelError, OpType
+from opwright import ArgumentError, DTypeError, GradientError, MissingKernelError, OpType
 from opwright.extend import gradient_rule
 from opwright_gen.model import Op
 
@@ -28,6 +29,7 @@ from opwright_testing.trials import ATTEMPTS, Trials
 from opwright_testing.values import SPECIAL_COUNT
 
 _MOST_AXES = 8
+_NO_GRADIENT = (GradientError, MissingKernelError, DTypeError, ArgumentError)
 
 
 class Exercise:
@@ -115,29 +117,44 @@ class Exercise:
             raise CannotSample(gap)
         if not self._op.inputs:
             return
-        ran = self.outcome.dtypes
-        dtypes = [pins for pins in recipes.dtype_pins(self._op) if all(map(ran.get, pins.items()))]
+        pinned = recipes.dtype_pins(self._op).items()
+        dtypes = [pins for key, pins in pinned if self.outcome.dtypes[key]] or [{}]
         axes = min(trials.axes, _MOST_AXES)
         if self._backend or self._expansions:
-            for pins in dtypes or [{}]:
+            for recipe in self._thorough_recipes(dtypes, axes):
+                if not trials.failures:
+                    trials.run(recipe, self._check_others)
+            for pins in dtypes:
                 self._try_special_values(pins)
-            self._try_hard(recipes.thorough_recipes(self._op, dtypes or [{}], axes))
-        self._try_hard(recipes.hard_recipes(dtypes or [{}], axes))
+        for turn, recipe in enumerate(recipes.hard_recipes(dtypes, axes)):
+            if not trials.failures:
+                trials.run(recipe, partial(self._check_hard, recipe.style, turn))
 
-    def _try_hard(self, hard: Iterable[Recipe]) -> None:
-        for turn, recipe in enumerate(hard):
-            if not self._trials.failures:
-                self._trials.run(recipe, partial(self._check_hard, recipe.style, turn))
+    def _thorough_recipes(self, dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
+        yield from recipes.value_recipes(self._op, dtypes)
+        if self._backend:  # a device has a loop, and so a tail, for each dtype
+            yield from (Recipe(pins, s) for s in recipes.long_styles(axes) for pins in dtypes)
+        else:
+            styles = (s for s in recipes.long_styles(axes) if max(s.long.values()) in (19, 67))
+            yield from map(Recipe, cycle(dtypes), styles)
 
     def _try_special_values(self, pins: Pins) -> None:
         """Go on until each has met each other, however few elements the op's inputs have."""
-        turn, arrays = 0, 1
-        while turn < SPECIAL_COUNT**arrays and not self._trials.failures:
-            style = Style("large" if turn > SPECIAL_COUNT else "ordinary", "special", turn)
-            check = partial(self._check_hard, style, turn)
-            reference = self._trials.run(Recipe(pins, style), check)
-            sizes = [t.array.size for t in reference.call.tensors[:2]] if reference else []
-            turn, arrays = turn + max([1, *sizes[:1]]), max(arrays, len(sizes))
+        turn, wanted = 0, SPECIAL_COUNT
+        while turn < wanted and not self._trials.failures:
+            long = {0: 67} if turn >= SPECIAL_COUNT else {}
+            recipe = Recipe(pins, Style(values="special", turn=turn, long=long))
+            reference = self._trials.run(recipe, self._check_others)
+            tensors = reference.call.tensors if reference else []
+            sizes = sorted(t.array.size for t in tensors if t.array.dtype.kind not in "bO")
+            smaller, larger = [1, *(sizes or [SPECIAL_COUNT])][-2:]
+            # Beside an array that has them all, a scalar takes each value once.
+            turn += smaller if smaller > SPECIAL_COUNT else min(larger or 1, SPECIAL_COUNT + 1)
+            wanted = SPECIAL_COUNT**2 if len(sizes) > 1 else wanted
+
+    @property
+    def _has_own_gradient(self) -> bool:
+        return bool(gradient_rule(self._op_type) or self._op_type.find("composite"))
 
     def _try_gradients(self) -> None:
         op, outcome, trials = self._op, self.outcome, self._trials
@@ -147,8 +164,7 @@ class Exercise:
         )
         if not op.differentiable:
             return
-        expands = self._op_type.find("composite") or not self._op_type.find("kernel")
-        if not (gradient_rule(self._op_type) or expands):
+        if not self._has_own_gradient and not self._op_type.details("lowering"):
             outcome.gradient = "missing" if inputs and outputs else "none"
             return
         if inputs and outputs:
@@ -161,6 +177,9 @@ class Exercise:
                 recipe = Recipe({**each.recipe.pins, **present})
                 trials.run(recipe, partial(self._check_gradient, each))
         if trials.failures:
+            return
+        if not (self._has_own_gradient or any(self._compared.values())):
+            outcome.gradient = "missing" if inputs and outputs else "none"
             return
         if lacking := [name for name, compared in self._compared.items() if not compared]:
             outcome.gradient = "unchecked"
@@ -186,16 +205,24 @@ class Exercise:
 
     def _check_results(self, reference: Reference) -> None:
         checks.check_in_place(reference)
+        self._check_others(reference)
+        check_dtypes(reference)
+
+    def _check_others(self, reference: Reference) -> None:
         if self._backend:
             self._backend.check(reference)
         for expansion in self._expansions:
             expansion.check(reference)
-        check_dtypes(reference)
         self._coverage.ran(reference)
 
     def _check_gradient(self, recipe: GradientRecipe, reference: Reference) -> None:
         derivatives = Derivatives(reference)
-        compared = derivatives.check(recipe)
+        try:
+            compared = derivatives.check(recipe)
+        except Failure as failure:
+            if self._has_own_gradient or not isinstance(failure.__cause__, _NO_GRADIENT):
+                raise
+            return  # a lowering need not take every call, nor go to ops that have gradients
         if reference.is_trivial:  # any rule gives the zeros that empty results call for
             return
         self._has_waiver |= bool(reference.call.without_gradient)

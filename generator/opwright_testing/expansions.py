@@ -24,24 +24,23 @@ class Expansion:
         call = reference.call
         if call.graph_only or call.observer or not call.is_repeatable:
             return
-        modes = [reference.built] + (
-            [] if reference.is_hard else [call.in_graph(calls.KNOWN_SHAPES)]
-        )
-        for built in modes:
-            try:
-                outputs = expand(built.scope, built.op, built.op.inputs, self._package)
-                results = built.run(outputs or ())
-            except OpwrightError as error:
-                # The other ops may lack a dtype or a kernel, and a lowering may refuse an option.
-                is_refusal = isinstance(error, DTypeError | MissingKernelError) or (
-                    self._package is not None and isinstance(error, ArgumentError)
-                )
-                if not is_refusal:
-                    raise Failure(self.name, f"its {self.name} fails: {error}") from error
-                self.last_error = error
-                self.refusals.declined(reference)
-                return
-            reference.compare(self.name, f"by its {self.name}", results)
+        # Parameters are constants, as a lowering may need to know them.
+        built = call.in_graph(calls.KNOWN_PARAMETERS)
+        try:
+            outputs = expand(built.scope, built.op, built.op.inputs, self._package)
+            with built.session() as session:
+                results = session.run(list(outputs or ()), built.feeds)
+        except OpwrightError as error:
+            # The other ops may lack a dtype or a kernel, and a lowering may refuse an option.
+            is_refusal = isinstance(error, DTypeError | MissingKernelError) or (
+                self._package is not None and isinstance(error, ArgumentError)
+            )
+            if not is_refusal:
+                raise Failure(self.name, f"its {self.name} fails: {error}") from error
+            self.last_error = error
+            self.refusals.declined(reference)
+            return
+        reference.compare(self.name, f"by its {self.name}", results)
         self.refusals.accepted(reference)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import tempfile
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from opwright_gen.targets.python.source import Brackets, lay_out
 from opwright_testing.calls import Call, Given, Made
 
 _MOST_ELEMENTS = 300
-"""A larger array is abbreviated."""
+"""A larger array is saved in a temporary file."""
 
 
 def as_python(call: Call) -> str:
@@ -67,12 +68,13 @@ def _array_source(array: Array, dtype: DType) -> str:
     storage = "object" if array.dtype.hasobject else _source(dtype)
     if array.size == 0:
         return f"np.zeros({array.shape}, {storage})"
-    text = np.array2string(
-        array, separator=", ", threshold=_MOST_ELEMENTS, formatter={"all": _item}
-    )
+    if array.size > _MOST_ELEMENTS and not array.dtype.hasobject:
+        with tempfile.NamedTemporaryFile(prefix="opwright-", suffix=".bin", delete=False) as file:
+            file.write(array.tobytes())
+        return f"np.fromfile({file.name!r}, {storage}).reshape({array.shape})"
+    text = np.array2string(array, separator=", ", threshold=array.size, formatter={"all": _item})
     one_line = re.sub(r" *\n\s*", " ", text)
-    note = f".reshape({array.shape})" * (array.size > _MOST_ELEMENTS)
-    return f"np.array({one_line}, {storage}){note}"
+    return f"np.array({one_line}, {storage})"
 
 
 def _item(value: Any) -> str:

@@ -95,7 +95,7 @@ class Probes:
     def terms(self, position: int) -> int:
         """A guess at how many numbers are combined into one element of a result."""
         count = max(self.results[position].size, 1)
-        sizes = (max([t.array.size // count, *t.array.shape]) for t in self.floats)
+        sizes = (max([t.array.size // count, *t.array.shape]) for t in self.call.tensors)
         return max([len(self.floats), 1, *sizes])
 
     @cached_property
@@ -119,6 +119,15 @@ class Probes:
     def upper_bounds(self) -> list[Array] | None:
         """The results if nothing cancels or shrinks, which bound any partial sum or product."""
         return self.on(lambda t: np.maximum(magnitudes(t.array), 1))
+
+    @cached_property
+    def uncancelled(self) -> list[Array] | None:
+        """The results if nothing cancels."""
+        return self.on(lambda t: magnitudes(t.array))
+
+    @cached_property
+    def is_finite(self) -> bool:
+        return all(np.isfinite(tensor.array).all() for tensor in self.floats)
 
     def nudged(self, step: float) -> Iterator[Call]:
         """Calls whose floats are off by a relative error of at most `step`."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, product
 from typing import Any, NamedTuple, TypeAlias
 
-from opwright.spec import AttrDef, OpDef
+from opwright.spec import AttrDef, ListType, OpDef
 from opwright.spec.dtypes import DTYPES
 
 from opwright_testing.draws import ShapeKind, Style
@@ -33,6 +33,7 @@ _TURNS: Mapping[ValueKind, int] = {
     "uniform": 13,
 }
 """How many calls it takes to try all that a kind of values has."""
+_TELLING: tuple[ValueKind, ...] = ("special", "wide", "scaled", "ties")
 
 
 class Recipe(NamedTuple):
@@ -80,16 +81,30 @@ def has_floats(dtypes: Iterable[str]) -> bool:
 
 def ordinary_recipes(op: OpDef) -> Iterator[Recipe]:
     """Small tensors of small values, in each dtype and with each option."""
-    for pins in dtype_pins(op):
+    for pins in dtype_pins(op).values():
         yield Recipe(pins)
         if "string" in pins.values():  # NumPy treats such arrays of objects unlike others
             yield from (Recipe(pins, Style(kind)) for kind in ("scalar", "empty"))
     yield from _other_recipes(op)
 
 
-def dtype_pins(op: OpDef) -> list[Pins]:
-    types = [attr for attr in op.attrs if attr.type == "type"]
-    return [{attr.name: dtype} for attr in types for dtype in dtype_choices(attr)]
+def dtype_attrs(op: OpDef) -> list[AttrDef]:
+    """Those that are tried with each of their dtypes in turn."""
+    lists = ListType("type")
+    return [a for a in op.attrs if a.type == "type" or (a.type == lists and a.allowed)]
+
+
+def dtype_pins(op: OpDef) -> dict[tuple[str, str], Pins]:
+    """By attr and dtype."""
+    return {
+        (a.name, dtype): {a.name: (dtype,) * (a.min_length or 1) if a.is_list else dtype}
+        for a in dtype_attrs(op)
+        for dtype in dtype_choices(a)
+    }
+
+
+def _names(pins: Pins) -> list[str]:
+    return [each[0] if isinstance(each, tuple) else each for each in pins.values()]
 
 
 def hard_recipes(dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
@@ -101,7 +116,7 @@ def hard_recipes(dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
     for pins in dtypes:
         yield Recipe(pins, Style(values="special", turn=0, long={0: SPECIAL_COUNT}))
         yield Recipe(pins, Style(values="wide", turn=0, long={0: 19}))
-        if not pins or has_floats(pins.values()):
+        if not pins or has_floats(_names(pins)):
             yield Recipe(pins, Style(values="outlier", turn=0))
     kinds: tuple[ValueKind, ...] = ("signed", "repeated")
     yield from (Recipe({}, Style("deep", kind)) for kind in kinds)
@@ -110,33 +125,33 @@ def hard_recipes(dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
     yield Recipe({}, Style("flat", "signed", long={0: 263}))
 
 
-def thorough_recipes(op: OpDef, dtypes: Sequence[Pins], axes: int) -> Iterator[Recipe]:
-    """Every kind of value and of size in every dtype, for when there is a result to compare with.
-
-    Small calls come first, as the first failure is the one that is reported.
-    """
+def value_recipes(op: OpDef, dtypes: Sequence[Pins]) -> Iterator[Recipe]:
+    """Every kind of value in every dtype, for when there is a result to compare with."""
     shapes: tuple[ShapeKind, ...] = ("ordinary", "large")
     for (kind, turns), pins in product(_TURNS.items(), dtypes):
+        turns = turns if not pins or has_floats(_names(pins)) else min(turns, 4)
         for turn in range(turns):
             yield Recipe(pins, Style(shapes[2 * turn // turns], kind, turn))
-    telling: tuple[ValueKind, ...] = ("special", "wide", "scaled", "ties")
-    for pins, kind in product(_option_pins(op), telling):
+    for pins, kind in product(_option_pins(op), _TELLING):
         yield Recipe(pins, Style("large", kind))
     for pins in dtypes:
         yield from (Recipe(pins, Style(kind)) for kind in ("scalar", "empty", "deep"))
         yield Recipe(pins, Style("deep", "repeated"))
-    for length, pins in product(_LENGTHS, dtypes):
-        yield Recipe(pins, Style("flat", "signed", long={0: length}))
-    for length, axis, pins in product(_LENGTHS, range(axes), dtypes):
-        yield Recipe(pins, Style(values="signed", long={axis: length}))
-        # The last element is NaN in one, and a sum of the other has no cancellation.
-        yield Recipe(pins, Style(values="outlier", turn=0, long={axis: length}))
-        yield Recipe(pins, Style(long={axis: length}))
-        if length in (67, 1031):
-            yield from (Recipe(pins, Style(values=kind, long={axis: length})) for kind in telling)
-    for sizes, first, pins in product(_TILES, range(axes if axes > 1 else 0), dtypes):
+
+
+def long_styles(axes: int) -> Iterator[Style]:
+    """Each axis at each length, the shortest first, as the first failure is the one reported."""
+    for length in _LENGTHS:
+        yield Style("flat", "signed", long={0: length})
+        for long in ({axis: length} for axis in range(axes)):
+            yield Style(values="signed", long=long)
+            # The last element is NaN in one, and a sum of the other has no cancellation.
+            yield Style(values="outlier", turn=0, long=long)
+            yield Style(long=long)
+            yield from (Style(values=kind, long=long) for kind in _TELLING if length in (67, 1031))
+    for sizes, first in product(_TILES, range(axes if axes > 1 else 0)):
         long = {(first + step) % axes: size for step, size in enumerate(sizes)}
-        yield Recipe(pins, Style(values="signed", long=long))
+        yield Style(values="signed", long=long)
 
 
 def gradient_recipes(op: OpDef) -> Iterator[GradientRecipe]:

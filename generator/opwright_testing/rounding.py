@@ -86,7 +86,11 @@ class Rounding:
     def _depends_on_order(self, got: Array, want: Array) -> Array:
         """Where a partial result overflows or underflows in one order, but not in another."""
         if not self._probes.has_extremes:
-            return np.asarray(np.isinf(self._bound()))
+            # So does whether a division by zero, or a product with infinity, ends up as NaN.
+            is_singular = ~np.isfinite(got) & ~np.isfinite(want)
+            if not self._probes.is_finite:
+                is_singular &= (len(self._probes.floats) > 1) & (np.isnan(got) | np.isnan(want))
+            return np.asarray(np.isinf(self._bound()) | is_singular)
         if self._probes.has_subnormals or np.iscomplexobj(want):
             return np.array(True)
         # All that can be told is an overflow which no order calls for.
@@ -106,6 +110,8 @@ class Rounding:
                 own = own + terms * eps / 2 * bound
             else:
                 own = own + 3 * probes.layout_error(position)
+        if probes.uncancelled:  # a partial sum may be that large
+            own = own + growth * eps / 2 * magnitudes(probes.uncancelled[position])
         moved = probes.movement(position, max(ulps, 1) * eps)
         return np.asarray(growth * np.maximum(error, moved) + own)
 

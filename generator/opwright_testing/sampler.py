@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from opwright import ArgumentError, Array, DType, OpType
@@ -57,7 +57,7 @@ class Sampler(Draws):
         self._graph_only = False
         self._tolerance = Tolerance()
         self._depends_on_dtype = False
-        self.was_repaired = False
+        self.search: Literal["not needed", "repaired", "failed"] = "not needed"
 
     def attr(self, name: str) -> Any:
         """The value that the attr has in this call, unless you return another."""
@@ -171,7 +171,10 @@ class Sampler(Draws):
                 self.attr(attr.name)
         before = Plan(dict(self._chosen), {name: _shapes(value) for name, value in inputs.items()})
         plan = self._solver.repaired(before, fixed, self._style, self.integer(0, 1 << 16))
-        self._chosen, self.was_repaired = dict(plan.attrs), plan is not before
+        self.search = "failed" if plan is None else "not needed" if plan is before else "repaired"
+        if plan is None:  # the op's refusal will say what is wrong
+            return {}
+        self._chosen = dict(plan.attrs)
         changed = {}
         for arg in op.inputs:
             if (

@@ -7,9 +7,8 @@ unless that leaves the call further from all constraints than before.
 from __future__ import annotations
 
 import ast
-import math
-from collections.abc import Collection, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -26,14 +25,13 @@ from opwright_testing.mutations import Mutations, numbers_in
 from opwright_testing.recipes import LEFT_OUT
 
 _STEPS = 400
-_PATIENCE = 40
-"""After this many searches in a row have failed, the later ones are kept short."""
 _TEMPERATURE = 0.2
 _MOST_AXES = 5
 
 Key: TypeAlias = str | tuple[str, int, int]
 """An attr's or an axis's name; or an input, an item of it and a nameless word of its contract."""
 State: TypeAlias = dict[Key, Any]
+_View: TypeAlias = tuple[dict[str, Any], dict[str, Any]]
 
 
 class Plan(NamedTuple):
@@ -78,8 +76,7 @@ class Solver:
 
     def __init__(self, op: OpDef) -> None:
         self.op = op
-        self.solutions: list[State] = []
-        self._failures = 0
+        self._solutions: list[State] = []
 
     def _goals(self, least: int) -> list[_Goal]:
         contracts = (arg.shape or "" for arg in (*self.op.inputs, *self.op.outputs))
@@ -92,24 +89,19 @@ class Solver:
         """By whether tensors may be empty."""
         return {True: self._goals(0), False: self._goals(1)}
 
-    def repaired(self, plan: Plan, fixed: Collection[str], style: Style, seed: int) -> Plan:
-        """A plan that differs only in the attrs and inputs that are not fixed.
+    def repaired(self, plan: Plan, fixed: Collection[str], style: Style, seed: int) -> Plan | None:
+        """A plan that differs only in attrs and inputs that are not fixed.
 
-        If none is found it is the same plan, and the op's refusal will say what is wrong with it.
+        It is `None` if the search fails, and the same plan if nothing needs to or can be changed.
         """
         search = _Search(self.op, self.goals[style.shapes == "empty"], plan, fixed, style, seed)
-        steps = _STEPS if self._failures < _PATIENCE else _STEPS // 20
-        found = search.run(search.start, steps, may_be_bold=not self.solutions)
-        if found is search.start:
-            self.solutions += [found] * (not self.solutions and style.shapes == "ordinary")
-            return plan
-        if found is None and self.solutions and search.has_hope:
-            found = search.run(search.blended(search.random.choice(self.solutions)), steps)
-        self._failures = 0 if found else self._failures + search.has_hope
+        found = search.run(search.start, may_be_bold=not self._solutions)
+        if found is None and self._solutions and search.has_hope:
+            found = search.run(search.blended(search.random.choice(self._solutions)))
         if found is None:
-            return plan
-        self.solutions += [found] * (not style.long and style.shapes != "empty")
-        return search.plan(found)
+            return None if search.has_hope else plan
+        self._solutions += [found] * (not style.long and style.shapes != "empty")
+        return plan if found is search.start else search.plan(found)
 
 
 class _Search:
@@ -171,7 +163,7 @@ class _Search:
     def _sizes(self, state: State) -> tuple[Any, ...]:
         return tuple(v for k, v in state.items() if isinstance(k, tuple) or k in self._op.axes)
 
-    def _view(self, state: State) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _view(self, state: State) -> _View:
         """The values and the inputs' shapes, as expressions read them."""
         attrs = self._op.attr_by_name
         values = {
@@ -215,14 +207,14 @@ class _Search:
                 names.add(arg.count or "")
         return [key for key in self._free if (key if isinstance(key, str) else key[0]) in names]
 
-    def run(self, state: State, steps: int, *, may_be_bold: bool = False) -> State | None:
+    def run(self, state: State, *, may_be_bold: bool = False) -> State | None:
         variables = list(map(self._variables, self._goals))
         view = self._view(state)
-        costs = [distance(goal.check, *view) for goal in self._goals]
-        if any(cost and not keys for cost, keys in zip(costs, variables, strict=True)):
+        costs = self._costs(view, lambda at: None)
+        if any(cost and not keys for cost, keys in zip(costs, variables, strict=False)):
             self.has_hope = False
             return None
-        for step in range(steps):
+        for step in range(_STEPS):
             if not (broken := [at for at, cost in enumerate(costs) if cost and variables[at]]):
                 break
             # Authors list the basic constraints first, and later ones often rely on them.
@@ -236,19 +228,31 @@ class _Search:
                 state[key],
                 self._goals[at].fields,
                 hints,
-                may_be_bold and step > steps // 2,
+                may_be_bold and step > _STEPS // 2,
             )
             other = state | {key: changed}
             if changed == state[key] or not self._keeps_long_axis(other):
                 continue
             other_view = self._view(other)
-            new = [
-                distance(goal.check, *other_view) if key in keys else cost
-                for goal, keys, cost in zip(self._goals, variables, costs, strict=True)
-            ]
-            if sum(new) - sum(costs) <= -_TEMPERATURE * math.log(1 - self.random.random()):
+            new = self._costs(other_view, partial(_unless_read, key, variables, costs))
+            if self._total(new) - self._total(costs) <= self.random.expovariate(1 / _TEMPERATURE):
                 state, view, costs = other, other_view, new
         return None if any(costs) else state
+
+    def _costs(self, view: _View, known: Callable[[int], float | None]) -> list[float]:
+        """The distance from each goal. Computed sizes wait until the constraints hold."""
+        costs: list[float] = []
+        for at, goal in enumerate(self._goals):
+            if at == len(self._op.constraints) and any(costs):
+                break
+            cost = known(at)
+            costs.append(distance(goal.check, *view) if cost is None else cost)
+        return costs
+
+    def _total(self, costs: list[float]) -> float:
+        count = len(self._op.constraints)
+        sizes = sum(costs[count:])
+        return 1 + sum(costs) if any(costs[:count]) else sizes / (sizes + 1)
 
     def _keeps_long_axis(self, state: State) -> bool:
         return not self._longest or max(numbers_in(self._sizes(state)), default=0) >= self._longest
@@ -272,6 +276,11 @@ class _Search:
                 shapes[arg.name] = list(items)
         attrs = {k: v if self._is_axis(k) else state[k] for k, v in self._plan.attrs.items()}
         return Plan(attrs, shapes)
+
+
+def _unless_read(key: Key, variables: list[list[Key]], costs: list[float], at: int) -> float | None:
+    """A goal's earlier cost, if a change to `key` leaves that as it is."""
+    return costs[at] if at < len(costs) and key not in variables[at] else None
 
 
 def _contract(arg: ArgDef) -> str:

@@ -32,6 +32,7 @@ from opwright_testing.solver import Solver
 ATTEMPTS = 40
 """How many calls that are refused, or have nothing to compute, it takes to give up on a recipe."""
 _HARD_ATTEMPTS = 8
+_MOST_SEARCHES = 4
 _MOST_RESULTS = 300_000
 """The elements in a call's results, past which no longer axes are tried."""
 
@@ -43,6 +44,7 @@ class Trials:
         self._op, self._op_type, self._seed, self._coverage = op, op_type, seed, coverage
         self._random = Random(seed)
         self._longest = math.inf
+        self._failed_searches = 0
         self._solver = Solver(op)
         self.parameters = Parameters()
         self.axes = 0
@@ -58,7 +60,10 @@ class Trials:
         if math.prod(style.long.values()) > self._longest:
             return None
         dtype_errors: Counter[str] = Counter()
+        self._failed_searches = 0
         for attempt in range(_HARD_ATTEMPTS if style.is_hard else ATTEMPTS):
+            if self._failed_searches >= _MOST_SEARCHES:
+                break
             if attempt == ATTEMPTS // 2 and style.shapes == "ordinary":
                 recipe = Recipe(pins, Style("large"))  # it may need more elements than it was given
             try:
@@ -97,11 +102,12 @@ class Trials:
             if style.is_hard:  # a @samples function need not cope with all that a kernel must
                 raise Unsuitable(str(failure)) from None
             raise
+        self._failed_searches += sampler.search == "failed"
         if not style.is_hard:
             self.axes = max(self.axes, sampler.sizes_drawn)
         lacks_axis = self.axes and sampler.sizes_drawn <= max(style.long, default=-1)
         sizes = [t.array.size for t in call.tensors if t.input_name in self.parameters.sizes]
-        may_be_huge = sampler.was_repaired or math.prod(style.long.values()) > 256
+        may_be_huge = sampler.search == "repaired" or math.prod(style.long.values()) > 256
         with self._blaming_samples():
             if lacks_axis or ((may_be_huge or (style.long and sizes)) and _is_huge(call, sizes)):
                 raise Unsuitable("it has no such axis, or its results would be too large.")

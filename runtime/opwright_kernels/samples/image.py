@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
+import numpy as np
 from opwright import samples
 
 from opwright_kernels.samples.common import Arguments, indices
@@ -39,7 +41,12 @@ def crops(draw: Sampler) -> Arguments:
     given = {"boxes": boxes, "crop_size": size, "image_size": shape}
     given["box_ind"] = indices(draw, "box_ind", shape[0], [len(boxes)])
     shapes = {"image": shape, "grads": (len(boxes), *size, shape[3])}
-    return {k: given[k] if k in given else draw.array(k, shapes[k]) for k in draw.input_names}
+    arrays = {k: draw.array(k, shapes[k]) for k in draw.input_names if k in shapes}
+    if "grads" in arrays and "image" in arrays and arrays["image"].dtype.kind in "iu":
+        # Differences of pixels cancel, and the tester does not see that in integers.
+        scales = [np.abs(np.nan_to_num(x.astype(float))).max(initial=0) for x in arrays.values()]
+        draw.tolerance(absolute=1e-4 * min(math.prod(scales), 1e38))
+    return arrays | {k: given[k] for k in draw.input_names if k in given}
 
 
 @samples(*(f"NonMaxSuppression{version}" for version in ("", "V2", "V3", "V4", "V5")))

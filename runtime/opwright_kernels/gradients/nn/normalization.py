@@ -125,6 +125,8 @@ def lrn_grad(
     alpha: float,
     beta: float,
 ) -> Operand[T]:
+    dtype = x.dtype
+    grad, x, y = (converted(scope, each, np.float32) for each in (grad, x, y))  # as in the kernel
     shape, ones = shape_of(scope, x), np.ones((1, 1, 2 * depth_radius + 1, 1, 1), x.dtype)
 
     def neighbour_sums(values: Operand[T]) -> Operand[T]:
@@ -132,4 +134,5 @@ def lrn_grad(
         return Reshape.create(scope, sums, shape)
 
     energy = neighbour_sums(x * x) * alpha + bias
-    return grad * energy**-beta - x * neighbour_sums(grad * y / energy) * (2 * alpha * beta)
+    damping = neighbour_sums(grad * y / energy) * (2 * alpha * beta)
+    return converted(scope, grad * energy**-beta - x * damping, dtype)
