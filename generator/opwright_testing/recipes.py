@@ -147,7 +147,7 @@ def long_styles(axes: int) -> Iterator[Style]:
             yield Style(values="signed", long=long)
             # The last element is NaN in one, and a sum of the other has no cancellation.
             yield Style(values="outlier", turn=0, long=long)
-            yield Style(long=long)
+            yield Style(values="scaled", turn=1, long=long)
             yield from (Style(values=kind, long=long) for kind in _TELLING if length in (67, 1031))
     for sizes, first in product(_TILES, range(axes if axes > 1 else 0)):
         long = {(first + step) % axes: size for step, size in enumerate(sizes)}

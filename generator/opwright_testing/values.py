@@ -30,7 +30,7 @@ ValueKind: TypeAlias = Literal[
 
 SPECIAL_COUNT = 23
 """How many special values a dtype has. It is prime, so that every stride through them meets all."""
-_SCALES = ((100, 0), (-10, 1), (1000, 30), (1e-3, 0), (-200, 4), (10, 0), (1e-6, 0), (100, 2))
+_SCALES = ((100, 0), (-6, 2), (1000, 30), (1e-3, 0), (-200, 4), (10, 0), (1e-6, 0), (100, 2))
 """Each has a magnitude and, for values of one sign, how many times their spread that is."""
 
 
