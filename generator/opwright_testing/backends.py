@@ -12,9 +12,9 @@ from opwright import Array, Function, Graph, MissingKernelError, Session
 from opwright.extend import apply_kernel, attr_keywords
 
 from opwright_testing import calls
-from opwright_testing.checks import Reference, altered
+from opwright_testing.checks import Baseline, altered
 from opwright_testing.closeness import is_identical
-from opwright_testing.layouts import LAYOUTS, Layout
+from opwright_testing.layouts import LAYOUTS, MemoryLayout
 from opwright_testing.outcome import Failure
 from opwright_testing.refusals import Refusals
 
@@ -30,41 +30,41 @@ class Backend:
         self._implementation = implementation
         self.refusals = Refusals()
 
-    def check(self, reference: Reference) -> None:
-        call = reference.call
+    def check(self, baseline: Baseline) -> None:
+        call = baseline.call
         is_engine = hasattr(self._implementation, "open")
         if not is_engine and (call.graph_only or call.observer):
             return
         run = self._on_engine if is_engine else self._on_function
         kept: list[tuple[Array, Array]] = []
-        for name, layouts in _arrangements(reference):
+        for name, layouts in _arrangements(baseline):
             views = (layout(t.array) for layout, t in zip(cycle(layouts), call.tensors))
             features = [f"{name} inputs"]
             if not all(view.flags.c_contiguous for view in views):
                 features.insert(0, "inputs that are not contiguous")
             place = "in the backend" + (f", given {name} inputs" if name != "contiguous" else "")
             try:
-                results = run(reference, layouts)
+                results = run(baseline, layouts)
             except (_Declined, MissingKernelError):
-                self.refusals.declined(reference, features)
+                self.refusals.declined(baseline, features)
                 continue
             except Failure:
                 raise
             except Exception as error:
                 problem = f"it fails {place}: {type(error).__name__}: {error}"
                 raise Failure("backend", problem) from error
-            reference.compare("backend", place, results)
-            self.refusals.accepted(reference, features)
+            baseline.compare("backend", place, results)
+            self.refusals.accepted(baseline, features)
             kept = [(each, each.copy()) for each in results if not each.dtype.hasobject]
-        if kept and not is_engine and not reference.is_hard:
+        if kept and not is_engine and not baseline.is_hard:
             with suppress(Exception, _Declined):
                 other = call.with_arrays(altered)
-                run(Reference(other, other.in_eager(), []), [LAYOUTS["contiguous"]])
+                run(Baseline(other, other.in_eager(), []), [LAYOUTS["contiguous"]])
             if not all(is_identical(*pair) for pair in kept):
                 raise Failure("backend", "a later call of the backend overwrote its result.")
 
-    def _on_function(self, reference: Reference, layouts: Sequence[Layout]) -> list[Array]:
-        op = reference.built.op
+    def _on_function(self, baseline: Baseline, layouts: Sequence[MemoryLayout]) -> list[Array]:
+        op = baseline.built.op
         originals = [operand.numpy() for operand in op.inputs]
         arrays = [layout(array) for layout, array in zip(cycle(layouts), originals)]
         for array in arrays:
@@ -73,17 +73,17 @@ class Backend:
         extras = attr_keywords(
             function, len(op.call.layout), {"context": _Context()}, frozenset(["context"])
         )
-        result = reference.built.apply(function, arrays, **extras)
+        result = baseline.built.apply(function, arrays, **extras)
         if result is NotImplemented:
             raise _Declined
         if not all(map(is_identical, arrays, originals)):
             raise Failure("backend", "the backend changed one of its inputs.")
         return apply_kernel(op.call, lambda *_: result, arrays)
 
-    def _on_engine(self, reference: Reference, layouts: Sequence[Layout]) -> list[Array]:
+    def _on_engine(self, baseline: Baseline, layouts: Sequence[MemoryLayout]) -> list[Array]:
         turns = cycle(layouts)
         knowledge = calls.KNOWN_SHAPES._replace(laid_out=lambda array: next(turns)(array))
-        built = reference.call.in_graph(knowledge)
+        built = baseline.call.in_graph(knowledge)
         return built.run(built.results, _DecliningEngine(self._implementation))
 
 
@@ -133,9 +133,9 @@ def _unless_declined(result: Any) -> Any:
     return result
 
 
-def _arrangements(reference: Reference) -> Iterator[tuple[str, Sequence[Layout]]]:
+def _arrangements(baseline: Baseline) -> Iterator[tuple[str, Sequence[MemoryLayout]]]:
     """The layouts that give other strides, for all inputs and then for only some."""
-    arrays = [tensor.array for tensor in reference.call.tensors]
+    arrays = [tensor.array for tensor in baseline.call.tensors]
     seen: set[object] = set()
     plain = LAYOUTS["contiguous"]
     for name, layout in LAYOUTS.items():

@@ -60,7 +60,7 @@ class Knowledge(NamedTuple):
     place: str
     constant_kinds: tuple[str, ...]
     static_shape: Callable[[Array], Shape]
-    laid_out: layouts.Layout = np.asarray
+    laid_out: layouts.MemoryLayout = np.asarray
 
 
 def _unknown_sizes(array: Array) -> Shape:
@@ -116,7 +116,7 @@ class Built(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class Sample:
     op: Op
     op_type: OpType
     inputs: dict[str, Any]
@@ -150,7 +150,7 @@ class Call:
         """Whether it gives the same results wherever it starts afresh."""
         return not self.op.stateful or self.observer is not None
 
-    def with_tensors(self, change: Callable[[Given], Given]) -> Call:
+    def with_tensors(self, change: Callable[[Given], Given]) -> Sample:
         """The same call on other tensors."""
         made: dict[Made, Made] = {}
 
@@ -163,7 +163,7 @@ class Call:
 
         return replace(self, inputs={name: changed(value) for name, value in self.inputs.items()})
 
-    def with_arrays(self, change: Callable[[Given], Any]) -> Call:
+    def with_arrays(self, change: Callable[[Given], Any]) -> Sample:
         return self.with_tensors(lambda t: t._replace(array=np.asarray(change(t))))
 
     def in_simplest_mode(self) -> Built:

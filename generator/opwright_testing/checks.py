@@ -14,7 +14,7 @@ from opwright.extend import apply_kernel
 from opwright.shapes import compatible
 
 from opwright_testing import calls
-from opwright_testing.calls import Built, Call, Given, Knowledge
+from opwright_testing.calls import Built, Given, Knowledge, Sample
 from opwright_testing.closeness import is_identical, is_near, show
 from opwright_testing.layouts import LAYOUTS
 from opwright_testing.numbers import float_info, is_inexact
@@ -31,10 +31,10 @@ LAID_OUT_GRAPHS = [
 
 
 @dataclass
-class Reference:
+class Baseline:
     """A call's run in eager mode, against which all other ways to run it are checked."""
 
-    call: Call
+    call: Sample
     built: Built
     arrays: list[Array]
     is_hard: bool = False
@@ -78,7 +78,7 @@ class Reference:
 
 
 def difference(
-    call: Call, got: Array, place: str, want: Array, source: str, wrong: Array | None
+    call: Sample, got: Array, place: str, want: Array, source: str, wrong: Array | None
 ) -> str:
     """The end of a sentence about a result. Of several elements it shows the first wrong one."""
     if wrong is None or want.size == 1:
@@ -91,7 +91,7 @@ def difference(
     return f"{problem} ({wrong.sum()} of {want.size} elements differ).{inputs}"
 
 
-def run_reference(call: Call, *, is_hard: bool) -> Reference | OpwrightError:
+def run_baseline(call: Sample, *, is_hard: bool) -> Baseline | OpwrightError:
     """The call's results, or the error with which the op refused it."""
     try:
         built = call.in_simplest_mode()
@@ -108,25 +108,25 @@ def run_reference(call: Call, *, is_hard: bool) -> Reference | OpwrightError:
     for label, array, _ in () if call.graph_only else call.tensors:
         if not is_identical(built.operands[label].numpy(), array):
             raise Failure("inputs", f"it changed its input {label}.")
-    reference = Reference(call, built, arrays, is_hard)
+    baseline = Baseline(call, built, arrays, is_hard)
     for index, (result, array) in enumerate(zip(built.results, arrays, strict=True)):
         for item in array.flat if result.dtype is String else ():
             if not isinstance(item, bytes):
                 problem = f"holds {item!r}, but the elements of a string tensor are bytes"
-                raise Failure("outputs", f"{reference.label(index)} {problem}.")
-    return reference
+                raise Failure("outputs", f"{baseline.label(index)} {problem}.")
+    return baseline
 
 
-def check_unchanged(reference: Reference) -> None:
+def check_unchanged(baseline: Baseline) -> None:
     """An eager result is still what it was after a call with other values of the same shapes."""
-    if reference.call.graph_only:
+    if baseline.call.graph_only:
         return
-    reference.call.with_arrays(altered).attempt()
-    arrays = reference.built.run(reference.built.results)
-    for index, (now, before) in enumerate(zip(arrays, reference.arrays, strict=True)):
+    baseline.call.with_arrays(altered).attempt()
+    arrays = baseline.built.run(baseline.built.results)
+    for index, (now, before) in enumerate(zip(arrays, baseline.arrays, strict=True)):
         if not now.dtype.hasobject and not is_identical(now, before):
             problem = "was overwritten by a later call; a kernel must not reuse its results"
-            raise Failure("outputs", f"{reference.label(index)} {problem}.")
+            raise Failure("outputs", f"{baseline.label(index)} {problem}.")
 
 
 def altered(tensor: Given) -> Array:
@@ -135,12 +135,12 @@ def altered(tensor: Given) -> Array:
     return np.asarray(array / 2 if array.dtype.kind in "fc" else np.flip(array), array.dtype)
 
 
-def check_graphs(reference: Reference, graphs: Iterable[Knowledge]) -> None:
+def check_graphs(baseline: Baseline, graphs: Iterable[Knowledge]) -> None:
     """Graphs agree with eager mode, and what they foretell holds, however little they know."""
     for knowledge in graphs:
         place = knowledge.place
         try:
-            built = reference.call.in_graph(knowledge)
+            built = baseline.call.in_graph(knowledge)
             arrays = built.run(built.results)
             foretold = list(map(_foretold, built.results))
         except OpwrightError as error:
@@ -148,12 +148,12 @@ def check_graphs(reference: Reference, graphs: Iterable[Knowledge]) -> None:
         for index, (result, array) in enumerate(zip(built.results, arrays, strict=True)):
             if not compatible(result.shape, array.shape):
                 problem = f"has the static shape {result.shape} in {place}, but is {array.shape}"
-                raise Failure("graph", f"{reference.label(index)} {problem}.")
-            known, real = foretold[index], reference.arrays[index]
-            if known is not None and reference.call.is_repeatable and not _bears_out(known, real):
+                raise Failure("graph", f"{baseline.label(index)} {problem}.")
+            known, real = foretold[index], baseline.arrays[index]
+            if known is not None and baseline.call.is_repeatable and not _bears_out(known, real):
                 problem = f"is {show(real)}, but its value rule says {known.tolist()} in {place}"
-                raise Failure("graph", f"{reference.label(index)} {problem}.")
-        reference.compare("graph", f"in {place}", arrays)
+                raise Failure("graph", f"{baseline.label(index)} {problem}.")
+        baseline.compare("graph", f"in {place}", arrays)
 
 
 def _foretold(result: Operand[Any]) -> Array | None:
@@ -170,10 +170,10 @@ def _bears_out(known: Array, array: Array) -> bool:
     return is_near(filled, array.ravel(), 4 * float_info(dtype).eps if is_inexact(dtype) else 0)
 
 
-def check_in_place(reference: Reference) -> None:
+def check_in_place(baseline: Baseline) -> None:
     """A kernel that takes `out` gives the same result when that is one of its inputs."""
-    op = reference.built.op
-    if not op.call.takes_out or reference.call.graph_only or reference.call.observer:
+    op = baseline.built.op
+    if not op.call.takes_out or baseline.call.graph_only or baseline.call.observer:
         return
     for position, operand in enumerate(op.inputs):
         if (operand.dtype, operand.shape) == (op.outputs[0].dtype, op.outputs[0].shape):
@@ -184,4 +184,4 @@ def check_in_place(reference: Reference) -> None:
                 results = apply_kernel(op.call, kernel, arrays, out=arrays[position])
             except Exception as error:
                 raise Failure("out", f"{place} fails: {type(error).__name__}: {error}") from error
-            reference.compare("out", f"in {place}", results)
+            baseline.compare("out", f"in {place}", results)

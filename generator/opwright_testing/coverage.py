@@ -10,8 +10,8 @@ import numpy as np
 from opwright.dtypes import dtype_name
 from opwright.spec import StructType, counted
 
-from opwright_testing.calls import Call, Given
-from opwright_testing.checks import Reference
+from opwright_testing.calls import Given, Sample
+from opwright_testing.checks import Baseline
 from opwright_testing.outcome import Outcome
 from opwright_testing.recipes import dtype_pins, option_choices
 
@@ -32,22 +32,22 @@ class Coverage:
             if attr.type == "int" and isinstance(attr.default, int):
                 outcome.options[attr.name, attr.default] = False  # it may need a far larger input
 
-    def refused(self, call: Call | None, reason: str) -> None:
+    def refused(self, call: Sample | None, reason: str) -> None:
         self._refusals[reason] += 1
         for feature in _features(call) if call else ():
             self._wanted[feature] = self._wanted.get(feature) or reason
 
-    def ran(self, reference: Reference) -> None:
-        call, outcome = reference.call, self._outcome
+    def ran(self, baseline: Baseline) -> None:
+        call, outcome = baseline.call, self._outcome
         for name, item in call.items():
             if isinstance(item, Given):
                 self._wanted.setdefault(f"elements in {name}", None)
-        if reference.is_trivial:
+        if baseline.is_trivial:
             return
         outcome.calls += 1
-        self._calls += not reference.is_hard
+        self._calls += not baseline.is_hard
         self._ran.update(_features(call))
-        for name, value in reference.built.op.attrs.items():
+        for name, value in baseline.built.op.attrs.items():
             if isinstance(value, type):
                 outcome.dtypes[name, dtype_name(value)] = True
             elif isinstance(value, tuple) and value and isinstance(value[0], type):
@@ -56,7 +56,7 @@ class Coverage:
             elif isinstance(value, (str, int, float)) and (name, value) in outcome.options:
                 outcome.options[name, value] = True
 
-    def adds(self, call: Call) -> bool:
+    def adds(self, call: Sample) -> bool:
         return not set(self.lacking).isdisjoint(_features(call))
 
     @property
@@ -78,7 +78,7 @@ class Coverage:
         return f"{problem}. It refused one with:\n  {reason}" if reason else f"{problem}."
 
 
-def _features(call: Call) -> Iterator[str]:
+def _features(call: Sample) -> Iterator[str]:
     """What makes a call more than trivial."""
     for name, item in call.items():
         if isinstance(item, Given) and item.array.size:

@@ -12,7 +12,7 @@ from opwright.dtypes import dtype_kind
 
 from opwright_testing import calls
 from opwright_testing.calls import Built, Given, Knowledge
-from opwright_testing.checks import Reference
+from opwright_testing.checks import Baseline
 from opwright_testing.closeness import is_near, show
 from opwright_testing.differences import Differences
 from opwright_testing.numbers import real_size
@@ -29,14 +29,14 @@ _TOLERANCES = {8: 1e-7, 4: 1e-2}
 class Derivatives:
     """The gradients of one call's float results, weighted and summed, for its float tensors."""
 
-    def __init__(self, reference: Reference) -> None:
-        call, op = reference.call, reference.built.op
-        self._call, self._values = call, reference.arrays
+    def __init__(self, baseline: Baseline) -> None:
+        call, op = baseline.call, baseline.built.op
+        self._call, self._values = call, baseline.arrays
         groups = op.outputs_by_name
         waived = {y for name in call.without_gradient for y in groups.get(name, ())}
         self._positions = [
             position
-            for position, y in enumerate(reference.built.results)
+            for position, y in enumerate(baseline.built.results)
             if real_size(y.dtype) and y not in waived
         ]
         self._weights = [_weights(self._values[at], at) for at in self._positions]

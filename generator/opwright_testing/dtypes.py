@@ -10,7 +10,7 @@ from opwright.dtypes import as_dtype, dtype_kind, dtype_name
 from opwright.spec import AttrDef
 
 from opwright_testing.calls import Given
-from opwright_testing.checks import Reference, difference
+from opwright_testing.checks import Baseline, difference
 from opwright_testing.closeness import is_identical, within
 from opwright_testing.numbers import float_info, int_range, is_inexact, magnitudes, widened
 from opwright_testing.outcome import Failure
@@ -22,51 +22,51 @@ _LENIENCE = 4
 _ADVICE = "If the op depends on the dtype on purpose, call draw.depends_on_dtype() in its @samples."
 
 
-def check_dtypes(reference: Reference) -> None:
-    call = reference.call
+def check_dtypes(baseline: Baseline) -> None:
+    call = baseline.call
     if call.depends_on_dtype or call.op.stateful:
         return
-    _check_float64(reference)
-    changes = _wider_dtypes(reference)
-    other = _recast(reference, changes) if changes else None
+    _check_float64(baseline)
+    changes = _wider_dtypes(baseline)
+    other = _recast(baseline, changes) if changes else None
     if other is None:
         return
-    for position, (got, want) in enumerate(zip(reference.arrays, other.arrays, strict=True)):
+    for position, (got, want) in enumerate(zip(baseline.arrays, other.arrays, strict=True)):
         if got.shape != want.shape or got.dtype.hasobject or want.dtype.hasobject:
             continue
-        if (wrong := _wrong_elements(reference, other, position)).any():
+        if (wrong := _wrong_elements(baseline, other, position)).any():
             before, after = (
                 ", ".join(f"{name}={dtype_name(each.built.op.attrs[name])}" for name in changes)
-                for each in (reference, other)
+                for each in (baseline, other)
             )
             problem = difference(call, got, f"with {before}", want, f"with {after}", wrong)
-            raise Failure("dtypes", f"{reference.label(position)} {problem}\n{_ADVICE}")
+            raise Failure("dtypes", f"{baseline.label(position)} {problem}\n{_ADVICE}")
 
 
-def _check_float64(reference: Reference) -> None:
+def _check_float64(baseline: Baseline) -> None:
     """No wider dtype shows up a float64 result, but its last digits can."""
-    call = reference.call
-    dtypes = {tensor.dtype for tensor in reference.probes.floats}
+    call = baseline.call
+    dtypes = {tensor.dtype for tensor in baseline.probes.floats}
     if dtypes != {np.float64} or call.tolerance.ulps or call.tolerance.absolute:
         return
-    if all(_fits_float32(tensor.array) for tensor in reference.probes.floats):
+    if all(_fits_float32(tensor.array) for tensor in baseline.probes.floats):
         return
-    for position, array in enumerate(reference.arrays):
+    for position, array in enumerate(baseline.arrays):
         if array.dtype == np.float64 and _fits_float32(array):
             # Whole numbers and other short fractions do not use a float32's last bit.
             uses_all = (array.astype(np.float32).view(np.uint32) & 1 == 1) & (array % 1 != 0)
             if len(np.unique(array[uses_all])) >= 4:
                 problem = "is float64, but has only the digits of a float32"
-                raise Failure("dtypes", f"{reference.label(position)} {problem}.\n{_ADVICE}")
+                raise Failure("dtypes", f"{baseline.label(position)} {problem}.\n{_ADVICE}")
 
 
 def _fits_float32(array: Array) -> bool:
     return np.array_equal(array.astype(np.float32), array, equal_nan=True)
 
 
-def _wider_dtypes(reference: Reference) -> dict[str, DType]:
-    values = reference.built.op.attrs
-    attrs = [attr for attr in reference.call.op.attrs if attr.type == "type" and values[attr.name]]
+def _wider_dtypes(baseline: Baseline) -> dict[str, DType]:
+    values = baseline.built.op.attrs
+    attrs = [attr for attr in baseline.call.op.attrs if attr.type == "type" and values[attr.name]]
     return {a.name: wider for a in attrs if (wider := _wider(a, values[a.name]))}
 
 
@@ -87,9 +87,9 @@ def _width(dtype: DType) -> tuple[int, bool, bool]:
     return storage.itemsize, storage.type is dtype, storage.kind in "if"
 
 
-def _recast(reference: Reference, changes: dict[str, DType]) -> Reference | None:
+def _recast(baseline: Baseline, changes: dict[str, DType]) -> Baseline | None:
     """The call's run with these dtypes, if they hold its numbers and the op takes them."""
-    call, attrs = reference.call, reference.built.op.attrs
+    call, attrs = baseline.call, baseline.built.op.attrs
     args = {arg.name: arg for arg in call.op.inputs}
     direct = {item.label for _, item in call.items() if isinstance(item, Given)}
     by_dtype = {attrs[name]: dtype for name, dtype in changes.items() if is_inexact(attrs[name])}
@@ -112,10 +112,10 @@ def _recast(reference: Reference, changes: dict[str, DType]) -> Reference | None
         ):
             return None
     run = other.attempt()
-    return run and Reference(other, *run)
+    return run and Baseline(other, *run)
 
 
-def _wrong_elements(narrow: Reference, wide: Reference, position: int) -> Array:
+def _wrong_elements(narrow: Baseline, wide: Baseline, position: int) -> Array:
     result, expected = narrow.arrays[position], wide.arrays[position]
     got, want = widened(result), widened(expected)
     nothing = np.zeros(got.shape, bool)
@@ -152,7 +152,7 @@ def _wrong_elements(narrow: Reference, wide: Reference, position: int) -> Array:
 
 
 def _explained(
-    narrow: Reference, wide: Reference, position: int, floats: list[DType], *, is_small: bool
+    narrow: Baseline, wide: Baseline, position: int, floats: list[DType], *, is_small: bool
 ) -> Array:
     """Where the narrower floats' precision and range account for the difference."""
     got, want = widened(narrow.arrays[position]), widened(wide.arrays[position])

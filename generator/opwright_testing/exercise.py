@@ -15,7 +15,7 @@ from opwright_gen.model import Op
 
 from opwright_testing import checks, recipes
 from opwright_testing.backends import Backend
-from opwright_testing.checks import Reference
+from opwright_testing.checks import Baseline
 from opwright_testing.coverage import Coverage
 from opwright_testing.derivatives import Derivatives
 from opwright_testing.draws import CannotSample, Style
@@ -91,7 +91,7 @@ class Exercise:
         except SystemExit:
             self.outcome.failures.append("it tried to end the program.")
         except CannotSample as error:
-            advice = "State what it needs in constraints, or give it a @samples function."
+            advice = "Assignment what it needs in constraints, or give it a @samples function."
             if self._op_type.find("samples"):
                 advice = "Have its @samples function return such calls."
             self.outcome.not_exercised = f"{error}\n{advice}"
@@ -144,8 +144,8 @@ class Exercise:
         while turn < wanted and not self._trials.failures:
             long = {0: 67} if turn >= SPECIAL_COUNT else {}
             recipe = Recipe(pins, Style(values="special", turn=turn, long=long))
-            reference = self._trials.run(recipe, self._check_others)
-            tensors = reference.call.tensors if reference else []
+            baseline = self._trials.run(recipe, self._check_others)
+            tensors = baseline.call.tensors if baseline else []
             sizes = sorted(t.array.size for t in tensors if t.array.dtype.kind not in "bO")
             smaller, larger = [1, *(sizes or [SPECIAL_COUNT])][-2:]
             # Beside an array that has them all, a scalar takes each value once.
@@ -192,40 +192,40 @@ class Exercise:
         elif outcome.gradient == "unchecked":
             raise CannotSample("no call had floats among both its inputs and its results.")
 
-    def _check_ordinary(self, reference: Reference) -> None:
-        checks.check_graphs(reference, checks.GRAPHS)
-        checks.check_unchanged(reference)
-        self._trials.parameters.learn(reference)
-        self._check_results(reference)
+    def _check_ordinary(self, baseline: Baseline) -> None:
+        checks.check_graphs(baseline, checks.GRAPHS)
+        checks.check_unchanged(baseline)
+        self._trials.parameters.learn(baseline)
+        self._check_results(baseline)
 
-    def _check_hard(self, style: Style, turn: int, reference: Reference) -> None:
+    def _check_hard(self, style: Style, turn: int, baseline: Baseline) -> None:
         graphs = checks.LAID_OUT_GRAPHS
-        checks.check_graphs(reference, graphs if style.shapes == "deep" else [graphs[turn % 3]])
-        self._check_results(reference)
+        checks.check_graphs(baseline, graphs if style.shapes == "deep" else [graphs[turn % 3]])
+        self._check_results(baseline)
 
-    def _check_results(self, reference: Reference) -> None:
-        checks.check_in_place(reference)
-        self._check_others(reference)
-        check_dtypes(reference)
+    def _check_results(self, baseline: Baseline) -> None:
+        checks.check_in_place(baseline)
+        self._check_others(baseline)
+        check_dtypes(baseline)
 
-    def _check_others(self, reference: Reference) -> None:
+    def _check_others(self, baseline: Baseline) -> None:
         if self._backend:
-            self._backend.check(reference)
+            self._backend.check(baseline)
         for expansion in self._expansions:
-            expansion.check(reference)
-        self._coverage.ran(reference)
+            expansion.check(baseline)
+        self._coverage.ran(baseline)
 
-    def _check_gradient(self, recipe: GradientRecipe, reference: Reference) -> None:
-        derivatives = Derivatives(reference)
+    def _check_gradient(self, recipe: GradientRecipe, baseline: Baseline) -> None:
+        derivatives = Derivatives(baseline)
         try:
             compared = derivatives.check(recipe)
         except Failure as failure:
             if self._has_own_gradient or not isinstance(failure.__cause__, _NO_GRADIENT):
                 raise
             return  # a lowering need not take every call, nor go to ops that have gradients
-        if reference.is_trivial:  # any rule gives the zeros that empty results call for
+        if baseline.is_trivial:  # any rule gives the zeros that empty results call for
             return
-        self._has_waiver |= bool(reference.call.without_gradient)
+        self._has_waiver |= bool(baseline.call.without_gradient)
         for name in (x.input_name for x in derivatives.xs if x.array.size):
             self._compared[name] = self._compared.get(name, False) or name in compared
         self.outcome.gradient_calls += bool(compared)

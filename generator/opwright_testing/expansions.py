@@ -6,7 +6,7 @@ from opwright import ArgumentError, DTypeError, MissingKernelError, OpType, Opwr
 from opwright.extend import expand
 
 from opwright_testing import calls
-from opwright_testing.checks import Reference
+from opwright_testing.checks import Baseline
 from opwright_testing.outcome import Failure
 from opwright_testing.refusals import Refusals
 
@@ -20,8 +20,8 @@ class Expansion:
         self.refusals = Refusals()
         self.last_error: OpwrightError | None = None
 
-    def check(self, reference: Reference) -> None:
-        call = reference.call
+    def check(self, baseline: Baseline) -> None:
+        call = baseline.call
         if call.graph_only or call.observer or not call.is_repeatable:
             return
         # Parameters are constants, as a lowering may need to know them.
@@ -38,10 +38,10 @@ class Expansion:
             if not is_refusal:
                 raise Failure(self.name, f"its {self.name} fails: {error}") from error
             self.last_error = error
-            self.refusals.declined(reference)
+            self.refusals.declined(baseline)
             return
-        reference.compare(self.name, f"by its {self.name}", results)
-        self.refusals.accepted(reference)
+        baseline.compare(self.name, f"by its {self.name}", results)
+        self.refusals.accepted(baseline)
 
 
 def expansions_of(op_type: OpType) -> list[Expansion]:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from opwright import Array
 
-Layout: TypeAlias = Callable[[Array], Array]
+MemoryLayout: TypeAlias = Callable[[Array], Array]
 
 
 def _inside(array: Array, shape: tuple[int, ...], key: tuple[slice | int, ...]) -> Array:
@@ -58,7 +58,7 @@ def broadcast(array: Array) -> Array:
     return np.broadcast_to(_inside(array[(*key, ...)], array.shape, key), array.shape)
 
 
-LAYOUTS: dict[str, Layout] = {
+LAYOUTS: dict[str, MemoryLayout] = {
     "contiguous": contiguous,
     "transposed": transposed,
     "strided": strided,

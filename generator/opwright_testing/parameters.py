@@ -10,7 +10,7 @@ from opwright import Array
 from opwright.dtypes import dtype_kind
 
 from opwright_testing.calls import Given
-from opwright_testing.checks import Reference
+from opwright_testing.checks import Baseline
 
 _PROBES = 4
 """How many calls it takes to believe that an input's values are only data."""
@@ -25,15 +25,15 @@ class Parameters:
         """Those of them that set the results' shapes."""
         self._probed: Counter[tuple[str, str]] = Counter()
 
-    def learn(self, reference: Reference) -> None:
-        shapes = [array.shape for array in reference.arrays]
-        for tensor in () if reference.is_trivial else reference.call.tensors:
+    def learn(self, baseline: Baseline) -> None:
+        shapes = [array.shape for array in baseline.arrays]
+        for tensor in () if baseline.is_trivial else baseline.call.tensors:
             name, kind = tensor.input_name, dtype_kind(tensor.dtype)
             if name in self.names or kind not in ("int", "float") or not np.any(tensor.array):
                 continue
             self._probed[name, kind] += 1
             if self._probed[name, kind] <= _PROBES:
-                run = reference.call.with_arrays(partial(_grown, label=tensor.label)).attempt()
+                run = baseline.call.with_arrays(partial(_grown, label=tensor.label)).attempt()
                 if run and [array.shape for array in run[1]] != shapes:
                     self.sizes.add(name)
                 if name in self.sizes or (not run and kind == "int"):

@@ -15,13 +15,13 @@ from opwright.spec.dtypes import DTYPES
 from opwright_gen.targets.python.names import OpNames, class_name
 from opwright_gen.targets.python.source import Brackets, lay_out
 
-from opwright_testing.calls import Call, Given, Made
+from opwright_testing.calls import Given, Made, Sample
 
 _MOST_ELEMENTS = 300
 """A larger array is saved in a temporary file."""
 
 
-def as_python(call: Call) -> str:
+def as_python(call: Sample) -> str:
     op, name = call.op, class_name(call.op)
     module = ".".join([call.op_type.op_set.package, *op.group])
     imports = ["import numpy as np, opwright", f"from {module} import {name}"]

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import numpy as np
 from opwright import Array, OpwrightError
 
-from opwright_testing.calls import KNOWN_SHAPES, Call, Given
+from opwright_testing.calls import KNOWN_SHAPES, Given, Sample
 from opwright_testing.closeness import is_near
 from opwright_testing.layouts import transposed
 from opwright_testing.numbers import float_info, is_inexact, magnitudes, narrowed, widened
@@ -22,17 +22,17 @@ _NUDGES = 8
 class Probes:
     """Each answer costs a few runs, so it is worked out only once two results differ."""
 
-    def __init__(self, call: Call, results: list[Array]) -> None:
+    def __init__(self, call: Sample, results: list[Array]) -> None:
         self.call, self.results = call, results
         self.floats = [tensor for tensor in call.tensors if is_inexact(tensor.dtype)]
         self._random = np.random.default_rng(0)
 
-    def _changed(self, change: Callable[[Given], Array]) -> Call:
+    def _changed(self, change: Callable[[Given], Array]) -> Sample:
         return self.call.with_arrays(
             lambda t: narrowed(change(t), t.dtype) if is_inexact(t.dtype) else t.array
         )
 
-    def _run(self, call: Call) -> list[Array] | None:
+    def _run(self, call: Sample) -> list[Array] | None:
         """The results, if they can be compared with the original's element by element."""
         run = call.attempt()
         shapes = [result.shape for result in self.results]
@@ -42,7 +42,7 @@ class Probes:
         return self._run(self._changed(change))
 
     @cached_property
-    def _marked(self) -> list[tuple[Call, list[Array]]]:
+    def _marked(self) -> list[tuple[Sample, list[Array]]]:
         """Runs on markers: a first, then with the even elements changed, then the odd ones."""
         picks = {t.label: self._random.integers(7, size=t.array.shape) for t in self.floats}
 
@@ -129,7 +129,7 @@ class Probes:
     def is_finite(self) -> bool:
         return all(np.isfinite(tensor.array).all() for tensor in self.floats)
 
-    def nudged(self, step: float) -> Iterator[Call]:
+    def nudged(self, step: float) -> Iterator[Sample]:
         """Calls whose floats are off by a relative error of at most `step`."""
 
         def nudge(tensor: Given, turn: int) -> Array:
@@ -149,7 +149,7 @@ class Probes:
             moves = np.maximum(moves, magnitudes(widened(results[position]) - here))
         return moves
 
-    def precise(self, position: int, call: Call | None = None) -> Array | None:
+    def precise(self, position: int, call: Sample | None = None) -> Array | None:
         """What the kernel gives in wider floats than the call's, if it can compute in those."""
         if not (self._marked and self._can_widen(position)):
             return None
@@ -161,7 +161,7 @@ class Probes:
         tolerance = math.sqrt(float_info(narrow.dtype.type).eps)
         return wide is not None and is_near(narrowed(wide, narrow.dtype.type), narrow, tolerance)
 
-    def _in_wider_floats(self, call: Call, position: int) -> Array | None:
+    def _in_wider_floats(self, call: Sample, position: int) -> Array | None:
         kernel = call.op_type.find("kernel")
         if not kernel or call.op.stateful or call.observer or call.graph_only:
             return None

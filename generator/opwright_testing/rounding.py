@@ -91,9 +91,9 @@ class Rounding:
             if not self._probes.is_finite:
                 is_singular &= (len(self._probes.floats) > 1) & (np.isnan(got) | np.isnan(want))
             return np.asarray(np.isinf(self._bound()) | is_singular)
-        if self._probes.has_subnormals or np.iscomplexobj(want):
+        if self._probes.has_subnormals or np.iscomplexobj(want) or len(self._probes.floats) > 1:
             return np.array(True)
-        # All that can be told is an overflow which no order calls for.
+        # All that can be told is an overflow which no order calls for, as in a naive norm.
         return np.asarray(np.isfinite(got) | ~np.isfinite(want) | ~np.isfinite(self._bound()))
 
     def _accumulated(self, error: Array) -> Array:

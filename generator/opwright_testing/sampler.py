@@ -17,12 +17,12 @@ from opwright_gen.axes import Axes, Sizes
 from opwright_gen.model import Op
 
 from opwright_testing.attrs import AttrDraws, default_of
-from opwright_testing.calls import Call, Given, Made, Observer
+from opwright_testing.calls import Given, Made, Observer, Sample
 from opwright_testing.closeness import Tolerance
 from opwright_testing.draws import CannotSample, Draws
 from opwright_testing.recipes import LEFT_OUT, Recipe, has_floats
 from opwright_testing.regions import make_region
-from opwright_testing.solver import Plan, Solver
+from opwright_testing.solver import Outline, Solver
 
 
 class Sampler(Draws):
@@ -131,7 +131,7 @@ class Sampler(Draws):
         """Say that the same numbers in another dtype give another result on purpose."""
         self._depends_on_dtype = True
 
-    def call(self) -> Call:
+    def call(self) -> Sample:
         op, function = self._op, self._op_type.find("samples")
         given = function(self) if function else None
         if not isinstance(given, Mapping | None):
@@ -151,7 +151,7 @@ class Sampler(Draws):
         if self._solver.goals[True]:
             inputs |= self._repaired(inputs, fixed)
         values = {name: self.attr(name) for name in settable}
-        return Call(
+        return Sample(
             op,
             self._op_type,
             {name: inputs[name] for name in self.input_names},
@@ -169,17 +169,21 @@ class Sampler(Draws):
         for attr in op.attrs:
             if attr.kind != "func":
                 self.attr(attr.name)
-        before = Plan(dict(self._chosen), {name: _shapes(value) for name, value in inputs.items()})
-        plan = self._solver.repaired(before, fixed, self._style, self.integer(0, 1 << 16))
-        self.search = "failed" if plan is None else "not needed" if plan is before else "repaired"
-        if plan is None:  # the op's refusal will say what is wrong
+        before = Outline(
+            dict(self._chosen), {name: _shapes(value) for name, value in inputs.items()}
+        )
+        outline = self._solver.repaired(before, fixed, self._style, self.integer(0, 1 << 16))
+        self.search = (
+            "failed" if outline is None else "not needed" if outline is before else "repaired"
+        )
+        if outline is None:  # the op's refusal will say what is wrong
             return {}
-        self._chosen = dict(plan.attrs)
+        self._chosen = dict(outline.attrs)
         changed = {}
         for arg in op.inputs:
             if (
                 arg.name not in fixed
-                and (shapes := plan.shapes[arg.name]) != before.shapes[arg.name]
+                and (shapes := outline.shapes[arg.name]) != before.shapes[arg.name]
             ):
                 items = enumerate(shapes or ())
                 arrays = [self._array(arg, self.dtype(arg.name, at), shape) for at, shape in items]

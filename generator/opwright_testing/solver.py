@@ -30,11 +30,11 @@ _MOST_AXES = 5
 
 Key: TypeAlias = str | tuple[str, int, int]
 """An attr's or an axis's name; or an input, an item of it and a nameless word of its contract."""
-State: TypeAlias = dict[Key, Any]
+Assignment: TypeAlias = dict[Key, Any]
 _View: TypeAlias = tuple[dict[str, Any], dict[str, Any]]
 
 
-class Plan(NamedTuple):
+class Outline(NamedTuple):
     """A call without its values."""
 
     attrs: Mapping[str, Any]
@@ -76,7 +76,7 @@ class Solver:
 
     def __init__(self, op: OpDef) -> None:
         self.op = op
-        self._solutions: list[State] = []
+        self._solutions: list[Assignment] = []
 
     def _goals(self, least: int) -> list[_Goal]:
         contracts = (arg.shape or "" for arg in (*self.op.inputs, *self.op.outputs))
@@ -89,19 +89,21 @@ class Solver:
         """By whether tensors may be empty."""
         return {True: self._goals(0), False: self._goals(1)}
 
-    def repaired(self, plan: Plan, fixed: Collection[str], style: Style, seed: int) -> Plan | None:
-        """A plan that differs only in attrs and inputs that are not fixed.
+    def repaired(
+        self, outline: Outline, fixed: Collection[str], style: Style, seed: int
+    ) -> Outline | None:
+        """An outline that differs only in attrs and inputs that are not fixed.
 
-        It is `None` if the search fails, and the same plan if nothing needs to or can be changed.
+        It is `None` if the search fails, and the same one if nothing needs to or can be changed.
         """
-        search = _Search(self.op, self.goals[style.shapes == "empty"], plan, fixed, style, seed)
+        search = _Search(self.op, self.goals[style.shapes == "empty"], outline, fixed, style, seed)
         found = search.run(search.start, may_be_bold=not self._solutions)
         if found is None and self._solutions and search.has_hope:
             found = search.run(search.blended(search.random.choice(self._solutions)))
         if found is None:
-            return None if search.has_hope else plan
+            return None if search.has_hope else outline
         self._solutions += [found] * (not style.long and style.shapes != "empty")
-        return plan if found is search.start else search.plan(found)
+        return outline if found is search.start else search.outline(found)
 
 
 class _Search:
@@ -109,15 +111,15 @@ class _Search:
         self,
         op: OpDef,
         goals: list[_Goal],
-        plan: Plan,
+        outline: Outline,
         fixed: Collection[str],
         style: Style,
         seed: int,
     ) -> None:
-        self._op, self._goals, self._plan, self._style = op, goals, plan, style
+        self._op, self._goals, self._outline, self._style = op, goals, outline, style
         self.random = Random(seed)
         self.has_hope = True
-        self.start: State = {k: v for k, v in plan.attrs.items() if not self._is_axis(k)}
+        self.start: Assignment = {k: v for k, v in outline.attrs.items() if not self._is_axis(k)}
         self._free: dict[Key, AttrDef] = {
             attr.name: attr
             for attr in op.attrs
@@ -126,7 +128,7 @@ class _Search:
             and not self._is_axis(attr.name)
         }
         for arg in sorted(op.inputs, key=lambda arg: arg.name not in fixed):
-            for item, shape in enumerate(plan.shapes[arg.name] or ()):
+            for item, shape in enumerate(outline.shapes[arg.name] or ()):
                 self._bind(arg, item, shape, is_fixed=arg.name in fixed)
         self._longest = max(numbers_in(self._sizes(self.start)), default=0) if style.long else 0
         constants = [number for goal in goals for number in goal.constants]
@@ -160,10 +162,10 @@ class _Search:
             return AttrDef("", ListType("int"), minimum=least, max_length=_MOST_AXES)
         return AttrDef("", "int", minimum=least)
 
-    def _sizes(self, state: State) -> tuple[Any, ...]:
+    def _sizes(self, state: Assignment) -> tuple[Any, ...]:
         return tuple(v for k, v in state.items() if isinstance(k, tuple) or k in self._op.axes)
 
-    def _view(self, state: State) -> _View:
+    def _view(self, state: Assignment) -> _View:
         """The values and the inputs' shapes, as expressions read them."""
         attrs = self._op.attr_by_name
         values = {
@@ -173,7 +175,7 @@ class _Search:
         }
         inputs: dict[str, Any] = {}
         for arg in self._op.inputs:
-            if (drawn := self._plan.shapes[arg.name]) is None:
+            if (drawn := self._outline.shapes[arg.name]) is None:
                 inputs[arg.name] = UNSET
                 continue
             count = values[arg.count] if arg.count else len(drawn)
@@ -182,7 +184,12 @@ class _Search:
         return values, inputs
 
     def _shape(
-        self, arg: ArgDef, item: int, state: State, values: dict[str, Any], inputs: dict[str, Any]
+        self,
+        arg: ArgDef,
+        item: int,
+        state: Assignment,
+        values: dict[str, Any],
+        inputs: dict[str, Any],
     ) -> Sizes | None:
         shape: list[int] = []
         for position, word in enumerate(parse_contract(_contract(arg))):
@@ -207,7 +214,7 @@ class _Search:
                 names.add(arg.count or "")
         return [key for key in self._free if (key if isinstance(key, str) else key[0]) in names]
 
-    def run(self, state: State, *, may_be_bold: bool = False) -> State | None:
+    def run(self, state: Assignment, *, may_be_bold: bool = False) -> Assignment | None:
         variables = list(map(self._variables, self._goals))
         view = self._view(state)
         costs = self._costs(view, lambda at: None)
@@ -254,10 +261,10 @@ class _Search:
         sizes = sum(costs[count:])
         return 1 + sum(costs) if any(costs[:count]) else sizes / (sizes + 1)
 
-    def _keeps_long_axis(self, state: State) -> bool:
+    def _keeps_long_axis(self, state: Assignment) -> bool:
         return not self._longest or max(numbers_in(self._sizes(state)), default=0) >= self._longest
 
-    def blended(self, solution: State) -> State:
+    def blended(self, solution: Assignment) -> Assignment:
         """An earlier solution, with one of this call's own variables and all its fixed ones."""
         own = self.random.choice(list(self._free))
         state = self.start | {k: v for k, v in solution.items() if k in self._free and k != own}
@@ -267,15 +274,15 @@ class _Search:
             state[key] = self._mutations.with_number(state[key], self._longest)
         return state
 
-    def plan(self, state: State) -> Plan:
+    def outline(self, state: Assignment) -> Outline:
         (_, before), (_, after) = self._view(self.start), self._view(state)
-        shapes = dict(self._plan.shapes)
+        shapes = dict(self._outline.shapes)
         for arg in self._op.inputs:
             if after[arg.name] != before[arg.name]:  # the others may go on broadcasting
                 items = after[arg.name] if self._op.is_list(arg) else [after[arg.name]]
                 shapes[arg.name] = list(items)
-        attrs = {k: v if self._is_axis(k) else state[k] for k, v in self._plan.attrs.items()}
-        return Plan(attrs, shapes)
+        attrs = {k: v if self._is_axis(k) else state[k] for k, v in self._outline.attrs.items()}
+        return Outline(attrs, shapes)
 
 
 def _unless_read(key: Key, variables: list[list[Key]], costs: list[float], at: int) -> float | None:

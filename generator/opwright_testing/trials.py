@@ -17,8 +17,8 @@ from opwright import DTypeError, OpType, OpwrightError, op_set_of
 from opwright_gen.model import Op
 
 from opwright_testing import calls
-from opwright_testing.calls import Call
-from opwright_testing.checks import Reference, run_reference
+from opwright_testing.calls import Sample
+from opwright_testing.checks import Baseline, run_baseline
 from opwright_testing.coverage import Coverage
 from opwright_testing.draws import CannotSample, Style, Unsuitable
 from opwright_testing.outcome import Failure
@@ -36,7 +36,7 @@ _MOST_SEARCHES = 4
 _MOST_RESULTS = 300_000
 """The elements in a call's results, past which no longer axes are tried."""
 
-Check: TypeAlias = Callable[[Reference], None]
+Check: TypeAlias = Callable[[Baseline], None]
 
 
 class Trials:
@@ -53,8 +53,8 @@ class Trials:
         """The first of each kind."""
 
     def run(
-        self, recipe: Recipe, check: Check, is_wanted: Callable[[Call], bool] = lambda call: True
-    ) -> Reference | None:
+        self, recipe: Recipe, check: Check, is_wanted: Callable[[Sample], bool] = lambda call: True
+    ) -> Baseline | None:
         """Make calls until one counts, or fails."""
         pins, style = recipe
         if math.prod(style.long.values()) > self._longest:
@@ -74,23 +74,23 @@ class Trials:
             if not is_wanted(call):
                 continue
             try:
-                reference = self._run(call, recipe, check)
+                baseline = self._run(call, recipe, check)
             except Failure as failure:
                 if failure.kind not in self.failures:
                     self.failures[failure.kind] = self._report(recipe, check, call, failure)
                 return None
-            if isinstance(reference, OpwrightError):
-                self._coverage.refused(None if style.is_hard else call, str(reference))
-                dtype_errors[str(reference)] += isinstance(reference, DTypeError)
-                if dtype_errors[str(reference)] > _HARD_ATTEMPTS and pins:
+            if isinstance(baseline, OpwrightError):
+                self._coverage.refused(None if style.is_hard else call, str(baseline))
+                dtype_errors[str(baseline)] += isinstance(baseline, DTypeError)
+                if dtype_errors[str(baseline)] > _HARD_ATTEMPTS and pins:
                     break  # no other values or shapes will help
-            elif not reference.is_trivial or style.shapes == "empty":
-                if style.long and sum(array.size for array in reference.arrays) > _MOST_RESULTS:
+            elif not baseline.is_trivial or style.shapes == "empty":
+                if style.long and sum(array.size for array in baseline.arrays) > _MOST_RESULTS:
                     self._longest = math.prod(style.long.values())
-                return reference
+                return baseline
         return None
 
-    def _sample(self, random: Random, recipe: Recipe) -> Call:
+    def _sample(self, random: Random, recipe: Recipe) -> Sample:
         sampler = Sampler(
             self._op, self._op_type, random, recipe, self.parameters.names, self._solver
         )
@@ -113,12 +113,12 @@ class Trials:
                 raise Unsuitable("it has no such axis, or its results would be too large.")
         return call
 
-    def _run(self, call: Call, recipe: Recipe, check: Check) -> Reference | OpwrightError:
+    def _run(self, call: Sample, recipe: Recipe, check: Check) -> Baseline | OpwrightError:
         with self._blaming_samples(), np.errstate(all="ignore"):
-            reference = run_reference(call, is_hard=recipe.style.is_hard)
-            if isinstance(reference, Reference):
-                check(reference)
-        return reference
+            baseline = run_baseline(call, is_hard=recipe.style.is_hard)
+            if isinstance(baseline, Baseline):
+                check(baseline)
+        return baseline
 
     @contextmanager
     def _blaming_samples(self) -> Iterator[None]:
@@ -144,8 +144,8 @@ class Trials:
             error = error.__cause__
         return str(failure).removeprefix(f"{self._op.name} {self._op.name!r}: ") + place
 
-    def _report(self, recipe: Recipe, check: Check, call: Call, failure: Failure) -> str:
-        def fail_alike(recipe: Recipe, random: Random) -> tuple[Call, Failure] | None:
+    def _report(self, recipe: Recipe, check: Check, call: Sample, failure: Failure) -> str:
+        def fail_alike(recipe: Recipe, random: Random) -> tuple[Sample, Failure] | None:
             smaller = call
             try:
                 smaller = self._sample(random, recipe)
@@ -164,7 +164,7 @@ class Trials:
         return f"{self.describe(reason)}\n\n{textwrap.indent(as_python(shown), '    ')}"
 
 
-def _is_huge(call: Call, sizes: list[int]) -> bool:
+def _is_huge(call: Sample, sizes: list[int]) -> bool:
     """Whether the results may not fit in memory, as those of an outer product or a tiling.
 
     Args:

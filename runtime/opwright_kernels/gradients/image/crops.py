@@ -63,6 +63,7 @@ class _Tap(NamedTuple):
 
     pixel: Operand
     weight: Operand
+    is_inside: Operand
 
 
 def _taps(
@@ -75,11 +76,12 @@ def _taps(
     step = (stop - start) * last / ops.math.maximum(gaps, 1.0)
     spread = start * last + ops.math.range(0.0, gaps + 1, 1.0) * step
     coordinates = ops.math.select_v2(gaps > 0, spread, 0.5 * (start + stop) * last)
-    inside = converted(scope, (coordinates >= 0) & (coordinates <= last), np.float32)
+    is_inside = (coordinates >= 0) & (coordinates <= last)
+    inside = converted(scope, is_inside, np.float32)
     below = converted(scope, ops.math.floor(coordinates * inside), np.int32)
     above = converted(scope, ops.math.ceil(coordinates * inside), np.int32)
     weight = coordinates - converted(scope, below, np.float32)
-    return _Tap(below, (1 - weight) * inside), _Tap(above, weight * inside)
+    return _Tap(below, 1 - weight, is_inside), _Tap(above, weight, is_inside)
 
 
 @composite(CropAndResizeGradBoxes)
@@ -101,7 +103,10 @@ def grad_boxes(
         starts = (box_ind[:, None] * height + row.pixel) * width
         for column in _taps(scope, boxes[:, 1::2], width, across):
             values = ops.array.gather_v2(pixels, starts[:, :, None] + column.pixel[:, None], 0)
-            terms.append(values * row.weight[:, :, None, None] * column.weight[:, None, :, None])
+            weights = row.weight[:, :, None, None] * column.weight[:, None, :, None]
+            # Selected, so that no overflow outside the image reaches the boxes as a NaN.
+            is_inside = row.is_inside[:, :, None, None] & column.is_inside[:, None, :, None]
+            terms.append(values * ops.math.select_v2(is_inside, weights, 0.0))
     return gradients(scope, ops.math.add_n(terms), boxes, seeds=[grads])[0]
 
 
