@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from opwright import ArgumentError, DTypeError, MissingKernelError, OpType, OpwrightError
+from opwright import (
+    ArgumentError,
+    DTypeError,
+    MissingKernelError,
+    NumPyEngine,
+    OpType,
+    OpwrightError,
+)
 from opwright.extend import expand
 
 from opwright_testing import calls
@@ -28,7 +35,7 @@ class Expansion:
         built = call.in_graph(calls.KNOWN_PARAMETERS)
         try:
             outputs = expand(built.scope, built.op, built.op.inputs, self._package)
-            with built.session() as session:
+            with built.session(NumPyEngine(optimise=False)) as session:
                 results = session.run(list(outputs or ()), built.feeds)
         except OpwrightError as error:
             # The other ops may lack a dtype or a kernel, and a lowering may refuse an option.

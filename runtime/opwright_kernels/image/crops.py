@@ -83,6 +83,12 @@ def _read(image: Array, box_ind: Array, rows: _Grid, columns: _Grid) -> Array:
     return points.reshape(*rows.inside.shape, columns.inside.shape[1], image.shape[3])
 
 
+def _inside_only(points: Array, rows: _Grid, columns: _Grid) -> Array:
+    """Zeros for the points outside the image, whose weight of zero would not stop a NaN."""
+    inside = rows.inside[:, :, None, None] & columns.inside[:, None, :, None]
+    return points if inside.all() else np.where(inside, points, 0)
+
+
 @shape_rule("CropAndResize")
 def crop_shape(image: Static, boxes: Static, box_ind: Static, crop_size: Static) -> Shape:
     return (None, *size_vector(crop_size, 2, "crop_size", least=1), None)
@@ -118,8 +124,9 @@ def grad_image(
     grads: Array, boxes: Array, box_ind: Array, image_size: Array, *, T: DType, method: str
 ) -> Array:
     shape = image_size.tolist()
-    matrix = _matrix(*_grids(boxes, shape, grads.shape[1:], method), box_ind, shape)
-    summed: Array = matrix.T @ _pixel_rows(grads)
+    rows, columns = _grids(boxes, shape, grads.shape[1:], method)
+    matrix = _matrix(rows, columns, box_ind, shape)
+    summed: Array = matrix.T @ _pixel_rows(_inside_only(grads, rows, columns))
     return summed.reshape(shape).astype(T, copy=False)
 
 
@@ -127,8 +134,13 @@ def grad_image(
 def grad_boxes(grads: Array, image: Array, boxes: Array, box_ind: Array) -> Array:
     image = image.astype(np.float32, copy=False)
     rows, columns = _grids(boxes, image.shape, grads.shape[1:], "bilinear")
-    by_row = np.einsum("byxc,byxc->by", grads, _read(image, box_ind, rows.slopes(), columns))
-    by_column = np.einsum("byxc,byxc->bx", grads, _read(image, box_ind, rows, columns.slopes()))
+    grads = _inside_only(grads, rows, columns)
+    down, across = (
+        _inside_only(_read(image, box_ind, *grids), rows, columns)
+        for grids in ((rows.slopes(), columns), (rows, columns.slopes()))
+    )
+    by_row = np.einsum("byxc,byxc->by", grads, down)
+    by_column = np.einsum("byxc,byxc->bx", grads, across)
     result = np.empty(boxes.shape, np.float32)
     for axis, by_point in enumerate((by_row, by_column)):
         points = by_point.shape[1]

@@ -38,13 +38,16 @@ def resize(draw: Sampler) -> Arguments:
 def crops(draw: Sampler) -> Arguments:
     shape = draw.size(1), draw.size(2), draw.size(2), draw.size(1)
     boxes, size = draw.array("boxes", [draw.size(), 4], -0.1, 1.1), draw.shape(2, 2, min_size=1)
+    if "grads" in draw.input_names:  # each point has kinks, and too many fool finite differences
+        size = tuple(min(points, 3) for points in size)
     given = {"boxes": boxes, "crop_size": size, "image_size": shape}
     given["box_ind"] = indices(draw, "box_ind", shape[0], [len(boxes)])
     shapes = {"image": shape, "grads": (len(boxes), *size, shape[3])}
     arrays = {k: draw.array(k, shapes[k]) for k in draw.input_names if k in shapes}
-    if "grads" in arrays and "image" in arrays and arrays["image"].dtype.kind in "iu":
-        # Differences of pixels cancel, and the tester does not see that in integers.
-        scales = [np.abs(np.nan_to_num(x.astype(float))).max(initial=0) for x in arrays.values()]
+    if "grads" in arrays and "image" in arrays:
+        # In the composite, the terms for a box's start and for its step cancel each other.
+        sizes = (np.nan_to_num(np.abs(x.astype(float)), posinf=0) for x in arrays.values())
+        scales = [each.max(initial=0) for each in sizes]
         draw.tolerance(absolute=1e-4 * min(math.prod(scales), 1e38))
     return arrays | {k: given[k] for k in draw.input_names if k in given}
 
