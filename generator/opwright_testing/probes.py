@@ -108,7 +108,9 @@ class Probes:
             is_complex = tensor.array.dtype.kind == "c"
             if is_complex and not np.isfinite(tensor.array).all():
                 return True
-        return self.has_subnormals
+        integers = [t.array for t in self.call.tensors if t.array.dtype.kind in "iu"]
+        limit = float_info(np.float32).moderate
+        return self.has_subnormals or any((magnitudes(each) > limit).any() for each in integers)
 
     @cached_property
     def has_subnormals(self) -> bool:
