@@ -1,6 +1,7 @@
 """The references of the bundled op set and of TensorFlow's whole registry."""
 
 import pytest
+from opwright.extend import gradient_rule
 from opwright_ops._opset import OP_SET
 
 from tests.conftest import ROOT
@@ -17,7 +18,7 @@ def test_the_bundled_ops(tmp_path, format_name):
     for name in ["Abs", "BiasAdd", "AvgPoolGrad", "BroadcastGradientArgs", "FFT2D"]:
         text = site[f"ops/{name}"].text.replace(":", "")
         assert "Kernel Yes." in text
-        assert ("Gradient Yes." in text) == bool(OP_SET.find("gradient", name))
+        assert ("Gradient Yes." in text) == bool(gradient_rule(OP_SET.op_type(name)))
 
 
 def test_the_tensorflow_registry(registry, tmp_path, format_name):
