@@ -61,7 +61,7 @@ def compatible(a: Shape, b: Shape) -> bool:
     if len(a) != len(b):
         return False
     for axis, size in enumerate(a):  # three times as quick as `all`
-        if size is not None and b[axis] is not None and size != b[axis]:
+        if size is not None and size != b[axis] and b[axis] is not None:
             return False
     return True
 

@@ -10,15 +10,20 @@ from opwright.dtypes import Array, dtype_name
 from opwright.engines.buffers import overwriting, spare_slots
 from opwright.engines.context import Context, State
 from opwright.engines.profiling import RECORDING
+from opwright.engines.unrolling import Getter, Step, unrolled
 from opwright.errors import ArgumentError, MissingKernelError
 from opwright.inference.cache import rechecked
 from opwright.inference.results import checked_results
-from opwright.ir.call import Call, Rule
+from opwright.ir.call import Rule
 from opwright.ir.nodes import Operation, Tensor
 from opwright.ir.references import dereferenced, dereferencing, reference_outputs
 from opwright.ir.traversal import Request, failure_of, without_kernels
 from opwright.registry.core_ops import CONST, PLACEHOLDER
 from opwright.registry.op_set import missing_kernel_advice
+
+_RUNS_BEFORE_UNROLLING = 100
+"""About as many as it takes to repay the compiler."""
+_MOST_UNROLLED = 2000
 
 
 class Plan:
@@ -40,8 +45,7 @@ class Plan:
 
         live = {slots[tensor] for tensor in fetches}
         wanted, fed = set(request.wanted), set(feeds)
-        self._steps: list[tuple[Rule, Any, Call, slice, tuple[int, ...], Operation]] = []
-        """A kernel, the getter of its inputs, its outputs' slots, and the slots that die there."""
+        self._steps: list[Step] = []
         for op, first in zip(reversed(ops), reversed(first_slots), strict=True):
             outputs, call = op.output_tensors, op.call
             if call.op_type is CONST:
@@ -67,10 +71,18 @@ class Plan:
             place = slice(first, first + len(outputs))
             self._steps.append((kernel, arguments, call, place, tuple(dead), op))
         self._steps.reverse()
+        # Steps that write in place need the list of values, and are too long to gain anything.
+        in_place = any(step[1] is _whole for step in self._steps)
+        self._can_unroll = len(self._steps) <= _MOST_UNROLLED and not (references or in_place)
+        self._runs = 0
+        self._unrolled: Callable[..., list[Array]] | None = None
 
     def run(self, fed: Sequence[Array]) -> list[Array]:
+        profile = RECORDING.get()
+        if self._unrolled and not profile:
+            return self._unrolled(*fed)
         values, steps = [*fed, *self._initial], self._steps
-        if profile := RECORDING.get():
+        if profile:
             steps = [(profile.timed(step[0], step[-1]), *step[1:]) for step in steps]
         try:
             for kernel, arguments, call, outputs, dead, op in steps:  # noqa: B007
@@ -79,6 +91,9 @@ class Plan:
                     values[unused] = None
         except Exception as error:
             raise failure_of(op, error) from error
+        self._runs += 1
+        if self._runs >= _RUNS_BEFORE_UNROLLING and self._can_unroll and not self._unrolled:
+            self._unrolled = unrolled(self._steps, self._initial, len(fed), self._fetched)
         fetched = self._fetched(values)
         return list(map(dereferenced, fetched) if self._fetches_reference else fetched)
 
@@ -108,7 +123,7 @@ def _whole(values: list[Any]) -> Sequence[Any]:
     return (values,)
 
 
-def _getter(slots: Sequence[int]) -> Callable[[list[Any]], Sequence[Array]]:
+def _getter(slots: Sequence[int]) -> Getter:
     if len(slots) > 1:
         return itemgetter(*slots)
     return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))

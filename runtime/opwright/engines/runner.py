@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from operator import attrgetter
 
 from opwright.dtypes import Array
 from opwright.engines.context import State
@@ -16,6 +17,7 @@ from opwright.passes.optimiser import misfit, optimise, specialise
 from opwright.quiet import quietly
 from opwright.shapes import compatible
 
+_shape_of = attrgetter("shape")
 _RUNS_BEFORE_SPECIALISING = 3
 _SPECIAL_PLANS = 16
 _SHAPES_COUNTED = 1024
@@ -49,7 +51,7 @@ class PlanRunner:
             self._plans[self._shapes] = self._general
 
     def run(self, arrays: Sequence[Array]) -> list[Array]:
-        shapes = tuple([array.shape for array in arrays])
+        shapes = (arrays[0].shape,) if len(arrays) == 1 else tuple(map(_shape_of, arrays))
         plan = self._plans.get(shapes) or self._plan_for(shapes)
         try:
             return plan.run(arrays)

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from sys import getrefcount
 from typing import Any, Self, TypeVar, overload
 
-from numpy import dtype as storage_of
 from numpy import generic, ndarray
 from numpy.typing import NDArray
 
@@ -91,22 +90,24 @@ class Session:
         Returns:
             Arrays that nothing else holds, arranged as `fetches` is.
         """
-        wanted: list[Tensor | Operation] = []
-        self._flatten(fetches, wanted)
+        # One operand, and operands as keys, are spelt out: on a small graph, each call shows.
+        is_one = isinstance(fetches, Operand)
+        wanted: list[Tensor | Operation] = [fetches._tensor] if is_one else []
+        if not is_one:
+            self._flatten(fetches, wanted)
         fed, arrays = [], []
         if feeds is not None:
-            if not isinstance(feeds, (dict, Mapping)):
-                raise DTypeError(
-                    f"feeds must map operands to values, not be a {type(feeds).__name__}."
-                )
+            if type(feeds) is not dict and not isinstance(feeds, Mapping):
+                given = type(feeds).__name__
+                raise DTypeError(f"feeds must map operands to values, not be a {given}.")
             for key, value in feeds.items():
-                tensor = self._tensor(key)
+                tensor = key._tensor if isinstance(key, Operand) else self._tensor(key)
                 fed.append(tensor)
                 arrays.append(_checked_feed(tensor, value))
         request = (*wanted, None, *fed)
         runner = self._runners.get(request) or self._prepare(request, wanted, fed)
         results = _owned(runner(arrays))
-        return results[0] if isinstance(fetches, Operand) else self._arrange(fetches, iter(results))
+        return results[0] if is_one else self._arrange(fetches, iter(results))
 
     def profile(self, fetches: object, feeds: Feeds = None) -> Profile:
         """Run once, as `run` does, and say how long each operation took on the NumPy engine."""
@@ -118,8 +119,6 @@ class Session:
         return profile
 
     def _tensor(self, key: object) -> Tensor:
-        if isinstance(key, Operand):
-            return key._tensor
         if isinstance(key, str):
             return self.graph.output(key)._tensor
         raise DTypeError(f"{key!r} cannot be fed or fetched; use an operand or an output's name.")
@@ -195,12 +194,12 @@ def _describe(tensor: Tensor) -> str:
 def _checked_feed(tensor: Tensor, value: Any) -> Array:
     dtype, shape = tensor.type
     try:
-        if type(value) is ndarray and value.dtype is storage_of(dtype) and value.dtype.kind != "O":
+        if type(value) is ndarray and value.dtype.type is dtype and value.dtype.isnative:
             array = value.view()
-            array.setflags(write=False)
+            array.setflags(False)  # `write`; by keyword it takes twice as long
         else:
             array = to_array(value, dtype, copy=False)[0]
-        if array.shape != shape and not compatible(array.shape, shape):
+        if not compatible(shape, array.shape):
             raise ShapeError(f"the value has shape {array.shape}, but must have shape {shape}.")
     except OpwrightError as error:
         raise attributed(error, f"the feed for {_describe(tensor)}") from None
@@ -210,11 +209,11 @@ def _checked_feed(tensor: Tensor, value: Any) -> Array:
 def _owned(results: Sequence[Array]) -> list[Array]:
     """Copy each result that a constant, a feed, state, a kernel or another result can still see."""
     owned = []
-    for count, array in zip(list(map(getrefcount, results)), results, strict=True):
-        is_sole = count == _ONLY_LISTED and array.flags.owndata and array.flags.writeable
-        owned.append(array if is_sole else array.copy())
+    for array in results:
+        is_sole = getrefcount(array) == _ONLY_LISTED and (flags := array.flags).owndata
+        owned.append(array if is_sole and flags.writeable else array.copy())
     return owned
 
 
-(_ONLY_LISTED,) = map(getrefcount, [ndarray(0)])
-"""That count for an array that only the list holds."""
+_ONLY_LISTED = next(getrefcount(array) for array in [ndarray(0)])
+"""The reference count, in a loop over a list, of an array that only the list holds."""

@@ -92,12 +92,15 @@ def flatten_outputs(call: Call, result: Any) -> Sequence[Any]:
 def checked_results(call: Call, result: Any) -> list[Array]:
     """A kernel's result as flat arrays, which must have the types that the call promises."""
     types, storage = call.output_types, call.storage
-    if storage is None:
-        pairs = enumerate(flatten_outputs(call, result))
-        return [_checked(call, k, value, np.dtype(types[k][0])) for k, value in pairs]
     if type(result) is ndarray and result.dtype is storage and result.shape == types[0][1]:
         return [result]  # the common case, without a call
-    return [_checked(call, 0, result, storage)]
+    if storage is not None:
+        return [_checked(call, 0, result, storage)]
+    # With a comprehension, this function's variables would be cells, which slows each call.
+    arrays = list(flatten_outputs(call, result))
+    for position, (dtype, _) in enumerate(types):
+        arrays[position] = _checked(call, position, arrays[position], np.dtype(dtype))
+    return arrays
 
 
 def _checked(call: Call, position: int, value: Any, storage: np.dtype[Any]) -> Any:
