@@ -196,7 +196,7 @@ def _checked_feed(tensor: Tensor, value: Any) -> Array:
     try:
         if type(value) is ndarray and value.dtype.type is dtype and value.dtype.isnative:
             array = value.view()
-            array.setflags(False)  # `write`; by keyword it takes twice as long
+            array.setflags(False)  # type: ignore[call-arg]  # `write=` takes twice as long
         else:
             array = to_array(value, dtype, copy=False)[0]
         if not compatible(shape, array.shape):
