@@ -92,7 +92,7 @@ assert_type(Cast.create(scope, x, opwright.bfloat16) / 0.5, Operand[opwright.bfl
 assert_type(ops.array.reshape(x, [Shape.create(scope, x)[0], 2]).output, Operand[np.float32])
 pair = Session(graph).run((Tanh.create(scope, x), ints))
 assert_type(pair, tuple[NDArray[np.float32], NDArray[np.int64]])
-assert_type(Session(graph).run((x, x, x, x, x, x, ints))[0].shape, tuple[Any, ...])
+assert_type(Session(graph).run((x, x, x, x, x, x, ints))[0], NDArray[Any])
 
 ratio = ints / ints  # mistake: `/` refuses integers
 half = ints * 0.5  # mistake: a float beside integers
