@@ -18,7 +18,7 @@ from opwright.inference.results import apply_rule, bound
 from opwright.inference.static import Static, is_complete
 from opwright.inference.tracing import trace_expansion, traced_attr
 from opwright.ir.call import Call, OpType
-from opwright.ir.layout import SINGLE, Layout, flat_args, regroup
+from opwright.ir.layout import SINGLE, Layout, flat_args, regroup, tensor_count
 from opwright.ir.nodes import Function, Owner, Tensor
 from opwright.registry.calling import names_keyword
 from opwright.shapes import Shape, is_known, merge
@@ -100,7 +100,7 @@ def _declared_shapes(call: Call) -> list[Shape]:
     return [
         None if arg.shape is None else bindings.shape(arg.shape, item)
         for arg, length in zip(definition.outputs, call.output_layout, strict=True)
-        for item in range(1 if length == SINGLE else length or 0)
+        for item in range(tensor_count(length))
     ]
 
 

@@ -10,6 +10,11 @@ Layout: TypeAlias = tuple[int | None, ...]
 """For each argument: `SINGLE`, the length of its list, or `None` if it is absent."""
 
 
+def tensor_count(length: int | None) -> int:
+    """How many tensors one item of a layout stands for."""
+    return 1 if length == SINGLE else length or 0
+
+
 def regroup(layout: Layout, flat: Sequence[Any], collect: Any = tuple) -> list[Any]:
     """One item for each argument: a value, a collection of values, or `None`."""
     groups: list[Any] = []
@@ -31,5 +36,5 @@ def flat_args(args: Sequence[ArgDef], layout: Layout) -> list[tuple[ArgDef, str]
     return [
         (arg, arg.name if length == SINGLE else f"{arg.name}[{index}]")
         for arg, length in zip(args, layout, strict=True)
-        for index in range(1 if length == SINGLE else length or 0)
+        for index in range(tensor_count(length))
     ]
