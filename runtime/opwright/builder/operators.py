@@ -113,8 +113,8 @@ class Comparison(Operand[np.bool_]):
         if not (_has_many(x.shape) or _has_many(y.shape) or _is_searching(sys._getframe(2))):
             raise DTypeError(
                 f"whether {x!r} equals {y!r} is not known until the graph runs.\n"
-                "  To branch on it, use an op, such as opwright_flow.cond. To ask whether they are "
-                "one tensor, use opwright.same_tensor."
+                "  To branch on it, pass it to a conditional op or a helper such as cond. To ask "
+                "whether they are one tensor, use opwright.same_tensor."
             )
         return a is b
 
